@@ -1,0 +1,64 @@
+//! The inner loops. A document is a list of row numbers (`ids`) into a [`Table`], with one weight each.
+//!
+//! Dense arguments are padded rows: as long as [`Table::stride`], and zero in the padding. Every kernel panics if one
+//! is shorter, or if an id is out of range. Vectors are 64 bytes wide on every processor, so all that have fused
+//! multiply-add give the same bits.
+
+mod collapsed;
+pub(crate) mod elementwise;
+mod momentum;
+mod rows;
+
+use fearless_simd::prelude::*;
+
+pub use collapsed::{Scratch, Topics};
+pub use momentum::Momentum;
+pub use rows::{add_rows, dot_rows, tally_products, tally_rows};
+
+use crate::{Real, Table};
+
+/// Rows handled together, so that each vector of a dense argument is loaded once for all of them.
+const GROUP: usize = 4;
+
+/// Runs `$body` with `$simd` bound to the best instruction set of this processor.
+macro_rules! vectorized {
+    ($simd:ident => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+    };
+}
+use vectorized;
+
+/// The rows of up to [`GROUP`] ids. A short group repeats its last row.
+#[inline(always)]
+fn group_rows<'a, T: Real>(table: &'a Table<T>, ids: &[u32]) -> [&'a [T]; GROUP] {
+    let last = ids.len() - 1;
+    [
+        table.row(ids[0] as usize),
+        table.row(ids[last.min(1)] as usize),
+        table.row(ids[last.min(2)] as usize),
+        table.row(ids[last.min(3)] as usize),
+    ]
+}
+
+/// Vector number `index` of a padded row.
+#[inline(always)]
+fn load<S: Simd, T: Real>(simd: S, row: &[T], index: usize) -> T::Vector<S> {
+    T::Vector::from_slice(simd, &row[index * T::LANES..][..T::LANES])
+}
+
+#[inline(always)]
+fn store<S: Simd, T: Real>(vector: T::Vector<S>, row: &mut [T], index: usize) {
+    vector.store_slice(&mut row[index * T::LANES..][..T::LANES]);
+}
+
+/// Starts to fetch a row that will be needed soon.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch<T>(row: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in row.chunks_exact(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor writes for the program.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+    }
+}

@@ -1,0 +1,81 @@
+//! The accelerated step that moves a row of expected counts toward its new value.
+
+use fearless_simd::{f32x16, prelude::*};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{load, store, vectorized};
+use crate::tally::drain_row;
+use crate::{Real, Scales, Table, Tally};
+
+/// A count never falls below this share of its new value, so that it stays positive.
+const LEAST_SHARE: f32 = 0.1;
+/// Rows summed together before their column totals are added up. It is fixed, so threads cannot change the result.
+const BLOCK: usize = 256;
+
+/// `N ← max(N + step (N_new − N) + inertia (N − N_previous), 0.1 N_new)`, rescaled to the row's true total.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Momentum {
+    /// How far to go toward the new value: 1 lands on it.
+    pub step: f32,
+    /// The share of the last move that is made again.
+    pub inertia: f32,
+}
+
+impl Momentum {
+    /// Takes the new value as it is.
+    pub const NONE: Self = Self { step: 1.0, inertia: 0.0 };
+
+    /// Moves one padded row, and keeps its former value in `previous`.
+    pub fn move_row(self, row: &mut [f32], previous: &mut [f32], new: &[f32], total: f32) {
+        vectorized!(simd => self.move_row_with(simd, row, previous, new, total));
+    }
+
+    /// Moves every row of `table` toward the tally's, which is left empty, and returns the totals of the columns.
+    /// `adjust` may first change a row's new value, and returns the total that the row must have.
+    pub fn move_table(
+        self,
+        (table, previous): (&mut Table<f32>, &mut Table<f32>),
+        (tally, scales): (&mut Tally<f32>, &Scales<f32>),
+        adjust: impl Fn(usize, &mut [f32], &[f32]) -> f32 + Sync,
+    ) -> Vec<f64> {
+        let (stride, columns) = (table.stride(), table.columns());
+        let blocks = table.padded_mut().par_chunks_mut(BLOCK * stride);
+        let blocks = blocks.zip(previous.padded_mut().par_chunks_mut(BLOCK * stride));
+        let blocks = blocks.zip(tally.0.padded_mut().par_chunks_mut(BLOCK * stride)).enumerate();
+        let parts: Vec<Vec<f32>> = blocks
+            .map(|(block, ((rows, previous), cells))| {
+                let (mut new, mut sums) = (vec![0.0; stride], vec![0.0; stride]);
+                let rows = rows.chunks_exact_mut(stride).zip(previous.chunks_exact_mut(stride));
+                vectorized!(simd => {
+                    for (word, ((row, previous), cells)) in (block * BLOCK..).zip(rows.zip(cells.chunks_exact_mut(stride))) {
+                        drain_row(cells, scales.of(word), &mut new);
+                        let total = adjust(word, &mut new, row);
+                        self.move_row_with(simd, row, previous, &new, total);
+                        sums.iter_mut().zip(&*row).for_each(|(sum, count)| *sum += count);
+                    }
+                });
+                sums
+            })
+            .collect();
+        (0..columns).map(|column| parts.iter().map(|sums| f64::from(sums[column])).sum()).collect()
+    }
+
+    #[inline(always)]
+    fn move_row_with<S: Simd>(self, simd: S, row: &mut [f32], previous: &mut [f32], new: &[f32], total: f32) {
+        let width = row.len() / f32::LANES;
+        let mut sum = f32x16::splat(simd, 0.0);
+        for index in 0..width {
+            let (now, new) = (load(simd, row, index), load(simd, new, index));
+            let pushed = (now - load(simd, previous, index)).mul_add(self.inertia, now);
+            let moved = (new - now).mul_add(self.step, pushed).max(new * LEAST_SHARE);
+            store::<S, f32>(now, previous, index);
+            store::<S, f32>(moved, row, index);
+            sum += moved;
+        }
+        let factor = total / sum.reduce_sum().max(f32::FLOOR);
+        for index in 0..width {
+            store::<S, f32>(load(simd, row, index) * factor, row, index);
+        }
+    }
+}

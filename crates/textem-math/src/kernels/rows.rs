@@ -1,0 +1,104 @@
+//! Products of a sparse document with a table.
+
+use fearless_simd::prelude::*;
+
+use super::{GROUP, group_rows, load, store, vectorized};
+use crate::{Real, Scales, Table, Tally};
+
+/// `sum += Σ_i weights[i] · table[ids[i]]`.
+pub fn add_rows<T: Real, W: Copy + Into<T>>(table: &Table<T>, ids: &[u32], weights: &[W], sum: &mut [T]) {
+    vectorized!(simd => add_rows_with(simd, table, ids, weights, sum));
+}
+
+/// `dots[i] = table[ids[i]] · vector`.
+pub fn dot_rows<T: Real>(table: &Table<T>, ids: &[u32], vector: &[T], dots: &mut [T]) {
+    vectorized!(simd => dot_rows_with(simd, table, ids, vector, dots));
+}
+
+/// `tally[ids[i]] += weights[i] · vector`.
+pub fn tally_rows<T: Real>(tally: &mut Tally<T>, scales: &Scales<T>, ids: &[u32], weights: &[f32], vector: &[T]) {
+    vectorized!(simd => {
+        for (&id, &weight) in ids.iter().zip(weights) {
+            tally_row(simd, tally, scales, id, weight.into(), vector, None);
+        }
+    });
+}
+
+/// `tally[ids[i]] += weights[i] · vector ∘ table[ids[i]]`, where ∘ multiplies cell by cell.
+pub fn tally_products<T: Real>(
+    tally: &mut Tally<T>,
+    scales: &Scales<T>,
+    ids: &[u32],
+    weights: &[T],
+    vector: &[T],
+    table: &Table<T>,
+) {
+    vectorized!(simd => {
+        for (&id, &weight) in ids.iter().zip(weights) {
+            tally_row(simd, tally, scales, id, weight, vector, Some(table.row(id as usize)));
+        }
+    });
+}
+
+#[inline(always)]
+fn add_rows_with<S: Simd, T: Real, W: Copy + Into<T>>(
+    simd: S,
+    table: &Table<T>,
+    ids: &[u32],
+    weights: &[W],
+    sum: &mut [T],
+) {
+    let sum = &mut sum[..table.stride()];
+    for (ids, weights) in ids.chunks(GROUP).zip(weights.chunks(GROUP)) {
+        let rows = group_rows(table, ids);
+        let mut factors = [T::Vector::splat(simd, T::zero()); GROUP];
+        for (factor, &weight) in factors.iter_mut().zip(weights) {
+            *factor = T::Vector::splat(simd, weight.into());
+        }
+        for index in 0..sum.len() / T::LANES {
+            let mut part = load(simd, rows[0], index) * factors[0];
+            for member in 1..GROUP {
+                part = load(simd, rows[member], index).mul_add(factors[member], part);
+            }
+            store(load(simd, sum, index) + part, sum, index);
+        }
+    }
+}
+
+#[inline(always)]
+fn dot_rows_with<S: Simd, T: Real>(simd: S, table: &Table<T>, ids: &[u32], vector: &[T], dots: &mut [T]) {
+    let vector = &vector[..table.stride()];
+    for (ids, dots) in ids.chunks(GROUP).zip(dots.chunks_mut(GROUP)) {
+        let rows = group_rows(table, ids);
+        let mut sums = [T::Vector::splat(simd, T::zero()); GROUP];
+        for index in 0..vector.len() / T::LANES {
+            let factor = load(simd, vector, index);
+            for member in 0..GROUP {
+                sums[member] = load(simd, rows[member], index).mul_add(factor, sums[member]);
+            }
+        }
+        for (dot, sum) in dots.iter_mut().zip(sums) {
+            *dot = sum.reduce_sum();
+        }
+    }
+}
+
+#[inline(always)]
+fn tally_row<S: Simd, T: Real>(
+    simd: S,
+    tally: &mut Tally<T>,
+    scales: &Scales<T>,
+    id: u32,
+    weight: T,
+    vector: &[T],
+    factors: Option<&[T]>,
+) {
+    let factor = weight * scales.of(id as usize);
+    for (index, cells) in tally.0.row_mut(id as usize).chunks_exact_mut(T::LANES).enumerate() {
+        let mut values = load(simd, vector, index);
+        if let Some(factors) = factors {
+            values *= load(simd, factors, index);
+        }
+        T::add_fixed(simd, values * factor, cells);
+    }
+}

@@ -1,0 +1,163 @@
+//! A dense row-major matrix laid out for the kernels.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+const LINE: usize = 64;
+/// A thread takes at least this many bytes of rows at a time.
+const TASK_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([u8; LINE]);
+
+/// A matrix whose rows start on a cache line and are padded with zeros to whole vectors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table<T> {
+    lines: Vec<Line>,
+    rows: usize,
+    columns: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod + Send + Sync> Table<T> {
+    /// A table of zeros.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        let length = Self::bytes_for(rows, columns) / LINE;
+        let mut lines = Vec::with_capacity(length);
+        ask_for_huge_pages(&mut lines);
+        lines.par_extend(rayon::iter::repeat_n(Line::zeroed(), length).with_min_len(1 << 15));
+        Self { lines, rows, columns, element: PhantomData }
+    }
+
+    /// A table of unpadded, row-major `values`.
+    pub fn from_values(columns: usize, values: &[T]) -> Self {
+        Self::from_fn(values.len() / columns.max(1), columns, |index, row| {
+            row.copy_from_slice(&values[index * columns..][..columns]);
+        })
+    }
+
+    /// A table whose rows, without their padding, are filled in parallel.
+    pub fn from_fn(rows: usize, columns: usize, fill: impl Fn(usize, &mut [T]) + Sync) -> Self {
+        let mut table = Self::zeros(rows, columns);
+        table.par_rows_mut().enumerate().for_each(|(index, row)| fill(index, &mut row[..columns]));
+        table
+    }
+
+    /// The memory that a table of this shape takes.
+    pub fn bytes_for(rows: usize, columns: usize) -> usize {
+        rows.saturating_mul(Self::stride_for(columns) * size_of::<T>())
+    }
+
+    /// The length of a padded row of so many columns.
+    #[inline(always)]
+    pub fn stride_for(columns: usize) -> usize {
+        columns.max(1).next_multiple_of(LINE / size_of::<T>())
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns, without padding.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The length of a padded row.
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        Self::stride_for(self.columns)
+    }
+
+    /// A padded row of zeros, as the kernels take.
+    pub fn blank_row(&self) -> Vec<T> {
+        vec![T::zeroed(); self.stride()]
+    }
+
+    /// One row, without its padding.
+    #[inline]
+    pub fn values(&self, row: usize) -> &[T] {
+        &self.row(row)[..self.columns]
+    }
+
+    /// One padded row.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[T] {
+        &self.padded()[row * self.stride()..][..self.stride()]
+    }
+
+    /// One padded row, to change. The padding must stay zero.
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
+        let stride = self.stride();
+        &mut self.padded_mut()[row * stride..][..stride]
+    }
+
+    /// Every row, without padding.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.padded().chunks_exact(self.stride()).map(|row| &row[..self.columns])
+    }
+
+    /// Every padded row, to change in parallel.
+    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {
+        let stride = self.stride();
+        self.padded_mut().par_chunks_exact_mut(stride).with_min_len(TASK_BYTES.div_ceil(stride * size_of::<T>()))
+    }
+
+    /// All padded rows, end to end.
+    #[inline(always)]
+    pub fn padded(&self) -> &[T] {
+        bytemuck::cast_slice(&self.lines)
+    }
+
+    /// All padded rows, end to end, to change.
+    #[inline(always)]
+    pub fn padded_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+
+    /// The values in row-major order, without padding.
+    pub fn to_vec(&self) -> Vec<T> {
+        self.iter().collect::<Vec<_>>().concat()
+    }
+}
+
+/// Kernels jump between rows, so with small pages a large table spends much of its time on page-table walks.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages(lines: &mut Vec<Line>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let spare = lines.spare_capacity_mut();
+    let skipped = spare.as_ptr().cast::<u8>().align_offset(HUGE_PAGE);
+    let length = size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies inside the vector's allocation, and this advice does not change its contents.
+        unsafe { libc::madvise(spare.as_mut_ptr().byte_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages(_: &mut Vec<Line>) {}
+
+impl<T: Pod> Serialize for Table<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.rows, self.columns, serde_bytes::Bytes::new(bytemuck::cast_slice(&self.lines))).serialize(serializer)
+    }
+}
+
+impl<'de, T: Pod + Send + Sync> Deserialize<'de> for Table<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (rows, columns, bytes) = <(usize, usize, &[u8])>::deserialize(deserializer)?;
+        if columns > u32::MAX as usize || bytes.len() != Self::bytes_for(rows, columns) {
+            return Err(serde::de::Error::custom("a table's size does not match its shape"));
+        }
+        let mut table = Self::zeros(rows, columns);
+        bytemuck::cast_slice_mut(&mut table.lines).copy_from_slice(bytes);
+        Ok(table)
+    }
+}

@@ -1,0 +1,159 @@
+//! Every SIMD kernel against the same formula in plain `f64`.
+
+use approx::relative_eq;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use textem_math::kernels::{self, Momentum, Scratch, Topics};
+use textem_math::{ExactSum, Real, Scales, Table, Tally, digamma};
+
+const WORDS: usize = 9;
+
+#[derive(Debug)]
+struct Case {
+    table: Table<f32>,
+    vector: Vec<f32>,
+    ids: Vec<u32>,
+    counts: Vec<f32>,
+}
+
+impl Case {
+    fn entries(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.ids.iter().zip(&self.counts).map(|(&id, &count)| (id as usize, f64::from(count)))
+    }
+
+    fn cell(&self, word: usize, column: usize) -> f64 {
+        self.table.row(word)[column].into()
+    }
+
+    fn padded(&self, value: f32) -> Vec<f32> {
+        Table::from_fn(1, self.table.columns(), |_, row| row.fill(value)).padded().to_vec()
+    }
+
+    fn tallied(&self, fill: impl FnOnce(&mut Tally<f32>, &Scales<f32>)) -> Table<f32> {
+        let (scales, columns) = (Scales::for_bounds([20_000.0; WORDS]), self.table.columns());
+        let (mut tally, mut sums) = (Tally::zeros(WORDS, columns), Table::zeros(WORDS, columns));
+        fill(&mut tally, &scales);
+        tally.drain_into(&scales, &mut sums);
+        sums
+    }
+}
+
+fn cases() -> impl Strategy<Value = Case> {
+    let parts = |columns| {
+        (vec(0.01..9.0_f32, WORDS * columns), vec(0.01..5.0_f32, columns), vec((0..WORDS as u32, 0.3..6.0_f32), 0..40))
+    };
+    (1..70_usize).prop_flat_map(parts).prop_map(|(values, vector, entries)| {
+        let (ids, counts) = entries.into_iter().unzip();
+        let table = Table::from_values(vector.len(), &values);
+        Case { table, vector: Table::from_values(vector.len(), &vector).padded().to_vec(), ids, counts }
+    })
+}
+
+fn close(found: f32, expected: f64) -> bool {
+    relative_eq!(f64::from(found), expected, max_relative = 1e-5, epsilon = 3e-4)
+}
+
+/// The new document counts, word counts and log of one collapsed visit, with α = 0.2, η = 0.05 and c = 0.01.
+fn plain_visit(case: &Case, training: bool) -> (Vec<f64>, Vec<Vec<f64>>, f64) {
+    let columns = case.table.columns();
+    let (mut document, mut words, mut log) = (vec![0.0; columns], vec![vec![0.0; columns]; WORDS], 0.0);
+    for (word, count) in case.entries() {
+        let share = |k: usize, own: f64| {
+            let in_word = case.cell(word, k) - if training { own } else { 0.0 };
+            ((f64::from(case.vector[k]) - own).max(0.0) + 0.2) * (in_word.max(0.0) + 0.05) * 0.01
+        };
+        let total: f64 = (0..columns).map(|k| share(k, 0.0)).sum();
+        let new: Vec<f64> = (0..columns).map(|k| share(k, count.min(1.0) * share(k, 0.0) / total)).collect();
+        let total: f64 = new.iter().sum();
+        log += count * total.ln();
+        for k in 0..columns {
+            document[k] += count * new[k] / total;
+            words[word][k] += count * new[k] / total;
+        }
+    }
+    (document, words, log)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn row_sums_and_dots_agree_with_plain_f64(case in cases()) {
+        let (mut sum, mut dots) = (case.table.blank_row(), vec![0.0; case.ids.len()]);
+        kernels::add_rows(&case.table, &case.ids, &case.counts, &mut sum);
+        kernels::dot_rows(&case.table, &case.ids, &case.vector, &mut dots);
+        for (k, &found) in sum.iter().enumerate() {
+            prop_assert!(close(found, case.entries().map(|(word, count)| count * case.cell(word, k)).sum()));
+        }
+        for ((word, _), found) in case.entries().zip(dots) {
+            prop_assert!(close(found, (0..sum.len()).map(|k| case.cell(word, k) * f64::from(case.vector[k])).sum()));
+        }
+    }
+
+    #[test]
+    fn tallies_agree_with_plain_f64(case in cases()) {
+        let Case { table, vector, ids, counts } = &case;
+        let rows = case.tallied(|tally, scales| kernels::tally_rows(tally, scales, ids, counts, vector));
+        let products = case.tallied(|tally, scales| kernels::tally_products(tally, scales, ids, counts, vector, table));
+        for word in 0..WORDS {
+            let total: f64 = case.entries().filter(|entry| entry.0 == word).map(|entry| entry.1).sum();
+            for (k, &factor) in vector.iter().enumerate() {
+                prop_assert!(close(rows.row(word)[k], total * f64::from(factor)));
+                prop_assert!(close(products.row(word)[k], total * f64::from(factor) * case.cell(word, k)));
+            }
+        }
+    }
+
+    #[test]
+    fn collapsed_visits_agree_with_plain_f64(case in cases()) {
+        let (alpha, inverse_totals) = (case.padded(0.2), case.padded(0.01));
+        let topics = Topics { counts: &case.table, inverse_totals: &inverse_totals, alpha: &alpha, eta: 0.05 };
+        let (entries, mut scratch) = ((&case.ids[..], &case.counts[..]), Scratch::new(case.table.columns()));
+        let inferred = topics.infer(entries, &case.vector, &mut scratch);
+        prop_assert!(inferred.iter().zip(plain_visit(&case, false).0).all(|(&found, plain)| close(found, plain)));
+
+        let (document, words, log) = plain_visit(&case, true);
+        let tallied = case.tallied(|tally, scales| {
+            let (new, found_log) = topics.train(entries, &case.vector, (tally, scales), &mut scratch);
+            assert!(close(found_log, log));
+            assert!(new.iter().zip(document).all(|(&found, plain)| close(found, plain)));
+        });
+        prop_assert!(tallied.to_vec().into_iter().zip(words.concat()).all(|(found, plain)| close(found, plain)));
+    }
+
+    #[test]
+    fn momentum_agrees_with_plain_f64(case in cases()) {
+        let (mut row, mut previous) = (case.table.row(0).to_vec(), case.table.row(1).to_vec());
+        Momentum { step: 1.5, inertia: 0.8 }.move_row(&mut row, &mut previous, case.table.row(2), 7.0);
+        let moved = |k| {
+            let [now, before, new] = [0, 1, 2].map(|word| case.cell(word, k));
+            (now + 1.5 * (new - now) + 0.8 * (now - before)).max(0.1 * new)
+        };
+        let total: f64 = (0..row.len()).map(moved).sum();
+        prop_assert!((0..row.len()).all(|k| close(row[k], 7.0 * moved(k) / total)));
+        prop_assert_eq!(previous, case.table.row(0));
+    }
+
+    #[test]
+    fn vector_functions_agree_with_plain_f64(logs in vec(-14.0..14.0_f32, 1..40)) {
+        let check = |inputs: Vec<f32>, fast: fn(&mut [f32]), plain: fn(f64) -> f64, epsilon| {
+            let mut outputs = inputs.clone();
+            fast(&mut outputs);
+            inputs.into_iter().zip(outputs).all(|(x, y)| relative_eq!(f64::from(y), plain(x.into()), max_relative = 1e-6, epsilon = epsilon))
+        };
+        let positive: Vec<f32> = logs.iter().map(|log| log.exp()).collect();
+        prop_assert!(check(positive.clone(), f32::ln_all, f64::ln, 1e-7));
+        prop_assert!(check(positive, f32::digamma_all, digamma, 1e-6));
+        prop_assert!(check(logs.iter().map(|log| -2.5 * log.abs()).collect(), f32::exp_all, f64::exp, 0.0));
+    }
+
+    #[test]
+    fn exact_sums_ignore_order(terms in vec(-1e9..1e9_f64, 1..50)) {
+        let (mut forward, mut backward) = (ExactSum::default(), ExactSum::default());
+        terms.iter().for_each(|&term| forward.add(term));
+        terms.iter().rev().for_each(|&term| backward.add(term));
+        prop_assert_eq!(forward, backward);
+        prop_assert!((forward.value() - terms.iter().sum::<f64>()).abs() < 1e-4);
+    }
+}

@@ -1,0 +1,122 @@
+//! The documents to read, and how.
+
+use std::path::{Path, PathBuf};
+
+use textem_corpus::{Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
+
+use crate::Terminal;
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Files, folders, or - for standard input: text, CSV, TSV, Excel, Parquet, JSON, fastText, MALLET or counts
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ReadArgs {
+    /// The column with the text, by name or number; repeat it to join several
+    #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
+    text_column: Vec<String>,
+    /// The column with the labels; a row with an empty one is unlabeled
+    #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
+    label_column: Option<String>,
+    /// The column with the ids
+    #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
+    id_column: Option<String>,
+    /// Labels that mean "no label", such as '?,N/A'
+    #[arg(long, value_name = "LABELS", value_delimiter = ',', allow_hyphen_values = true, help_heading = HEADING)]
+    unlabeled_as: Vec<String>,
+    /// Take the first of a document's several labels
+    #[arg(long, help_heading = HEADING)]
+    first_label: bool,
+    /// Split each text into `paragraphs`, or into runs of N words
+    #[arg(long, value_name = "paragraphs|N", help_heading = HEADING)]
+    split: Option<Split>,
+    /// A table of more columns, or labels, joined by id or file name
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    metadata: Option<PathBuf>,
+    /// lines, text, csv, tsv, jsonl, excel, parquet, fasttext, mallet, low, lda-c, uci, mm or svmlight
+    #[arg(long, value_name = "FORMAT", help_heading = HEADING)]
+    input_format: Option<Format>,
+    /// The encoding, if not UTF-8: windows-1252, shift_jis, gbk and so on
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    encoding: Option<String>,
+    /// The character between a table's cells, or `tab`
+    #[arg(long, value_name = "CHARACTER", value_parser = separator, help_heading = HEADING)]
+    separator: Option<u8>,
+    /// The table's first full row is a header
+    #[arg(long, help_heading = HEADING)]
+    header: bool,
+    /// The table has no header
+    #[arg(long, conflicts_with = "header", help_heading = HEADING)]
+    no_header: bool,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    sheet: Option<String>,
+    /// The words of a count format, one a line
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    vocab: Option<PathBuf>,
+    /// SVMlight ids start at 0, as scikit-learn writes them
+    #[arg(long, help_heading = HEADING)]
+    zero_based: bool,
+}
+
+const HEADING: &str = "Reading";
+
+fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        [byte] if !b"\"\n\r".contains(byte) => Ok(*byte),
+        _ => Err("give one ASCII character, or `tab`"),
+    }
+}
+
+impl ReadArgs {
+    pub fn options(&self, labels: LabelUse) -> ReadOptions {
+        ReadOptions {
+            format: self.input_format,
+            encoding: self.encoding.clone(),
+            text_columns: self.text_column.clone(),
+            label_column: self.label_column.clone(),
+            id_column: self.id_column.clone(),
+            header: (self.header || self.no_header).then_some(self.header),
+            separator: self.separator,
+            sheet: self.sheet.clone(),
+            vocabulary: self.vocab.clone(),
+            zero_based: self.zero_based,
+            labels,
+            first_label: self.first_label,
+            unlabeled_as: self.unlabeled_as.clone(),
+            split: self.split,
+            metadata: self.metadata.clone(),
+            ..ReadOptions::default()
+        }
+    }
+
+    /// The files that these options read besides the inputs.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.vocab.iter().chain(&self.metadata).map(PathBuf::as_path)
+    }
+}
+
+impl InputArgs {
+    /// Every file and folder that is read.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.inputs.iter().map(PathBuf::as_path).chain(self.read.paths()).collect()
+    }
+
+    pub fn reader(&self, labels: LabelUse) -> textem_corpus::Result<Reader> {
+        Reader::open(&self.inputs, &self.read.options(labels))
+    }
+
+    /// Reads and counts the inputs, and says what was found.
+    pub fn corpus(&self, labels: LabelUse, settings: &TextSettings, terminal: &Terminal) -> anyhow::Result<Corpus> {
+        let mut reader = self.reader(labels)?;
+        let corpus = Corpus::build(&mut reader, settings, &terminal.job(None));
+        terminal.reader_notes(&reader);
+        Ok(corpus.inspect(|corpus| terminal.describe(corpus))?)
+    }
+}

@@ -1,0 +1,84 @@
+//! Groups of options that several commands share.
+
+mod input;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use textem_corpus::{Bytes, Error, OutputFile};
+
+pub use input::{InputArgs, ReadArgs};
+pub use text::TextArgs;
+
+use crate::usage;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunArgs {
+    /// Where random choices start; the same seed gives the same result
+    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Memory to stay within, such as 512M; the rest goes to disk [default: 3/4 of the machine or container]
+    #[arg(long, global = true, value_name = "SIZE")]
+    pub max_memory: Option<Bytes>,
+    /// Print only results, warnings and errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+/// Where a fit's model goes.
+#[derive(clap::Args)]
+pub struct SaveArgs {
+    /// The model file to write; without it, the fit is only shown
+    #[arg(long, short, value_name = "MODEL")]
+    pub output: Option<PathBuf>,
+    /// Save progress here; after a crash, the same command goes on from there
+    #[arg(long, value_name = "PATH")]
+    pub checkpoint: Option<PathBuf>,
+}
+
+impl SaveArgs {
+    /// Fails before any work if the model could not be saved.
+    pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
+        if self.checkpoint.is_some() && self.checkpoint == self.output {
+            return Err(usage("--checkpoint and -o name the same file; give the checkpoint its own"));
+        }
+        self.output.iter().chain(&self.checkpoint).try_for_each(|path| check_output(path, inputs))
+    }
+
+    /// Saves the model, and only then removes the checkpoint.
+    pub fn save<E: Into<anyhow::Error>>(
+        &self,
+        terminal: &crate::Terminal,
+        save: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> anyhow::Result<()> {
+        match &self.output {
+            Some(path) => save(path).map(|()| terminal.saved(path)).map_err(Into::into)?,
+            None => terminal.say("The model was not saved; add -o MODEL to keep it."),
+        }
+        match &self.checkpoint {
+            Some(path) if path.exists() => Ok(std::fs::remove_file(path).map_err(Error::io(path))?),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Fails if writing `output` would destroy one of `inputs`, or cannot work.
+pub fn check_output(output: &Path, inputs: &[&Path]) -> anyhow::Result<()> {
+    if let Ok(target) = output.canonicalize() {
+        let made_by_textem = output.extension().is_some_and(|extension| extension == "textem" || extension == "html");
+        let holds = |input: PathBuf| input == target || target.starts_with(input) && !made_by_textem;
+        if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(holds) {
+            return Err(usage(format!(
+                "{} is also an input, and would be overwritten; name another file",
+                output.display()
+            )));
+        } else if !(target.is_file() || target.is_dir()) {
+            return Ok(());
+        }
+    }
+    Ok(OutputFile::create(output).map(drop)?)
+}

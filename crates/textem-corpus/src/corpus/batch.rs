@@ -1,0 +1,189 @@
+//! Sparse counts: one document's, a batch's, and the shelf of all batches.
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::{Shelf, Span};
+use crate::{Error, Result, limits};
+
+/// Documents in a block. No batch crosses a block's bounds.
+pub(crate) const BLOCK: usize = 256;
+
+/// One document's counts, borrowed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row<'a> {
+    /// Word ids, ascending.
+    pub ids: &'a [u32],
+    /// Their counts, all above 0.
+    pub counts: &'a [f32],
+}
+
+impl<'a> Row<'a> {
+    /// Each id with its count.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + 'a {
+        self.ids.iter().copied().zip(self.counts.iter().copied())
+    }
+
+    /// The number of tokens.
+    pub fn length(self) -> f64 {
+        let (fours, rest) = self.counts.as_chunks::<4>();
+        let sums =
+            fours.iter().fold([0.0; 4], |sums: [f64; 4], four| std::array::from_fn(|i| sums[i] + f64::from(four[i])));
+        sums.iter().sum::<f64>() + rest.iter().map(|&count| f64::from(count)).fold(0.0, |sum, count| sum + count)
+    }
+
+    /// Whether it has no known word.
+    pub fn is_empty(self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// A copy.
+    pub fn to_document(self) -> Document {
+        Document { ids: self.ids.to_vec(), counts: self.counts.to_vec() }
+    }
+}
+
+/// One document's counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub(crate) ids: Vec<u32>,
+    pub(crate) counts: Vec<f32>,
+}
+
+impl Document {
+    /// A document of (word id, count) pairs in any order. Repeated ids add up, and zeros are left out.
+    pub fn new(entries: impl IntoIterator<Item = (u32, f32)>) -> Result<Self> {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by_key(|&(id, _)| id);
+        let mut document = Self { ids: Vec::with_capacity(entries.len()), counts: Vec::with_capacity(entries.len()) };
+        for run in entries.chunk_by(|a, b| a.0 == b.0) {
+            let count = run.iter().map(|&(_, count)| checked_count(count)).sum::<Result<f32>>()?;
+            if count > 0.0 {
+                document.ids.push(run[0].0);
+                document.counts.push(count);
+            }
+        }
+        Ok(document)
+    }
+
+    /// The counts, borrowed.
+    pub fn row(&self) -> Row<'_> {
+        Row { ids: &self.ids, counts: &self.counts }
+    }
+}
+
+#[inline]
+pub(crate) fn checked_count(count: f32) -> Result<f32> {
+    if (0.0..=limits::COUNT).contains(&count) {
+        return Ok(count);
+    }
+    Err(Error::Data(format!("a word's count must be from 0 to {}, got {count}", limits::COUNT)))
+}
+
+/// Neighboring documents, in compressed sparse row form.
+#[derive(Clone, Copy, Debug)]
+pub struct Batch<'a> {
+    first: usize,
+    pub(super) ends: &'a [u32],
+    pub(super) ids: &'a [u32],
+    pub(super) counts: &'a [f32],
+}
+
+impl<'a> Batch<'a> {
+    /// The number of its first document in the corpus. Random choices are keyed on document numbers.
+    pub fn first(self) -> usize {
+        self.first
+    }
+
+    /// The number of the block of 256 documents that it lies in.
+    pub fn block(self) -> usize {
+        self.first / BLOCK
+    }
+
+    /// Its documents, in order.
+    pub fn rows(self) -> impl ExactSizeIterator<Item = Row<'a>> + Clone {
+        (0..self.ends.len()).map(move |index| self.row(index))
+    }
+
+    fn row(self, index: usize) -> Row<'a> {
+        let entries = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize;
+        Row { ids: &self.ids[entries.clone()], counts: &self.counts[entries] }
+    }
+}
+
+/// A batch being filled.
+#[derive(Default)]
+pub(super) struct BatchBuffer {
+    pub ends: Vec<u32>,
+    pub ids: Vec<u32>,
+    pub counts: Vec<f32>,
+}
+
+impl BatchBuffer {
+    pub fn end_document(&mut self) {
+        self.ends.push(self.ids.len() as u32);
+    }
+
+    /// Moves the batch onto the shelf, and leaves the buffer empty.
+    pub fn shelve(&mut self, first: usize, shelf: &Shelf) -> Result<Place> {
+        let documents = self.ends.len();
+        self.ends.append(&mut self.ids);
+        self.ends.extend(self.counts.drain(..).map(f32::to_bits));
+        let span = shelf.push(bytemuck::cast_slice(&self.ends))?;
+        self.ends.clear();
+        Ok(Place { first, documents, span })
+    }
+}
+
+/// Which documents a batch holds, and where it lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub first: usize,
+    pub documents: usize,
+    span: Span,
+}
+
+/// All batches of a corpus, in order.
+pub(crate) struct Batches {
+    pub places: Vec<Place>,
+    pub shelf: Shelf,
+    /// Each batch's document ids.
+    pub(super) ids: Vec<Span>,
+    pub(super) id_shelf: Shelf,
+}
+
+impl Place {
+    pub(super) fn with<T>(&self, shelf: &Shelf, buffer: &mut Vec<u32>, read: impl FnOnce(Batch<'_>) -> T) -> Result<T> {
+        shelf.with(self.span, buffer, |bytes| {
+            let (ends, entries) = bytemuck::cast_slice::<_, u32>(bytes).split_at(self.documents);
+            let (ids, counts) = entries.split_at(entries.len() / 2);
+            read(Batch { first: self.first, ends, ids, counts: bytemuck::cast_slice(counts) })
+        })
+    }
+}
+
+impl Batches {
+    pub fn with<T>(&self, place: &Place, buffer: &mut Vec<u32>, read: impl FnOnce(Batch<'_>) -> T) -> Result<T> {
+        place.with(&self.shelf, buffer, read)
+    }
+
+    pub fn try_for_each(&self, mut visit: impl FnMut(Batch<'_>) -> Result<()>) -> Result<()> {
+        let mut buffer = Vec::new();
+        self.places.iter().try_for_each(|place| self.with(place, &mut buffer, &mut visit)?)
+    }
+
+    pub fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
+        let place_of = |document| self.places.partition_point(|place| place.first + place.documents <= document);
+        let mut wanted: Vec<_> =
+            documents.iter().enumerate().map(|(slot, &document)| (place_of(document), slot)).collect();
+        wanted.sort_unstable();
+        let (mut selected, mut buffer) = (vec![Document::default(); documents.len()], Vec::new());
+        for group in wanted.chunk_by(|a, b| a.0 == b.0) {
+            self.with(&self.places[group[0].0], &mut buffer, |batch| {
+                for &(_, slot) in group {
+                    selected[slot] = batch.row(documents[slot] - batch.first).to_document();
+                }
+            })?;
+        }
+        Ok(selected)
+    }
+}

@@ -1,0 +1,262 @@
+//! From records to a corpus: learn what the tokenizer needs, count, pick the vocabulary, renumber.
+
+use std::sync::Arc;
+
+use super::census::{Census, Word};
+use super::draft::Draft;
+use super::labels::LabelCollector;
+use super::{Corpus, Storage};
+use crate::lexicon::Origin;
+use crate::store::Shelf;
+use crate::{
+    Body, Cell, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits,
+};
+
+type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + Send + 'a>;
+
+impl Corpus {
+    /// Tokenizes and counts records in parallel, within the job's memory. Counts that were made elsewhere keep
+    /// their word ids, and are pruned only by settings that were asked for.
+    pub fn build(
+        records: impl Iterator<Item = Result<Record>> + Send,
+        settings: &TextSettings,
+        job: &Job,
+    ) -> Result<Self> {
+        build(Box::new(records), settings, None, job)
+    }
+
+    /// Counts further records the way a model's own were. Its words keep their ids, and new ones follow them.
+    pub fn extend(records: impl Iterator<Item = Result<Record>> + Send, known: &Lexicon, job: &Job) -> Result<Self> {
+        build(Box::new(records), known.settings(), Some(known), job)
+    }
+}
+
+fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>, job: &Job) -> Result<Corpus> {
+    settings.check()?;
+    let mut records = records.peekable();
+    let (mut settings, mut is_text) = (settings.clone(), true);
+    match records
+        .peek()
+        .ok_or_else(|| Error::Data("the input has no documents".into()))?
+        .as_ref()
+        .map(|first| &first.body)
+    {
+        Ok(Body::Text(_)) | Err(_) => {}
+        Ok(Body::Counts(_, ids)) if let WordIds::Tokenized(theirs) = &**ids => {
+            if known.is_none()
+                && settings.require_same_tokens(&TextSettings::default()).is_ok()
+                && !settings.find_phrases
+            {
+                settings = settings.with_tokens_of(theirs.settings());
+            }
+        }
+        Ok(_) => {
+            is_text = false;
+            settings =
+                if known.is_some_and(|known| known.origin == Origin::Text) { settings } else { for_counts(settings) };
+        }
+    }
+    let spool;
+    let mut records: Records<'_> = Box::new(records);
+    if is_text && (settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages()) {
+        spool = Spool::fill(records, job)?;
+        settings = spool.learn(settings, job)?;
+        records = Box::new(spool.records());
+    }
+
+    let mut intake = Intake::new(known, &settings);
+    let draft = Draft::count(0, records.map(|record| intake.admit(record?)), &Tokenizer::new(&settings)?, job)?;
+    let Intake { labels, first_ids, unnamed, .. } = intake;
+    let nothing = Vocabulary::default();
+    let known_words = known.map_or(&nothing, Lexicon::vocabulary);
+    let census = Census::take(&draft, &settings, known_words, job)?;
+    if settings.drop_function_words && settings.languages.is_none() {
+        settings.languages = Some(census.languages());
+    }
+    let (words, mut summary) = census.select(&settings, known_words)?;
+    if summary.tokens == 0.0 && known.is_none() {
+        return Err(nothing_left(&summary));
+    }
+
+    let whole = summary.dropped.is_empty() && settings.min_documents.is_some_and(|least| least == 0);
+    let listed = first_ids.as_deref().and_then(WordIds::vocabulary).filter(|_| !is_text);
+    let (origin, vocabulary) = match (known, unnamed) {
+        (_, Some(declared)) if known.map_or(whole, |known| known.vocabulary().is_numbered()) => {
+            let used = words.iter().filter_map(|word| word.text.parse::<usize>().ok()).max().map_or(0, |last| last + 1);
+            (Origin::Counts, Vocabulary::numbered(declared.max(used).max(known_words.len())))
+        }
+        (Some(known), _) => (known.origin, extended(known_words.iter(), &words)),
+        (None, Some(_)) => (Origin::PrunedIds, extended(nothing.iter(), &words)),
+        (None, None) => match listed {
+            Some(listed) if whole => (Origin::Counts, extended(listed.iter(), &words)),
+            _ => (if is_text { Origin::Text } else { Origin::PrunedCounts }, extended(nothing.iter(), &words)),
+        },
+    };
+    if vocabulary.len() > limits::WORDS {
+        return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
+    }
+    let (mut word_totals, mut document_frequencies) = (vec![0.0; vocabulary.len()], vec![0; vocabulary.len()]);
+    for word in words {
+        let id = vocabulary.id(&word.text).expect("kept words are in the vocabulary") as usize;
+        (word_totals[id], document_frequencies[id]) = (word.total, word.documents);
+    }
+    let batches;
+    (batches, summary.empty_documents) = draft.renumber(&vocabulary, job)?;
+    let lexicon = Arc::new(Lexicon::checked(origin, settings, vocabulary));
+    Ok(Corpus {
+        lexicon,
+        word_totals,
+        document_frequencies,
+        labels: labels.finish()?,
+        summary,
+        storage: Storage::Local(batches),
+    })
+}
+
+/// Counts are pruned only on request, and the defaults for topics are no request.
+fn for_counts(mut settings: TextSettings) -> TextSettings {
+    if settings.languages.is_none() && settings.drop_function_words && settings.drop_numbers {
+        (settings.drop_function_words, settings.drop_numbers) = (false, false);
+    }
+    TextSettings { min_documents: settings.min_documents.or(Some(0)), ..settings }
+}
+
+/// The `first` words, then those of `words` that are not among them.
+fn extended<'a>(first: impl Iterator<Item = &'a str>, words: &[Word]) -> Vocabulary {
+    let mut vocabulary: Vocabulary = first.collect();
+    vocabulary.add_all(words.iter().map(|word| &*word.text));
+    vocabulary
+}
+
+fn nothing_left(summary: &Summary) -> Error {
+    let dropped: Vec<String> = summary.dropped.iter().map(ToString::to_string).collect();
+    Error::Data(match dropped.is_empty() {
+        true => "the documents have no words; check that --text-column names the right column".into(),
+        false => format!("no word is left after dropping {}", dropped.join("; ")),
+    })
+}
+
+/// Sees each record on its way in: gathers the labels, and checks that all kinds of input go together.
+struct Intake<'a> {
+    settings: &'a TextSettings,
+    documents: usize,
+    labels: LabelCollector,
+    first_ids: Option<Arc<WordIds>>,
+    last_ids: Option<Arc<WordIds>>,
+    /// The most words that any input without names says it has.
+    unnamed: Option<usize>,
+    named: bool,
+    /// What word ids mean to the model being extended, if they mean anything.
+    known_ids: Option<Arc<WordIds>>,
+}
+
+impl<'a> Intake<'a> {
+    fn new(known: Option<&Lexicon>, settings: &'a TextSettings) -> Self {
+        let nameless = known.is_some_and(Lexicon::is_nameless);
+        let known_ids = known.and_then(|known| match known.origin {
+            _ if nameless => Some(WordIds::Unnamed(0)),
+            Origin::Counts => Some(WordIds::Named(known.vocabulary().clone())),
+            _ => None,
+        });
+        Self {
+            settings,
+            documents: 0,
+            labels: LabelCollector::default(),
+            first_ids: None,
+            last_ids: None,
+            unnamed: nameless.then_some(0),
+            named: known.is_some() && !nameless,
+            known_ids: known_ids.map(Arc::new),
+        }
+    }
+
+    fn admit(&mut self, mut record: Record) -> Result<Record> {
+        if let Some(label) = &record.label {
+            self.labels.add(self.documents, label)?;
+        }
+        self.documents += 1;
+        match &mut record.body {
+            Body::Counts(_, ids) => {
+                if let Some(known) = &self.known_ids
+                    && known.vocabulary().is_none() != ids.vocabulary().is_none()
+                {
+                    *ids = Arc::clone(known);
+                }
+                if self.last_ids.as_ref().is_none_or(|last| !Arc::ptr_eq(last, ids)) {
+                    self.first_ids.get_or_insert_with(|| Arc::clone(ids));
+                    self.last_ids = Some(Arc::clone(ids));
+                    self.named |= ids.vocabulary().is_some();
+                    match &**ids {
+                        WordIds::Unnamed(words) => self.unnamed = self.unnamed.max(Some(*words)),
+                        WordIds::Tokenized(theirs) => self.settings.require_same_tokens(theirs.settings())?,
+                        WordIds::Named(_) => {}
+                    }
+                }
+            }
+            Body::Text(_) | Body::Words(_) => self.named = true,
+        }
+        if self.named && self.unnamed.is_some() {
+            return Err(Error::Data(
+                "word ids without names cannot be mixed with words; name them with --vocab".into(),
+            ));
+        }
+        Ok(record)
+    }
+}
+
+/// Texts set aside to be read again, since an input may be a pipe.
+struct Spool {
+    shelf: Shelf,
+    chunks: Vec<crate::store::Span>,
+}
+
+impl Spool {
+    fn fill(records: Records<'_>, job: &Job) -> Result<Self> {
+        let (shelf, mut chunks) = (Shelf::new(job.share()), Vec::new());
+        let store = |(): &mut (), chunk: crate::Chunk| {
+            let texts = chunk.records.iter().map(|record| match &record.body {
+                Body::Text(text) => Ok((&record.id, &record.label, text)),
+                _ => Err(Error::Data("stems, pairs and phrases need text, but an input holds counts".into())),
+            });
+            shelf.put(&texts.collect::<Result<Vec<_>>>()?)
+        };
+        crate::map_chunks(
+            records,
+            job,
+            || (),
+            store,
+            |span| {
+                chunks.push(span);
+                Ok(())
+            },
+        )?;
+        Ok(Self { shelf, chunks })
+    }
+
+    fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
+        self.chunks.iter().flat_map(|&span| match self.shelf.get::<Vec<(Cell, Option<Cell>, String)>>(span) {
+            Ok(texts) => {
+                texts.into_iter().map(|(id, label, text)| Ok(Record { id, label, ..Record::new(text) })).collect()
+            }
+            Err(error) => vec![Err(error)],
+        })
+    }
+
+    /// Fills in the languages and the phrases, each from a count of its own.
+    fn learn(&self, mut settings: TextSettings, job: &Job) -> Result<TextSettings> {
+        let census = |trial: TextSettings| {
+            let trial = TextSettings { characters: false, max_words: None, ..trial };
+            let draft = Draft::count(0, self.records(), &Tokenizer::new(&trial)?, job)?;
+            Census::take(&draft, &trial, &Vocabulary::default(), job)
+        };
+        if settings.languages.is_none() && settings.tokens_need_languages() {
+            let plain = TextSettings { tokens: settings.tokens.clone(), ..TextSettings::default() };
+            settings.languages = Some(census(plain)?.languages());
+        }
+        if std::mem::take(&mut settings.find_phrases) {
+            let pairs = census(TextSettings { pairs: true, min_documents: Some(2), ..settings.clone() })?;
+            settings.phrases.extend(pairs.phrases());
+        }
+        Ok(settings)
+    }
+}

@@ -1,0 +1,150 @@
+//! Classes, and which documents belong to them.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use crate::error::{listed, quoted};
+use crate::{Cell, Error, Result, limits};
+
+const UNLABELED: u32 = u32::MAX;
+const PLACEHOLDERS: [&str; 16] = [
+    "?",
+    "??",
+    "???",
+    "-",
+    "--",
+    "n/a",
+    "na",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "unknown",
+    "unlabeled",
+    "unlabelled",
+    "tbd",
+    "todo",
+];
+
+/// What is left of a label without its letter case, spacing and Unicode form. Labels with one key are one class.
+/// `1.0` is `1`, since that is how a column of numbers with gaps is often saved.
+pub fn class_key(label: &Cell) -> String {
+    let text = ComposingNormalizerBorrowed::new_nfkc().normalize(&label.text()).to_lowercase();
+    let key = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match key.strip_suffix(".0").unwrap_or(&key).parse::<i64>() {
+        Ok(integer) if !key.starts_with('0') || key == "0.0" => integer.to_string(),
+        _ => key,
+    }
+}
+
+/// The labels of a corpus.
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    classes: Vec<Cell>,
+    sizes: Vec<usize>,
+    /// Ends at the last labeled document.
+    of_document: Vec<u32>,
+    other_spellings: Vec<Vec<String>>,
+}
+
+impl Labels {
+    /// The classes in their commonest spelling, sorted: by value if all are numbers, else by name.
+    pub fn classes(&self) -> &[Cell] {
+        &self.classes
+    }
+
+    /// The number of documents in each class.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// A document's class, if it has one.
+    pub fn of(&self, document: usize) -> Option<usize> {
+        self.of_document.get(document).filter(|&&class| class != UNLABELED).map(|&class| class as usize)
+    }
+
+    /// Each labeled document with its class, in order.
+    pub fn labeled(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
+        (0..self.of_document.len()).filter_map(|document| Some((document, self.of(document)?)))
+    }
+
+    /// What a user should know: which spellings were merged, and which classes look like "no label".
+    pub fn notes(&self) -> Vec<String> {
+        let merged = self.classes.iter().zip(&self.other_spellings).filter(|(_, others)| !others.is_empty());
+        let mut notes: Vec<String> = merged
+            .map(|(class, others)| {
+                format!("class {} also takes in the spelling {}", quoted(&class.text()), listed(others))
+            })
+            .collect();
+        for (class, size) in self.classes.iter().zip(&self.sizes) {
+            if PLACEHOLDERS.contains(&class_key(class).as_str()) {
+                let class = quoted(&class.text());
+                notes.push(format!(
+                    "class {class} ({size} documents) looks like a placeholder; if it means no label, add --unlabeled-as {class}"
+                ));
+            }
+        }
+        notes
+    }
+}
+
+/// Gathers labels as they are spelled, one document at a time.
+#[derive(Default)]
+pub(super) struct LabelCollector {
+    index: HashMap<String, u32>,
+    spellings: Vec<(Cell, usize)>,
+    of_document: Vec<u32>,
+}
+
+impl LabelCollector {
+    pub fn add(&mut self, document: usize, label: &Cell) -> Result<()> {
+        let text = label.text();
+        let spelling = self.index.get(&*text).copied().unwrap_or_else(|| {
+            self.spellings.push((label.clone(), 0));
+            *self.index.entry(text.into_owned()).or_insert(self.spellings.len() as u32 - 1)
+        });
+        self.spellings[spelling as usize].1 += 1;
+        self.of_document.resize(document, UNLABELED);
+        self.of_document.push(spelling);
+        if self.spellings.len() > 4 * limits::CLASSES { Err(too_many_classes()) } else { Ok(()) }
+    }
+
+    pub fn finish(mut self) -> Result<Labels> {
+        let keys: Vec<String> = self.spellings.iter().map(|(label, _)| class_key(label)).collect();
+        let values: Option<Vec<f64>> = keys.iter().map(|key| Cell::from(key.as_str()).number()).collect();
+        let rank =
+            |spelling: usize| (&keys[spelling], Reverse(self.spellings[spelling].1), self.spellings[spelling].0.text());
+        let mut order: Vec<usize> = (0..keys.len()).collect();
+        order.sort_by(|&a, &b| {
+            let by_value = values.as_ref().map(|values| values[a].total_cmp(&values[b]));
+            by_value.unwrap_or(std::cmp::Ordering::Equal).then_with(|| rank(a).cmp(&rank(b)))
+        });
+
+        let (mut labels, mut class_of) = (Labels::default(), vec![0; keys.len()]);
+        for (class, group) in (0..).zip(order.chunk_by(|&a, &b| keys[a] == keys[b])) {
+            group.iter().for_each(|&spelling| class_of[spelling] = class);
+            let name = match &self.spellings[group[0]].0 {
+                Cell::Text(text) => text.trim().into(),
+                other => other.clone(),
+            };
+            let spellings = group.iter().map(|&spelling| self.spellings[spelling].0.to_string());
+            labels.other_spellings.push(spellings.filter(|text| group.len() > 1 && *text != name.text()).collect());
+            labels.sizes.push(group.iter().map(|&spelling| self.spellings[spelling].1).sum());
+            labels.classes.push(name);
+        }
+        self.of_document
+            .iter_mut()
+            .filter(|slot| **slot != UNLABELED)
+            .for_each(|slot| *slot = class_of[*slot as usize]);
+        if labels.classes.len() > limits::CLASSES {
+            return Err(too_many_classes());
+        }
+        Ok(Labels { of_document: self.of_document, ..labels })
+    }
+}
+
+fn too_many_classes() -> Error {
+    Error::Data(format!("more than {} different labels; pick the right column with --label-column", limits::CLASSES))
+}

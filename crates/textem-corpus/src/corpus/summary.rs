@@ -1,0 +1,109 @@
+//! What became of a corpus's words.
+
+use std::fmt;
+
+use crate::TextSettings;
+
+/// Why a word was left out of the vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// It is on a language's built-in list.
+    FunctionWord,
+    /// It is on the user's list.
+    StopWord,
+    /// It is only digits.
+    Number,
+    /// It is too short, or too long to be a word.
+    Length,
+    /// It is in too few documents.
+    Rare,
+    /// It is in too many documents.
+    Common,
+    /// It is past the vocabulary's size limit.
+    Surplus,
+}
+
+impl Reason {
+    fn describe(self, settings: &TextSettings) -> String {
+        match self {
+            Self::FunctionWord => {
+                let wanted = |&(code, name): &(&str, &str)| {
+                    settings
+                        .languages
+                        .iter()
+                        .flatten()
+                        .any(|given| given.eq_ignore_ascii_case(code) || given.eq_ignore_ascii_case(name))
+                };
+                let names: Vec<&str> = crate::languages().filter(wanted).map(|(_, name)| name).collect();
+                format!("{} function words (--keep-function-words)", names.join(" and "))
+            }
+            Self::StopWord => "stop words (--stop-words)".into(),
+            Self::Number => "numbers (--keep-numbers)".into(),
+            Self::Length => "words too short or too long (--min-length)".into(),
+            Self::Rare => match settings.min_documents.unwrap_or(2) {
+                2 => "words found in only one document (--min-documents)".into(),
+                least => format!("words found in fewer than {least} documents (--min-documents)"),
+            },
+            Self::Common => format!("words found in over {}% of documents (--max-share)", 100.0 * settings.max_share),
+            Self::Surplus => "less frequent words (--max-words)".into(),
+        }
+    }
+}
+
+/// The words that were dropped for one reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dropped {
+    /// The reason.
+    pub reason: Reason,
+    /// The reason in words, with the option that changes it.
+    pub description: String,
+    /// How many different words.
+    pub words: usize,
+    /// How many tokens.
+    pub tokens: f64,
+    /// The most frequent few.
+    pub examples: Vec<String>,
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.words, self.description)?;
+        if self.examples.is_empty() { Ok(()) } else { write!(formatter, ": {}", self.examples.join(", ")) }
+    }
+}
+
+/// The size of a corpus, and what was dropped from it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// All documents.
+    pub documents: usize,
+    /// Those with no word left.
+    pub empty_documents: usize,
+    /// The tokens that were kept.
+    pub tokens: f64,
+    /// One entry for each reason that dropped any word.
+    pub dropped: Vec<Dropped>,
+}
+
+impl Summary {
+    pub(super) fn drop_words(
+        &mut self,
+        reason: Reason,
+        words: usize,
+        tokens: f64,
+        example: &str,
+        settings: &TextSettings,
+    ) {
+        let place = self.dropped.binary_search_by_key(&reason, |dropped| dropped.reason).unwrap_or_else(|place| {
+            let description = reason.describe(settings);
+            self.dropped.insert(place, Dropped { reason, description, words: 0, tokens: 0.0, examples: Vec::new() });
+            place
+        });
+        let dropped = &mut self.dropped[place];
+        dropped.words += words;
+        dropped.tokens += tokens;
+        if dropped.examples.len() < 5 && example.len() < 40 && !matches!(reason, Reason::Rare | Reason::Surplus) {
+            dropped.examples.push(example.to_owned());
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The one shape of EM. A [`Method`] is two functions over additive [`Statistics`]:
+//!
+//! ```text
+//! expect(model, batch, &mut batch_state) -> Statistics
+//! merge(Statistics, Statistics)          -> Statistics
+//! maximize(model, Statistics)            -> model
+//! ```
+//!
+//! [`fit`] calls them over threads, scratch files or a [`remote`] cluster. Statistics are integers, so the result is
+//! the same in every case, as long as `expect` treats each document on its own.
+
+mod checkpoint;
+mod pass;
+pub mod remote;
+mod states;
+mod statistics;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use textem_math::Real;
+
+pub use states::States;
+pub use statistics::{Shape, Statistics};
+
+use crate::corpus::Storage;
+use crate::{Batch, Corpus, Epoch, Job, Progress, Result};
+use checkpoint::Checkpoint;
+use pass::Pass;
+
+/// A model in the course of its fit. Its serialized form is all that a checkpoint or a remote worker gets.
+pub trait Method: Serialize + DeserializeOwned + Send + Sync {
+    /// Tells a remote worker which method it was sent.
+    const NAME: &'static str;
+    /// The precision of the statistics and of the documents' state.
+    type Real: Real;
+
+    /// The size of the next pass's statistics.
+    fn shape(&self) -> Shape;
+
+    /// The values that each document keeps from one pass to the next, the same for the whole fit. They start as zeros.
+    fn state_width(&self) -> usize {
+        0
+    }
+
+    /// Whether the next pass takes in the documents of a [`Batch::block`].
+    fn visits(&self, _block: usize) -> bool {
+        true
+    }
+
+    /// Adds a batch to the statistics.
+    fn expect(&self, batch: Batch<'_>, state: &mut [Self::Real], statistics: &mut Statistics<Self::Real>);
+
+    /// Updates the model from a whole pass. It must drain [`Statistics::words`], which the next pass reuses.
+    fn maximize(&mut self, statistics: &mut Statistics<Self::Real>) -> Epoch;
+}
+
+/// The memory that a method needs, whatever the number of documents.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// The model, and all else that the caller holds meanwhile.
+    pub model: usize,
+    /// One thread's statistics, at their largest.
+    pub statistics: usize,
+}
+
+/// What [`fit`] ends with.
+pub struct Fitted<M: Method> {
+    /// The method after its last epoch.
+    pub method: M,
+    /// Every epoch, in order.
+    pub history: Vec<Epoch>,
+    /// The documents' final state. It is empty if they are remote.
+    pub states: States<M::Real>,
+}
+
+/// Runs epochs until one is the last. A job that cannot fit is refused before `start` builds the method.
+pub fn fit<M: Method, E: From<crate::Error>>(
+    corpus: &Corpus,
+    job: &Job,
+    footprint: Footprint,
+    start: impl FnOnce() -> Result<M, E>,
+) -> Result<Fitted<M>, E> {
+    let (threads, room) = plan(corpus, job, footprint)?;
+    let method = start()?;
+    let local = if matches!(corpus.storage, Storage::Local(_)) { corpus.len() } else { 0 };
+    let states = States::zeros(local, method.state_width(), room)?;
+    let mut fitted = Fitted { method, history: Vec::new(), states };
+    let mut checkpoint = None;
+    if let (Some(path), Storage::Local(_)) = (&job.checkpoint, &corpus.storage) {
+        let saved = checkpoint.insert(Checkpoint::new(path, corpus, &fitted.method)?);
+        fitted = saved.resume(fitted)?;
+        if !fitted.history.is_empty() {
+            job.report(Progress::Resumed(fitted.history.len()))?;
+        }
+    }
+    let mut pass = Pass::new(threads);
+    loop {
+        let Fitted { method, history, states } = &mut fitted;
+        let statistics = match &corpus.storage {
+            Storage::Local(batches) => pass.run(method, batches, states, job)?,
+            Storage::Remote(cluster) => &mut remote::pass(&**cluster, method, history.len())?,
+        };
+        let epoch = Epoch { number: history.len() + 1, ..method.maximize(statistics) };
+        history.push(epoch.clone());
+        if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !epoch.last) {
+            checkpoint.save_if_due(&fitted)?;
+        }
+        job.report(Progress::Epoch(&epoch))?;
+        if epoch.last {
+            return Ok(fitted);
+        }
+    }
+}
+
+/// Shares out memory: first the model, then statistics for as many threads as fit, then the counts.
+/// Returns the threads, and the room left for the documents' state.
+fn plan(corpus: &Corpus, job: &Job, footprint: Footprint) -> Result<(usize, usize)> {
+    let least = footprint.model.saturating_add(footprint.statistics).saturating_add(corpus.profile_bytes());
+    let spare = job.room_after(least)?;
+    let threads = rayon::current_num_threads().min(1 + spare / footprint.statistics.max(1));
+    // A tenth is kept back for the allocator and the threads' buffers.
+    let room = (spare - (threads - 1) * footprint.statistics).saturating_sub(job.memory().0 / 10);
+    match &corpus.storage {
+        Storage::Local(batches) if batches.shelf.resident() > room => batches.shelf.spill().map(|()| (threads, room)),
+        Storage::Local(batches) => Ok((threads, room - batches.shelf.resident())),
+        Storage::Remote(_) => Ok((threads, room)),
+    }
+}

@@ -1,0 +1,67 @@
+//! One E-step over local batches, on all threads.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use textem_math::{ExactSum, Real};
+
+use super::{Method, States, Statistics};
+use crate::corpus::{BLOCK, Batches};
+use crate::{Job, Progress, Result};
+
+/// Each thread's statistics, kept from one pass to the next.
+pub(super) struct Pass<T: Real> {
+    threads: usize,
+    parts: Vec<Statistics<T>>,
+}
+
+impl<T: Real> Pass<T> {
+    pub fn new(threads: usize) -> Self {
+        Self { threads, parts: Vec::new() }
+    }
+
+    pub fn run<M: Method<Real = T>>(
+        &mut self,
+        method: &M,
+        batches: &Batches,
+        states: &mut States<T>,
+        job: &Job,
+    ) -> Result<&mut Statistics<T>> {
+        // A thread with too few batches would cost more in merging than it saves.
+        let (shape, threads) = (method.shape(), self.threads.min(batches.places.len().div_ceil(2)).max(1));
+        self.parts.retain(|part| part.words.shape() == (shape.words, shape.columns));
+        self.parts.resize_with(threads, || Statistics::zeros(shape));
+        self.parts.iter_mut().for_each(|part| part.sums = vec![ExactSum::default(); shape.sums]);
+
+        let (width, disk) = (states.width, &states.disk);
+        let (mut unclaimed, mut before) = (&mut states.memory[..], 0);
+        let tasks = batches.places.iter().map(|place| {
+            let values = before..before + place.documents * width;
+            before = values.end;
+            (place, unclaimed.split_off_mut(..values.len()), values)
+        });
+        let tasks = Mutex::new(tasks.filter(|(place, ..)| method.visits(place.first / BLOCK)));
+        self.parts.par_iter_mut().with_max_len(1).try_for_each(|statistics| -> Result<()> {
+            let (mut counts, mut spilled) = (Vec::new(), Vec::new());
+            loop {
+                let Some((place, resident, values)) = tasks.lock().expect("no task panics").next() else {
+                    return Ok(());
+                };
+                job.report(Progress::Working)?;
+                let mut expect =
+                    |state: &mut [T]| batches.with(place, &mut counts, |batch| method.expect(batch, state, statistics));
+                if let Some(state) = resident {
+                    expect(state)?;
+                } else {
+                    let state = disk.read(values.clone(), &mut spilled)?;
+                    expect(state)?;
+                    disk.write(values.start, state)?;
+                }
+            }
+        })?;
+
+        let (total, others) = self.parts.split_first_mut().expect("there is at least one thread");
+        others.iter_mut().for_each(|other| total.merge(other));
+        Ok(total)
+    }
+}

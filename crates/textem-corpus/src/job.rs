@@ -1,0 +1,133 @@
+//! How a job may run: its memory, its checkpoint and who watches it. None of this changes a result.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+type Observer = dyn Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync;
+
+/// The resources of a job. Its threads are those of the current rayon pool.
+#[derive(Clone, Default)]
+pub struct Job {
+    max_memory: Option<Bytes>,
+    pub(crate) checkpoint: Option<PathBuf>,
+    observer: Option<Arc<Observer>>,
+}
+
+impl Job {
+    /// Limits memory; past it, counts and per-document state go to scratch files.
+    /// The default is three quarters of what the machine, or its container, has.
+    pub fn max_memory(self, limit: impl Into<Option<Bytes>>) -> Self {
+        Self { max_memory: limit.into(), ..self }
+    }
+
+    /// Saves the fit here as it goes, and resumes from here if the file exists.
+    pub fn checkpoint(self, path: impl Into<Option<PathBuf>>) -> Self {
+        Self { checkpoint: path.into(), ..self }
+    }
+
+    /// Calls `observer` often, from any thread. A `Break` ends the job with [`Error::Canceled`].
+    pub fn observe(self, observer: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// The memory limit in force.
+    pub fn memory(&self) -> Bytes {
+        static MACHINE: LazyLock<Bytes> = LazyLock::new(|| {
+            let Ok(mut system) = sysinfo::System::new() else { return Bytes(usize::MAX) };
+            system.refresh_memory();
+            let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+            Bytes(usize::try_from(total / 4 * 3).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX))
+        });
+        self.max_memory.unwrap_or_else(|| *MACHINE)
+    }
+
+    /// The bytes left once `needed` are set aside, or a refusal that says how many it would take.
+    pub fn room_after(&self, needed: usize) -> Result<usize> {
+        let needed = needed.saturating_add(Self::PROGRAM);
+        self.memory().0.checked_sub(needed).ok_or(Error::Memory { needed: Bytes(needed), limit: self.memory() })
+    }
+
+    /// Tells the observer, and fails if it asks to stop.
+    pub fn report(&self, progress: Progress<'_>) -> Result<()> {
+        match self.observer.as_ref().map(|observer| observer(progress)) {
+            Some(ControlFlow::Break(())) => Err(Error::Canceled),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the program takes before any data: code, stacks and buffers.
+    const PROGRAM: usize = 24 << 20;
+
+    /// The allowance of each structure that grows while a corpus is read.
+    pub(crate) fn share(&self) -> usize {
+        self.memory().0.saturating_sub(Self::PROGRAM) / 6
+    }
+}
+
+/// A step of a running job.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// So many documents have been read.
+    Reading(usize),
+    /// Work goes on; a chance to cancel.
+    Working,
+    /// A fit goes on from a checkpoint, after so many epochs.
+    Resumed(usize),
+    /// An epoch has ended.
+    Epoch(&'a Epoch),
+}
+
+/// One pass over the documents, and the update after it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    /// Its number, from 1.
+    pub number: usize,
+    /// The quantity that the method raises, as a logarithm.
+    pub objective: f64,
+    /// The objective per token.
+    pub per_token: f64,
+    /// The objective's relative gain since the epoch before.
+    pub change: f64,
+    /// Each topic's top word ids, if they were asked for.
+    pub top_words: Vec<Vec<u32>>,
+    /// Whether the fit ends here.
+    pub last: bool,
+}
+
+/// An amount of memory, written like `512M` or `1.5G`, in powers of 1,024.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub usize);
+
+impl FromStr for Bytes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let upper = text.trim().to_uppercase();
+        let size = upper.trim_end_matches('B').trim_end_matches('I');
+        let power = ["K", "M", "G", "T"].iter().position(|unit| size.ends_with(unit)).map_or(0, |place| place + 1);
+        match size[..size.len() - power.min(1)].trim().parse::<f64>() {
+            Ok(number) if number > 0.0 && number.is_finite() => {
+                Ok(Self((number * 1024_f64.powi(power as i32)) as usize))
+            }
+            _ => Err(Error::Settings(format!("{text:?} is not an amount of memory; write it like 512M or 4G"))),
+        }
+    }
+}
+
+impl fmt::Display for Bytes {
+    /// Rounds up, so that a limit set to a printed need meets it.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.div_ceil(1 << 20) {
+            megabytes @ ..10_240 => write!(formatter, "{megabytes}M"),
+            megabytes => write!(formatter, "{}G", megabytes.div_ceil(1024)),
+        }
+    }
+}

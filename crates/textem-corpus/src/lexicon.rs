@@ -1,0 +1,191 @@
+//! All that a model needs to turn a new document into counts.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Buffers;
+use crate::{
+    Body, Container, ContainerWriter, Document, Error, Record, Result, TextSettings, Tokenizer, Vocabulary, WordIds,
+    limits,
+};
+
+/// Where a vocabulary came from, which decides what a bare word id can mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Origin {
+    /// textem tokenized the text.
+    Text,
+    /// A count format, whose ids were kept.
+    Counts,
+    /// A count format with named words, some of which were dropped.
+    PrunedCounts,
+    /// A count format without names, pruned: each word is the id that it had there.
+    PrunedIds,
+}
+
+/// Text settings and a vocabulary.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    pub(crate) origin: Origin,
+    settings: TextSettings,
+    vocabulary: Vocabulary,
+    /// Built on first use, since counts never need it.
+    tokenizer: OnceLock<Arc<Tokenizer>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored<S> {
+    origin: Origin,
+    words: usize,
+    settings: S,
+}
+
+impl Lexicon {
+    /// A lexicon for given words, whose ids are those of any counts that come without names.
+    pub fn new(settings: TextSettings, vocabulary: Vocabulary) -> Result<Self> {
+        settings.check()?;
+        Ok(Self::checked(Origin::Counts, settings, vocabulary))
+    }
+
+    pub(crate) fn checked(origin: Origin, settings: TextSettings, vocabulary: Vocabulary) -> Self {
+        Self { origin, settings, vocabulary, tokenizer: OnceLock::new() }
+    }
+
+    /// The settings, with whatever was learned from the corpus filled in.
+    pub fn settings(&self) -> &TextSettings {
+        &self.settings
+    }
+
+    /// The words.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    /// Whether the words are only ids, from counts that came without names.
+    pub fn is_nameless(&self) -> bool {
+        self.vocabulary.is_numbered() || self.origin == Origin::PrunedIds
+    }
+
+    /// The tokenizer for these settings.
+    pub fn tokenizer(&self) -> &Tokenizer {
+        self.tokenizer.get_or_init(|| Arc::new(Tokenizer::new(&self.settings).expect("the settings were checked")))
+    }
+
+    /// An encoder for one thread. It is cheap to make.
+    pub fn encoder(&self) -> Encoder<'_> {
+        Encoder { lexicon: self, buffers: Buffers::default(), ids: Vec::new(), foreign: None }
+    }
+
+    /// The counts of one text.
+    pub fn encode_text(&self, text: &str) -> Document {
+        self.encoder().encode_text(text)
+    }
+
+    /// The ids of a word as a user typed it: the word itself if it is known, or else its known tokens.
+    pub fn find(&self, word: &str) -> Vec<u32> {
+        self.vocabulary.id(word).map_or_else(|| self.encode_text(word).ids, |id| vec![id])
+    }
+
+    /// Adds the `text` and `vocabulary` entries to a file.
+    pub fn store(&self, file: &mut ContainerWriter<'_>) {
+        file.json("text", &Stored { origin: self.origin, words: self.vocabulary.len(), settings: &self.settings });
+        file.json("vocabulary", &self.vocabulary);
+    }
+
+    /// Reads what [`Lexicon::store`] wrote.
+    pub fn load(file: &Container) -> Result<Self> {
+        let Stored { origin, words, settings } = file.json::<Stored<TextSettings>>("text")?;
+        let mut vocabulary: Vocabulary = file.json("vocabulary")?;
+        if vocabulary.is_empty() && words <= limits::WORDS {
+            vocabulary = Vocabulary::numbered(words);
+        }
+        file.require(vocabulary.len() == words, "the vocabulary has the wrong size")?;
+        settings.check().map_err(|error| file.damaged(error))?;
+        Ok(Self::checked(origin, settings, vocabulary))
+    }
+}
+
+impl PartialEq for Lexicon {
+    fn eq(&self, other: &Self) -> bool {
+        (self.origin, &self.settings, &self.vocabulary) == (other.origin, &other.settings, &other.vocabulary)
+    }
+}
+
+/// Turns records into counts over a [`Lexicon`]'s words. Words that it does not know are left out.
+pub struct Encoder<'a> {
+    lexicon: &'a Lexicon,
+    buffers: Buffers,
+    ids: Vec<u32>,
+    /// The last foreign vocabulary, and each of its words' id here.
+    foreign: Option<(Arc<WordIds>, Vec<Option<u32>>)>,
+}
+
+impl Encoder<'_> {
+    /// The counts of a text.
+    pub fn encode_text(&mut self, text: &str) -> Document {
+        self.ids.clear();
+        let Self { lexicon, buffers, ids, .. } = self;
+        lexicon.tokenizer().scan(text, buffers, |key| ids.extend(lexicon.vocabulary.find(key)));
+        ids.sort_unstable();
+        let (ids, counts) = ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f32)).unzip();
+        Document { ids, counts }
+    }
+
+    /// The tokens of a text in order, with `None` for each that the vocabulary lacks.
+    pub fn sequence(&mut self, text: &str) -> Vec<Option<u32>> {
+        let mut tokens = Vec::new();
+        self.lexicon.tokenizer().scan(text, &mut self.buffers, |key| tokens.push(self.lexicon.vocabulary.find(key)));
+        tokens
+    }
+
+    /// The counts of a record. Counted words are matched by name, if they have names.
+    pub fn encode(&mut self, record: &Record) -> Result<Document> {
+        let Lexicon { origin, vocabulary, .. } = self.lexicon;
+        let nameless = self.lexicon.is_nameless();
+        let refuse = |problem: &str| Err(Error::Data(format!("document {}: {problem}", record.id)));
+        let outside = |id, words| Error::UnknownWordId { document: record.id.to_string(), id, words };
+        let entries: Vec<(u32, f32)> = match &record.body {
+            Body::Text(_) | Body::Words(_) if nameless => {
+                return refuse("the model knows word ids but no words; fit it again with --vocab, or give it counts");
+            }
+            Body::Text(text) => return Ok(self.encode_text(text)),
+            Body::Words(words) => {
+                words.iter().filter_map(|(word, count)| Some((vocabulary.id(word)?, *count))).collect()
+            }
+            Body::Counts(entries, _) if *origin == Origin::PrunedIds => {
+                entries.iter().filter_map(|&(id, count)| Some((vocabulary.id(&id.to_string())?, count))).collect()
+            }
+            Body::Counts(entries, ids) if nameless || ids.vocabulary().is_none() => {
+                if let Some(&(id, _)) = entries.iter().find(|entry| entry.0 as usize >= vocabulary.len()) {
+                    return Err(outside(id, vocabulary.len()));
+                }
+                if *origin != Origin::Counts {
+                    return refuse("its word ids are not the model's; name its words with --vocab");
+                }
+                entries.clone()
+            }
+            Body::Counts(entries, ids) => {
+                let known = self.translation(ids)?;
+                let mut kept = Vec::with_capacity(entries.len());
+                for &(id, count) in entries {
+                    kept.extend(known.get(id as usize).ok_or_else(|| outside(id, known.len()))?.zip(Some(count)));
+                }
+                kept
+            }
+        };
+        Document::new(entries)
+    }
+
+    fn translation(&mut self, ids: &Arc<WordIds>) -> Result<&[Option<u32>]> {
+        if self.foreign.as_ref().is_none_or(|(last, _)| !Arc::ptr_eq(last, ids)) {
+            if let WordIds::Tokenized(theirs) = &**ids {
+                self.lexicon.settings.require_same_tokens(&theirs.settings)?;
+            }
+            let words = ids.vocabulary().into_iter().flat_map(Vocabulary::iter);
+            self.foreign = Some((Arc::clone(ids), words.map(|word| self.lexicon.vocabulary.id(word)).collect()));
+        }
+        Ok(self.foreign.as_ref().map_or(&[], |(_, known)| known))
+    }
+}

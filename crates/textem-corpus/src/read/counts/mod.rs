@@ -1,0 +1,96 @@
+//! Formats that hold word ids and counts, and the vocabulary files beside them.
+
+mod coordinates;
+mod pairs;
+
+use std::path::{Path, PathBuf};
+
+use super::Records;
+use super::text::Text;
+use crate::error::quoted;
+use crate::{Format, ReadOptions, Result, Vocabulary, WordIds, limits, read_lines};
+
+/// `<path>.<suffix>`, without any `.gz` or `.zst` between.
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let compressed = path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
+    if compressed { path.with_extension("") } else { path.to_owned() }.with_added_extension(suffix)
+}
+
+pub(super) fn open(
+    text: Text,
+    format: Format,
+    path: &Path,
+    options: ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Records> {
+    let file = options.vocabulary.clone().or_else(|| {
+        let found = vocabulary_beside(path)?;
+        notes.push(format!(
+            "{}: its words are taken from {}; --vocab names another file",
+            path.display(),
+            found.display()
+        ));
+        Some(found)
+    });
+    let ids = match file {
+        Some(file) => {
+            let mut words = read_lines(&file, &options)?;
+            words.truncate(words.iter().rposition(|word| !word.is_empty()).map_or(0, |last| last + 1));
+            WordIds::Named(words.into_iter().collect())
+        }
+        None => WordIds::Unnamed(0),
+    };
+    match format {
+        Format::LdaC => Ok(pairs::lda_c(text, ids)),
+        Format::SvmLight => {
+            let names = Some(beside(path, "labels")).filter(|file| file.is_file());
+            let names = names.map(|file| read_lines(&file, &options)).transpose()?;
+            Ok(pairs::svmlight(text, ids, names, options))
+        }
+        _ => coordinates::open(text, format, ids),
+    }
+}
+
+/// Where gensim, lda-c and the UCI repository put a corpus's words.
+fn vocabulary_beside(path: &Path) -> Option<PathBuf> {
+    let own = beside(path, "vocab");
+    let uci =
+        own.file_stem()?.to_str()?.strip_prefix("docword.").map(|rest| path.with_file_name(format!("vocab.{rest}")));
+    let candidates = [Some(own), uci, Some(path.with_file_name("vocab.txt"))];
+    candidates.into_iter().flatten().filter(|_| path.is_file()).find(|file| file.is_file())
+}
+
+/// The number of ids that a file may use.
+fn size(ids: &WordIds) -> usize {
+    ids.vocabulary().map_or(limits::WORDS, Vocabulary::len)
+}
+
+/// A word id as the file writes it, counted from `first`, checked against the vocabulary or the limit.
+#[inline]
+fn word_id(token: &str, first: u64, ids: &WordIds) -> Result<u32, String> {
+    let size = size(ids);
+    match token.parse::<u64>() {
+        Ok(id) if (first..first + size as u64).contains(&id) => Ok((id - first) as u32),
+        Ok(id) if id < first => {
+            Err("word id 0, but ids start at 1 in this format; for SVMlight with ids from 0, add --zero-based".into())
+        }
+        Ok(id) if ids.vocabulary().is_some() => Err(format!(
+            "word id {id} is outside the {size}-word vocabulary (ids start at {first}); \
+             give --vocab the one that this corpus was built with"
+        )),
+        Ok(id) => Err(format!("word id {id} is over the limit of {size} words")),
+        Err(_) => Err(format!("{} is not a word id", quoted(token))),
+    }
+}
+
+#[inline]
+fn count(token: &str) -> Result<f32, String> {
+    match token.as_bytes() {
+        [digit @ b'0'..=b'9'] => Ok(f32::from(digit - b'0')),
+        _ => token
+            .parse()
+            .ok()
+            .filter(|count| (0.0..=limits::COUNT).contains(count))
+            .ok_or_else(|| format!("{} is not a count from 0 to {}", quoted(token), limits::COUNT)),
+    }
+}

@@ -1,0 +1,73 @@
+//! Text formats with one document a line, or a file.
+
+use super::Records;
+use super::format::FASTTEXT_LABEL;
+use super::text::Text;
+use crate::error::listed;
+use crate::{Cell, Error, Format, LabelUse, ReadOptions, Record, Result};
+
+pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: &mut Vec<String>) -> Result<Records> {
+    let no_columns =
+        || Error::input(&text.name, None, "has no columns to pick from; if it is a table, add --input-format csv");
+    if options.label_column.is_some()
+        && options.labels == LabelUse::Required
+        && matches!(format, Format::Lines | Format::Text)
+    {
+        return Err(no_columns());
+    }
+    match format {
+        Format::Text => {
+            let id = text.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let mut record = Some(Record::new(text.read_all()?).with_id(id));
+            return Ok(Box::new(move || Ok(record.take())));
+        }
+        Format::Low => drop(text.next_line()?),
+        Format::Mallet if options.format.is_none() && text.extension != "mallet" => notes.push(format!(
+            "{}: read as MALLET lines (name, label, text); if each line is only text, add --input-format lines",
+            text.name.display()
+        )),
+        _ => {}
+    }
+    Ok(Box::new(move || {
+        loop {
+            let Some((number, line)) = text.next_line()? else { return Ok(None) };
+            let record = match format {
+                Format::FastText | Format::Mallet if line.trim().is_empty() => continue,
+                Format::FastText => fasttext(line, &options).map_err(|problem| text.error(number, problem))?,
+                Format::Mallet => mallet(line),
+                _ => Record::new(line),
+            };
+            return Ok(Some(Record { pause: text.would_wait(), ..record }));
+        }
+    }))
+}
+
+fn fasttext(line: &str, options: &ReadOptions) -> Result<Record, String> {
+    let tokens = line.split([' ', '\t', '\x0b', '\x0c', '\0']).filter(|token| !token.is_empty());
+    let (labels, words): (Vec<&str>, Vec<&str>) = tokens.partition(|token| token.starts_with(FASTTEXT_LABEL));
+    let labels = labels.iter().map(|label| label[FASTTEXT_LABEL.len()..].into()).collect();
+    Ok(Record::new(words.join(" ")).with_label(one_label(labels, options)?))
+}
+
+fn mallet(line: &str) -> Record {
+    let mut rest = line.trim_start();
+    let mut field = || {
+        let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+        rest = after.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        field
+    };
+    let (id, label) = (field(), field());
+    Record::new(rest).with_id(id).with_label(label)
+}
+
+/// The label of a document that may have several.
+pub(super) fn one_label(mut labels: Vec<Cell>, options: &ReadOptions) -> Result<Cell, String> {
+    labels.dedup();
+    if labels.len() > 1 && !options.first_label && options.labels != LabelUse::Ignored {
+        return Err(format!(
+            "this document has several labels ({}), but a document belongs to one class; add --first-label to take the first",
+            listed(labels.iter().map(Cell::text))
+        ));
+    }
+    Ok(labels.into_iter().next().unwrap_or_default())
+}

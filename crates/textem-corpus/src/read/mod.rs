@@ -1,0 +1,202 @@
+//! The one reader: files, folders and pipes of any supported format in, [`Record`]s out.
+
+mod counts;
+mod folder;
+mod format;
+mod lines;
+mod metadata;
+mod options;
+mod source;
+mod split;
+mod table;
+mod text;
+mod word_lists;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+pub(crate) use counts::beside;
+pub use format::Format;
+pub use options::{LabelUse, ReadOptions};
+pub use split::Split;
+pub use table::Dialect;
+pub(crate) use table::find_column;
+pub use word_lists::{WordGroup, read_lines, read_word_groups};
+
+use crate::corpus::CorpusFile;
+use crate::{Body, Cell, Error, Fields, Record, Result, class_key};
+use folder::Folder;
+use metadata::Metadata;
+use source::Source;
+use table::Table;
+use text::Text;
+
+/// The records of one input.
+type Records = Box<dyn FnMut() -> Result<Option<Record>> + Send>;
+
+/// Reads any number of inputs, one after the other. After an error it yields nothing more.
+pub struct Reader {
+    options: ReadOptions,
+    /// The inputs not yet opened, each with how its labels are used.
+    inputs: VecDeque<(PathBuf, LabelUse)>,
+    current: Option<(Records, LabelUse)>,
+    /// The remaining parts of a text that was split.
+    parts: std::vec::IntoIter<Record>,
+    metadata: Option<Metadata>,
+    unlabeled_keys: Vec<String>,
+    documents: usize,
+    dialect: Option<Dialect>,
+    notes: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Reader {
+    /// Opens the first of `inputs`, and checks that the others exist. `-` is standard input.
+    pub fn open(inputs: impl IntoIterator<Item: AsRef<Path>>, options: &ReadOptions) -> Result<Self> {
+        let metadata = options.metadata.as_deref().map(|path| Metadata::read(path, options)).transpose()?;
+        let mut reader = Self {
+            options: options.clone(),
+            inputs: VecDeque::new(),
+            current: None,
+            parts: Default::default(),
+            metadata,
+            unlabeled_keys: options.unlabeled_as.iter().map(|label| class_key(&label.as_str().into())).collect(),
+            documents: 0,
+            dialect: None,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        };
+        reader.queue(inputs, options.labels)?;
+        reader.open_next()?;
+        Ok(reader)
+    }
+
+    /// Adds inputs whose documents count as unlabeled, whatever labels they have.
+    pub fn with_unlabeled(mut self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self> {
+        self.queue(inputs, LabelUse::Ignored).map(|()| self)
+    }
+
+    /// How the first input was saved, if it is a CSV or TSV file.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.dialect
+    }
+
+    /// The choices that were made for the user, in the inputs read so far.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The files that were left out, and the documents that have no metadata.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.iter().cloned().chain(self.metadata.as_ref().and_then(Metadata::note)).collect()
+    }
+
+    fn queue(&mut self, inputs: impl IntoIterator<Item: AsRef<Path>>, labels: LabelUse) -> Result<()> {
+        for input in inputs {
+            let path = input.as_ref();
+            if path != source::STDIN {
+                path.metadata().map_err(Error::io(path))?;
+            }
+            self.inputs.push_back((path.to_owned(), labels));
+        }
+        Ok(())
+    }
+
+    fn open_next(&mut self) -> Result<()> {
+        self.current = None;
+        while let Some((path, labels)) = self.inputs.pop_front() {
+            // Labels that come from the metadata need no column in the input.
+            let own_labels =
+                if self.metadata.as_ref().is_some_and(Metadata::has_labels) { LabelUse::Ignored } else { labels };
+            let options = ReadOptions { labels: own_labels, ..self.options.clone() };
+            let records = if !path.is_dir() {
+                self.open_file(&path, options)?
+            } else {
+                match Folder::list(&path, &mut self.warnings)? {
+                    Folder::Texts(files) => folder::texts(path, files, options),
+                    Folder::Tables(files) => {
+                        files.into_iter().rev().for_each(|file| self.inputs.push_front((file, labels)));
+                        continue;
+                    }
+                }
+            };
+            self.current = Some((records, labels));
+            break;
+        }
+        Ok(())
+    }
+
+    fn open_file(&mut self, path: &Path, options: ReadOptions) -> Result<Records> {
+        let source = Source::open(path)?;
+        if source.is_container() {
+            let mut file = CorpusFile::open(source.bytes, &source.name)?;
+            return Ok(Box::new(move || file.next_record()));
+        }
+        let table = match Table::open(source, &options, &mut self.notes)? {
+            Ok(table) => table,
+            Err((text, format)) => return self.open_lines(text, format, path, options),
+        };
+        if self.documents == 0 {
+            self.dialect = table.dialect;
+        }
+        table.records(options, &mut self.notes)
+    }
+
+    fn open_lines(&mut self, text: Text, format: Format, path: &Path, options: ReadOptions) -> Result<Records> {
+        match format {
+            Format::LdaC | Format::SvmLight | Format::Uci | Format::MatrixMarket => {
+                counts::open(text, format, path, options, &mut self.notes)
+            }
+            _ => lines::open(text, format, options, &mut self.notes),
+        }
+    }
+
+    fn next_record(&mut self) -> Result<Option<Record>> {
+        loop {
+            if let Some(part) = self.parts.next() {
+                return Ok(Some(part));
+            }
+            let Some((records, labels)) = &mut self.current else { return Ok(None) };
+            let Some(mut record) = records()? else {
+                self.open_next()?;
+                continue;
+            };
+            self.documents += 1;
+            if record.id.is_blank() {
+                record.id = self.documents.into();
+            }
+            if self.options.keep_columns && record.fields.columns.is_none() {
+                record.fields = own_fields(&record);
+            }
+            if let Some(metadata) = &mut self.metadata {
+                metadata.join(&mut record, self.options.keep_columns);
+            }
+            let placeholder =
+                |label: &Cell| !self.unlabeled_keys.is_empty() && self.unlabeled_keys.contains(&class_key(label));
+            record.label.take_if(|label| *labels == LabelUse::Ignored || label.is_blank() || placeholder(label));
+            match (self.options.split, &record.body) {
+                (Some(split), Body::Text(_)) => self.parts = split.apply(record).into_iter(),
+                _ => return Ok(Some(record)),
+            }
+        }
+    }
+}
+
+/// The columns that a record from a format without any would have in a table.
+fn own_fields(record: &Record) -> Fields {
+    static COLUMNS: LazyLock<Arc<[String]>> = LazyLock::new(|| ["id", "text", "label"].map(String::from).into());
+    let text = if let Body::Text(text) = &record.body { text.as_str().into() } else { Cell::Empty };
+    Fields {
+        columns: Some(Arc::clone(&COLUMNS)),
+        cells: vec![record.id.clone(), text, record.label.clone().unwrap_or_default()],
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Result<Record>> {
+        self.next_record().inspect_err(|_| self.current = None).transpose()
+    }
+}

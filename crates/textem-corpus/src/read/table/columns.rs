@@ -1,0 +1,196 @@
+//! Which columns hold the text, the label and the id.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use super::{Row, Table};
+use crate::error::quoted;
+use crate::read::lines::one_label;
+use crate::text::is_unspaced;
+use crate::{Cell, Fields, LabelUse, ReadOptions, Record, Result};
+
+/// Whether two names differ only in letter case, spacing, `_`, `-` or Unicode form.
+pub(super) fn same_name(first: &str, second: &str) -> bool {
+    let plain = |name: &str| -> String {
+        let letters = ComposingNormalizerBorrowed::new_nfkc().normalize_iter(name.chars()).flat_map(char::to_lowercase);
+        letters.filter(|letter| !letter.is_whitespace() && !"_-\u{feff}".contains(*letter)).collect()
+    };
+    first.len().max(second.len()) < 4096 && plain(first) == plain(second)
+}
+
+/// Whether a header cell is the text column's name.
+pub(super) fn names_text(cell: &str, options: &ReadOptions) -> bool {
+    match options.text_columns.first() {
+        Some(name) => name.parse::<usize>().is_err() && same_name(cell, name),
+        None => same_name(cell, "text"),
+    }
+}
+
+/// The column with this name, or else with this number from 1.
+pub(crate) fn find_column(columns: &[String], name: &str) -> Option<usize> {
+    let exact = columns.iter().position(|column| column == name);
+    let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < columns.len());
+    exact.or_else(|| columns.iter().position(|column| same_name(column, name))).or_else(numbered)
+}
+
+/// Roughly how many words a cell has, in any script.
+pub(super) fn words(text: &str) -> usize {
+    text.split_whitespace()
+        .map(|run| run.chars().filter(|&letter| is_unspaced(letter)).count().div_ceil(2).max(1))
+        .sum()
+}
+
+/// What the sample says about a column.
+struct Profile {
+    mean_words: f64,
+    distinct: usize,
+    values: usize,
+    has_digits: bool,
+}
+
+impl Profile {
+    fn of(table: &Table, column: usize) -> Self {
+        let cells = table.sample.iter().filter_map(|row| row.cells.get(column)).filter(|cell| !cell.is_blank());
+        let texts: Vec<_> = cells.map(|cell| (cell.text(), cell.number().is_some())).collect();
+        let lettered = texts.iter().filter(|(text, is_number)| !is_number && text.contains(char::is_alphabetic));
+        Self {
+            mean_words: lettered.map(|(text, _)| words(text)).sum::<usize>() as f64 / texts.len().max(1) as f64,
+            distinct: texts.iter().map(|(text, _)| text).collect::<HashSet<_>>().len(),
+            values: texts.len(),
+            has_digits: texts.iter().all(|(text, _)| text.contains(|letter: char| letter.is_ascii_digit())),
+        }
+    }
+
+    fn is_prose(&self) -> bool {
+        self.mean_words >= 2.5 && (2 * self.distinct > self.values || self.mean_words >= 6.0)
+    }
+}
+
+pub(super) struct Roles {
+    text: Vec<usize>,
+    label: Option<usize>,
+    id: Option<usize>,
+}
+
+impl Roles {
+    pub fn assign(table: &Table, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Self> {
+        let columns = table.columns();
+        let given = |name: &String, flag| {
+            find_column(columns, name).ok_or_else(|| table.unclear(&format!("which column {} is", quoted(name)), flag))
+        };
+        let mut chosen = |role: &str, column: usize, flag: &str| {
+            notes.push(format!(
+                "{}: {role} taken from column {}; {flag} picks another",
+                table.name.display(),
+                quoted(&columns[column])
+            ));
+            column
+        };
+        let mut roles = Self { text: Vec::new(), label: None, id: None };
+        roles.take_new_columns(columns, options);
+        if let Some(name) = options.id_column.as_ref().filter(|_| options.metadata.is_none()) {
+            given(name, "--id-column")?;
+        }
+
+        roles.text = options.text_columns.iter().map(|name| given(name, "--text-column")).collect::<Result<_>>()?;
+        let named: Vec<usize> = (0..columns.len()).filter(|&column| same_name(&columns[column], "text")).collect();
+        if roles.text.is_empty() {
+            let label = find_column(columns, options.label_column.as_deref().unwrap_or("label"));
+            let free = || (0..columns.len()).filter(|&column| ![label, roles.id].contains(&Some(column)));
+            let prose = || only(free().filter(|&column| Profile::of(table, column).is_prose()));
+            let column = match named[..] {
+                [column] => Some(column),
+                [] => only(free()).or_else(prose).map(|column| {
+                    if columns.len() > 1 { chosen("the text is", column, "--text-column") } else { column }
+                }),
+                _ => None,
+            };
+            roles.text.push(column.ok_or_else(|| {
+                table.unclear("which column holds the text", "--text-column (repeat it to join several)")
+            })?);
+        }
+
+        let mut free: Vec<usize> = (0..columns.len())
+            .filter(|column| !roles.text.contains(column) && ![roles.label, roles.id].contains(&Some(*column)))
+            .collect();
+        let lacks_label =
+            options.labels != LabelUse::Ignored && options.label_column.is_none() && roles.label.is_none();
+        if !table.has_header
+            && roles.id.is_none()
+            && !(options.labels == LabelUse::Required && lacks_label && free.len() == 1)
+        {
+            let is_id = |profile: Profile| {
+                profile.distinct == table.sample.len() && (profile.has_digits || profile.distinct >= 10)
+            };
+            roles.id =
+                free.iter().position(|&column| is_id(Profile::of(table, column))).map(|place| free.remove(place));
+        }
+        if lacks_label {
+            let is_named =
+                |column: &usize| ["labels", "class", "category"].iter().any(|name| same_name(&columns[*column], name));
+            let found = only(free.iter().copied().filter(|column| !table.has_header || is_named(column)));
+            roles.label = found.map(|column| chosen("labels are", column, "--label-column"));
+        }
+        if table.rows.columns().is_none() {
+            roles.finish(table, options)?;
+        }
+        Ok(roles)
+    }
+
+    /// Finds the label and the id by name. In JSON, they may first turn up far down.
+    pub fn take_new_columns(&mut self, columns: &[String], options: &ReadOptions) {
+        if options.labels != LabelUse::Ignored {
+            self.label = find_column(columns, options.label_column.as_deref().unwrap_or("label")).or(self.label);
+        }
+        self.id = find_column(columns, options.id_column.as_deref().unwrap_or("id")).or(self.id);
+    }
+
+    /// Once all columns are known: fails if labels are wanted and no column has them.
+    pub fn finish(&self, table: &Table, options: &ReadOptions) -> Result<()> {
+        match (self.label, options.labels, &options.label_column) {
+            (None, LabelUse::Optional | LabelUse::Required, Some(name)) => {
+                Err(table.unclear(&format!("which column {} is", quoted(name)), "--label-column"))
+            }
+            (None, LabelUse::Required, None) => Err(table.unclear("which column holds the labels", "--label-column")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn record(&self, mut row: Row, columns: &Arc<[String]>, options: &ReadOptions) -> Result<Record, String> {
+        if self.text.iter().all(|column| row.absent.contains(column)) {
+            return Err(format!(
+                "no field {}; give it one, which may be null, or pick another with --text-column",
+                quoted(&columns[self.text[0]])
+            ));
+        }
+        let fields = if options.keep_columns {
+            Fields { columns: Some(Arc::clone(columns)), cells: row.cells.clone() }
+        } else {
+            Fields::default()
+        };
+        let cell = |column: Option<usize>| column.map_or(Cell::Empty, |column| row.cells[column].clone());
+        let (id, label) = (cell(self.id), cell(self.label));
+        let label = match list(&label) {
+            Some(labels) => one_label(labels, options)?,
+            None => label,
+        };
+        let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]) {
+            Cell::Text(text) => text,
+            cell => list(&cell)
+                .map_or_else(|| cell.to_string(), |tokens| tokens.iter().map(Cell::text).collect::<Vec<_>>().join(" ")),
+        });
+        let first = texts.next().unwrap_or_default();
+        let text = texts.fold(first, |text, more| text + "\n\n" + &more);
+        Ok(Record { id, fields, pause: row.pause, ..Record::new(text).with_label(label) })
+    }
+}
+
+fn only(mut columns: impl Iterator<Item = usize>) -> Option<usize> {
+    columns.next().filter(|_| columns.next().is_none())
+}
+
+fn list(cell: &Cell) -> Option<Vec<Cell>> {
+    if let Cell::Json(json) = cell { serde_json::from_str(json).ok() } else { None }
+}

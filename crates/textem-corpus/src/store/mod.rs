@@ -1,0 +1,9 @@
+//! Bytes on disk: the `.textem` container, output files that appear whole or not at all, and scratch space.
+
+mod container;
+mod output;
+mod shelf;
+
+pub use container::{Container, ContainerWriter, Element, FORMAT_VERSION};
+pub use output::{OutputFile, write_file};
+pub(crate) use shelf::{Shelf, Span};

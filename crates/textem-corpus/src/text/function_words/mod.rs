@@ -1,0 +1,128 @@
+//! The languages that textem knows: their function words, their stemmers, and which of them a corpus is in.
+//! The lists are NLTK's, plus the files in this folder where those are thin or missing.
+
+use foldhash::{HashMap, HashSet};
+use rust_stemmers::Algorithm;
+
+use crate::error::quoted;
+use crate::{Error, Result};
+
+pub(super) struct Language {
+    code: &'static str,
+    name: &'static str,
+    pub stemmer: Option<Algorithm>,
+    more_words: &'static str,
+}
+
+macro_rules! languages {
+    ($($code:literal $name:ident $(stem $stemmer:ident)? $(+ $file:literal)?),* $(,)?) => {
+        &[$(Language {
+            code: $code,
+            name: stringify!($name),
+            stemmer: [$(Some(Algorithm::$stemmer),)? None][0],
+            more_words: concat!($(include_str!($file))?),
+        }),*]
+    };
+}
+
+/// English is first, and so wins ties.
+const LANGUAGES: &[Language] = languages![
+    "en" English stem English + "en.txt",
+    "de" German stem German + "de.txt",
+    "fr" French stem French + "fr.txt",
+    "es" Spanish stem Spanish + "es.txt",
+    "pt" Portuguese stem Portuguese,
+    "it" Italian stem Italian,
+    "nl" Dutch stem Dutch,
+    "ru" Russian stem Russian,
+    "zh" Chinese + "zh.txt",
+    "ja" Japanese + "ja.txt",
+    "ar" Arabic stem Arabic,
+    "az" Azerbaijani,
+    "be" Belarusian,
+    "bn" Bengali,
+    "ca" Catalan,
+    "cs" Czech + "cs.txt",
+    "da" Danish stem Danish,
+    "el" Greek stem Greek,
+    "eu" Basque,
+    "fa" Persian + "fa.txt",
+    "fi" Finnish stem Finnish,
+    "he" Hebrew,
+    "hi" Hindi + "hi.txt",
+    "hu" Hungarian stem Hungarian,
+    "id" Indonesian,
+    "kk" Kazakh,
+    "ko" Korean + "ko.txt",
+    "ne" Nepali,
+    "no" Norwegian stem Norwegian,
+    "pl" Polish + "pl.txt",
+    "ro" Romanian stem Romanian,
+    "sl" Slovenian,
+    "sq" Albanian,
+    "sv" Swedish stem Swedish,
+    "ta" Tamil stem Tamil,
+    "tg" Tajik,
+    "th" Thai + "th.txt",
+    "tr" Turkish stem Turkish,
+    "uk" Ukrainian + "uk.txt",
+    "uz" Uzbek,
+    "vi" Vietnamese + "vi.txt",
+];
+
+/// The code and English name of each language that has a list of function words.
+pub fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LANGUAGES.iter().map(|language| (language.code, language.name))
+}
+
+impl Language {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let known =
+            |language: &&Self| [language.code, language.name].iter().any(|known| known.eq_ignore_ascii_case(name));
+        LANGUAGES.iter().find(known).ok_or_else(|| {
+            let codes = Self::codes(|_| true);
+            Error::Settings(format!("no language {}; pick from {codes}, or list words with --stop-words", quoted(name)))
+        })
+    }
+
+    pub fn no_stemmer() -> Error {
+        let codes = Self::codes(|language| language.stemmer.is_some());
+        Error::Settings(format!("--stem needs a language that has a stemmer; give --language one of {codes}"))
+    }
+
+    fn codes(wanted: impl Fn(&&Self) -> bool) -> String {
+        LANGUAGES.iter().filter(wanted).map(|language| language.code).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        let listed = stop_words::lookup(self.code).unwrap_or_default();
+        listed.iter().map(|word| word.trim()).chain(self.more_words.split_whitespace())
+    }
+}
+
+/// The codes of the languages whose function words make up much of a corpus, commonest first. `counts` holds
+/// lowercased words, out of so many `tokens`.
+///
+/// Each language is judged on the words that those before it leave unexplained, and must rest on many different
+/// ones: a short word that is frequent in one language is often on another's list by chance.
+pub(crate) fn detect_languages(counts: &HashMap<String, f64>, tokens: f64) -> Vec<String> {
+    let evidence = |language: &Language| -> HashSet<&str> {
+        language.words().filter(|word| word.len() > 1 && counts.contains_key(*word)).collect()
+    };
+    let mut candidates: Vec<_> = LANGUAGES.iter().map(|language| (language, evidence(language))).collect();
+    let mut found = Vec::new();
+    loop {
+        let share = |(language, words): &(&Language, HashSet<&str>)| {
+            let mut shares: Vec<f64> = words.iter().map(|&word| counts[word] / tokens).collect();
+            shares.sort_by(f64::total_cmp);
+            let (all, without_top) = (shares.iter().sum::<f64>(), shares.iter().rev().skip(3).sum::<f64>());
+            let plain = found.is_empty() && all >= 0.1 && (words.len() >= 3 || language.code == "en");
+            if plain || (words.len() >= 10 && without_top >= 0.006) { all } else { 0.0 }
+        };
+        let shares = candidates.iter().map(share).enumerate().rev().filter(|&(_, share)| share > 0.0);
+        let Some((best, _)) = shares.max_by(|a, b| a.1.total_cmp(&b.1)) else { return found };
+        let (language, explained) = candidates.remove(best);
+        candidates.iter_mut().for_each(|(_, words)| words.retain(|word| !explained.contains(word)));
+        found.push(language.code.to_owned());
+    }
+}

@@ -1,0 +1,16 @@
+//! From text to tokens.
+
+mod filter;
+mod function_words;
+mod scan;
+mod settings;
+mod tokenizer;
+
+pub(crate) use filter::Filter;
+pub(crate) use function_words::detect_languages;
+pub use function_words::languages;
+pub(crate) use scan::is_unspaced;
+pub use scan::word_ranges;
+pub use settings::{TextSettings, Tokens};
+pub use tokenizer::Tokenizer;
+pub(crate) use tokenizer::{Buffers, JOINER};

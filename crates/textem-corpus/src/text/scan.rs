@@ -1,0 +1,179 @@
+//! Finds the words of a text. ASCII is classified 64 bytes at a time; only runs that hold something else are walked
+//! character by character.
+
+use std::ops::Range;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
+/// The byte ranges of a text's words, in any script.
+pub fn word_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    scan(text, |range, _| ranges.push(range));
+    ranges
+}
+
+/// Calls `emit` with each word's range, and whether it is known to be plain ASCII.
+#[inline(always)]
+pub(super) fn scan(text: &str, mut emit: impl FnMut(Range<usize>, bool)) {
+    let (blocks, rest) = text.as_bytes().as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut start, mut inside, mut mixed) = (0, false, false);
+    let mut mixed_words = Vec::new();
+    for (number, block) in blocks.iter().chain([&last]).enumerate() {
+        let (plain, mut special) = classify(block);
+        let word = plain | special;
+        let mut edges = word ^ (word << 1 | u64::from(inside));
+        while edges != 0 {
+            let (place, before) = (64 * number + edges.trailing_zeros() as usize, (edges & edges.wrapping_neg()) - 1);
+            edges &= edges - 1;
+            inside = !inside;
+            if inside {
+                start = place;
+            } else if mixed || special & before != 0 {
+                (mixed, special) = (false, special & !before);
+                split_mixed(text, start..place, &mut mixed_words);
+                mixed_words.drain(..).for_each(|range| emit(range, false));
+            } else {
+                emit(start..place, true);
+            }
+        }
+        mixed |= special != 0;
+    }
+}
+
+/// One bit a byte: ASCII letters and digits; and apostrophes and everything past ASCII.
+#[inline(always)]
+fn classify(block: &[u8; 64]) -> (u64, u64) {
+    const ONES: u64 = u64::MAX / 255;
+    const TOPS: u64 = ONES * 0x80;
+    let within = |bytes: u64, low: u8, high: u8| {
+        (bytes + ONES * u64::from(0x80 - low)) & !(bytes + ONES * u64::from(0x7f - high))
+    };
+    let gather = |flags: u64| ((flags & TOPS) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let (mut plain, mut special) = (0, 0);
+    for (place, &bytes) in block.as_chunks::<8>().0.iter().enumerate() {
+        let bytes = u64::from_le_bytes(bytes);
+        let low = bytes & !TOPS;
+        plain |= gather(within(low | (ONES * 0x20), b'a', b'z') | within(low, b'0', b'9')) << (8 * place);
+        special |= gather(bytes | within(low, b'\'', b'\'')) << (8 * place);
+    }
+    (plain, special)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Spaced,
+    Unspaced,
+    /// Belongs to the character before it.
+    Mark,
+    Apostrophe,
+    Emoji,
+    Other,
+}
+
+/// Whether a character belongs to a script that puts no spaces between words.
+pub(crate) fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{3007}'
+        | '\u{3041}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}')
+        || is_han(letter)
+}
+
+pub(super) fn is_han(letter: char) -> bool {
+    matches!(letter, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+fn class(letter: char) -> Class {
+    match letter {
+        'a'..='z' | 'A'..='Z' | '0'..='9' => Class::Spaced,
+        '\u{4e00}'..='\u{9fff}' => Class::Unspaced,
+        '\'' | '’' => Class::Apostrophe,
+        '\u{ad}' | '\u{200c}' | '\u{200d}' => Class::Mark,
+        '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}' => Class::Other,
+        '\u{2600}'..='\u{2767}' | '\u{2b50}' | '\u{1f300}'..='\u{1faff}' => Class::Emoji,
+        _ => match CodePointMapData::<GeneralCategory>::new().get(letter) {
+            category if GeneralCategoryGroup::Mark.contains(category) => Class::Mark,
+            category if GeneralCategoryGroup::Letter.union(GeneralCategoryGroup::Number).contains(category) => {
+                if is_unspaced(letter) {
+                    Class::Unspaced
+                } else {
+                    Class::Spaced
+                }
+            }
+            _ => Class::Other,
+        },
+    }
+}
+
+fn split_mixed(text: &str, run: Range<usize>, words: &mut Vec<Range<usize>>) {
+    let (mut start, mut current, mut previous) = (run.start, Class::Other, ' ');
+    let letters = text[run.clone()].char_indices().map(|(offset, letter)| (run.start + offset, letter));
+    for (place, letter) in letters.chain([(run.end, ' ')]) {
+        let next = match class(letter) {
+            Class::Mark if current != Class::Emoji => current,
+            Class::Apostrophe if current == Class::Spaced && joins(previous, &text[place + letter.len_utf8()..]) => {
+                current
+            }
+            Class::Mark | Class::Apostrophe => Class::Other,
+            class => class,
+        };
+        if next != current || next == Class::Emoji {
+            match current {
+                Class::Spaced | Class::Emoji => words.push(start..place),
+                Class::Unspaced => split_unspaced(text, start..place, words),
+                _ => {}
+            }
+            (start, current) = (place, next);
+        }
+        previous = letter;
+    }
+}
+
+/// In Latin script an apostrophe parts two words (l'eau, it's), except in "n't". In other scripts it is a letter.
+fn joins(before: char, after: &str) -> bool {
+    let mut after = after.chars().take(2).take_while(|&letter| class(letter) == Class::Spaced);
+    match (before, after.next()) {
+        ('n' | 'N', Some('t' | 'T')) => after.next().is_none(),
+        (_, next) => next.is_some_and(|next| before.min(next) >= '\u{400}'),
+    }
+}
+
+fn split_unspaced(text: &str, run: Range<usize>, words: &mut Vec<Range<usize>>) {
+    // The segmenter's time grows faster than a run's length, so a very long one is cut into pieces.
+    const PIECE: usize = 3000;
+    let first = words.len();
+    let mut start = run.start;
+    while start < run.end {
+        let piece = start..text.ceil_char_boundary(run.end.min(start + PIECE));
+        for end in breaks(&text[piece.clone()]).filter(|&end| end > 0).map(|end| piece.start + end) {
+            match words[first..].last_mut() {
+                Some(word) if text[start..].starts_with(|letter| class(letter) == Class::Mark) => word.end = end,
+                _ => words.push(start..end),
+            }
+            start = end;
+        }
+    }
+}
+
+#[cfg(feature = "segmenter")]
+fn breaks(run: &str) -> impl Iterator<Item = usize> {
+    use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+    static SEGMENTER: std::sync::LazyLock<WordSegmenterBorrowed<'static>> =
+        std::sync::LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+    SEGMENTER.segment_str(run).chain([run.len()]).scan(0, |last, end| {
+        Some(if end > *last {
+            *last = end;
+            end
+        } else {
+            0
+        })
+    })
+}
+
+/// Without dictionaries, each character is a word.
+#[cfg(not(feature = "segmenter"))]
+fn breaks(run: &str) -> impl Iterator<Item = usize> {
+    run.char_indices().map(|(place, letter)| place + letter.len_utf8())
+}

@@ -1,0 +1,137 @@
+//! Every choice between text and counts. A model stores them, so new text is treated like the old.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Tokenizer};
+
+/// What a token is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tokens {
+    /// Runs of letters, digits and marks, and emoji. Scripts without spaces are split by dictionary.
+    #[default]
+    Words,
+    /// Whatever stands between white space, for text that is split already.
+    Whitespace,
+    /// The matches of a regular expression.
+    Pattern(String),
+}
+
+/// How text becomes counts. The default suits classification; [`TextSettings::for_topics`] drops more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TextSettings {
+    /// What a token is.
+    pub tokens: Tokens,
+    /// Lowercase everything. Default true.
+    pub lowercase: bool,
+    /// Strip accents from Latin, Greek and Cyrillic letters, and vowel points from Arabic and Hebrew. Default false.
+    pub fold_accents: bool,
+    /// Reduce words to their stems, by the first of the languages that has a stemmer. Default false.
+    pub stem: bool,
+    /// Also count each two neighboring words, as `new_york`. Default false.
+    pub pairs: bool,
+    /// Also count each Chinese character, and each two neighboring ones. Default false.
+    pub characters: bool,
+    /// Find the corpus's frequent phrases, and add them to `phrases`. Default false.
+    pub find_phrases: bool,
+    /// Neighboring words that count as one, written as `new_york`.
+    pub phrases: Vec<String>,
+    /// Codes or English names from [`languages`](crate::languages). `None`, the default, detects them when needed.
+    pub languages: Option<Vec<String>>,
+    /// Drop the languages' function words. Default false.
+    pub drop_function_words: bool,
+    /// Drop tokens that are only digits. Default false.
+    pub drop_numbers: bool,
+    /// Further words to drop.
+    pub stop_words: Vec<String>,
+    /// Drop tokens of fewer characters. Default 1.
+    pub min_length: usize,
+    /// Drop words found in fewer documents. `None`, the default, means 2, unless that would gut a small corpus.
+    pub min_documents: Option<u32>,
+    /// Drop words found in more than this share of the documents. Default 1; must be above 0.
+    pub max_share: f64,
+    /// Keep only so many of the most frequent words.
+    pub max_words: Option<usize>,
+}
+
+impl Default for TextSettings {
+    fn default() -> Self {
+        Self {
+            tokens: Tokens::Words,
+            lowercase: true,
+            fold_accents: false,
+            stem: false,
+            pairs: false,
+            characters: false,
+            find_phrases: false,
+            phrases: Vec::new(),
+            languages: None,
+            drop_function_words: false,
+            drop_numbers: false,
+            stop_words: Vec::new(),
+            min_length: 1,
+            min_documents: None,
+            max_share: 1.0,
+            max_words: None,
+        }
+    }
+}
+
+impl TextSettings {
+    /// The defaults for topic models: function words and bare numbers are dropped too.
+    pub fn for_topics() -> Self {
+        Self { drop_function_words: true, drop_numbers: true, ..Self::default() }
+    }
+
+    /// Reports the first setting that is out of range.
+    pub fn check(&self) -> Result<()> {
+        if !(self.max_share > 0.0 && self.max_share <= 1.0) {
+            return Err(Error::Settings(format!("--max-share must be above 0 and at most 1, got {}", self.max_share)));
+        }
+        if self.max_words == Some(0) {
+            return Err(Error::Settings("--max-words must be at least 1".into()));
+        }
+        Tokenizer::new(self).map(drop)
+    }
+
+    /// Whether a text's tokens can be told only after a look at the whole corpus.
+    pub fn depends_on_corpus(&self) -> bool {
+        let prunes =
+            self.min_documents.is_none_or(|least| least > 1) || self.max_share < 1.0 || self.max_words.is_some();
+        prunes || self.find_phrases || self.languages.is_none() && (self.stem || self.drop_function_words)
+    }
+
+    /// Whether the tokens depend on the languages. Otherwise function words can be dropped after counting.
+    pub(crate) fn tokens_need_languages(&self) -> bool {
+        self.stem || (self.drop_function_words && (self.pairs || self.find_phrases))
+    }
+
+    /// These settings' filters, on the tokens of `other`.
+    pub(crate) fn with_tokens_of(&self, other: &Self) -> Self {
+        let Self { tokens, lowercase, fold_accents, stem, pairs, characters, phrases, languages, .. } = other.clone();
+        let languages = if stem { languages } else { self.languages.clone() };
+        let find_phrases = false;
+        Self {
+            tokens,
+            lowercase,
+            fold_accents,
+            stem,
+            pairs,
+            characters,
+            phrases,
+            languages,
+            find_phrases,
+            ..self.clone()
+        }
+    }
+
+    /// Fails unless a corpus that was tokenized by `other` has the words that these settings would give.
+    pub(crate) fn require_same_tokens(&self, other: &Self) -> Result<()> {
+        let adopted = Self { characters: self.characters, ..self.with_tokens_of(other) };
+        if adopted == *self {
+            return Ok(());
+        }
+        Err(Error::Data("the corpus file was tokenized with other text options; use the text itself instead".into()))
+    }
+}

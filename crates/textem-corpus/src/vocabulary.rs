@@ -1,0 +1,216 @@
+//! Words and their ids.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A word with its first eight bytes as one integer, so that most look-ups compare no strings.
+#[derive(Clone, Copy)]
+pub(crate) struct Key<'a> {
+    pub word: &'a str,
+    head: u64,
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    pub fn new(word: &'a str) -> Self {
+        Self { word, head: word.bytes().take(8).rev().fold(0, |head, byte| head << 8 | u64::from(byte)) }
+    }
+
+    /// The same for a part of `text` that is not empty, without a loop.
+    #[inline(always)]
+    pub fn within(text: &'a str, range: Range<usize>) -> Self {
+        match text.as_bytes()[range.start..].first_chunk() {
+            Some(&bytes) => {
+                let head = u64::from_le_bytes(bytes) & (u64::MAX >> (64 - 8 * range.len().min(8)));
+                Self { word: &text[range], head }
+            }
+            None => Self::new(&text[range]),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    head: u64,
+    length: u32,
+    id: u32,
+}
+
+/// Distinct words, numbered from 0.
+#[derive(Clone, Default)]
+pub struct Vocabulary {
+    text: String,
+    ends: Vec<usize>,
+    /// Empty while every word is its own id in decimal.
+    index: HashTable<Slot>,
+    hasher: RandomState,
+}
+
+impl Vocabulary {
+    /// The words "0", "1" and so on, for counts that came without names.
+    pub fn numbered(size: usize) -> Self {
+        let mut vocabulary = Self::default();
+        for id in 0..size {
+            write!(vocabulary.text, "{id}").expect("a string takes any text");
+            vocabulary.ends.push(vocabulary.text.len());
+        }
+        vocabulary
+    }
+
+    /// Whether the words are only numbers that stand in for unknown names.
+    pub fn is_numbered(&self) -> bool {
+        self.index.is_empty() && !self.is_empty()
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no words.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The word with this id. Panics if there is none.
+    #[inline]
+    pub fn word(&self, id: u32) -> &str {
+        word_at(&self.text, &self.ends, id)
+    }
+
+    /// The id of this word.
+    pub fn id(&self, word: &str) -> Option<u32> {
+        if self.is_numbered() {
+            return word.parse().ok().filter(|&id| (id as usize) < self.len() && self.word(id) == word);
+        }
+        self.find(Key::new(word))
+    }
+
+    /// The words in order of id.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.len() as u32).map(|id| self.word(id))
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, key: Key<'_>) -> Option<u32> {
+        let same = |slot: &Slot| {
+            slot.head == key.head
+                && slot.length as usize == key.word.len()
+                && (slot.length <= 8 || self.word(slot.id) == key.word)
+        };
+        self.index.find(hash(&self.hasher, key), same).map(|slot| slot.id)
+    }
+
+    /// The word's id, which is the next free one if the word is new. Not for a numbered vocabulary.
+    #[inline(always)]
+    pub(crate) fn intern(&mut self, key: Key<'_>) -> u32 {
+        self.find(key).unwrap_or_else(|| self.push(key))
+    }
+
+    /// Appends those of `words` that are new.
+    pub(crate) fn add_all<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+        for word in words {
+            self.intern(Key::new(word));
+        }
+    }
+
+    #[cold]
+    fn push(&mut self, key: Key<'_>) -> u32 {
+        let Self { text, ends, index, hasher } = self;
+        let slot = Slot { head: key.head, length: key.word.len() as u32, id: ends.len() as u32 };
+        text.push_str(key.word);
+        ends.push(text.len());
+        let rehash = |slot: &Slot| hash(hasher, Key { word: word_at(text, ends, slot.id), head: slot.head });
+        index.insert_unique(hash(hasher, key), slot, rehash);
+        slot.id
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..]) + self.index.allocation_size()
+    }
+}
+
+#[inline(always)]
+fn word_at<'a>(text: &'a str, ends: &[usize], id: u32) -> &'a str {
+    &text[id.checked_sub(1).map_or(0, |before| ends[before as usize])..ends[id as usize]]
+}
+
+#[inline(always)]
+fn hash(hasher: &RandomState, key: Key<'_>) -> u64 {
+    let mut hasher = hasher.build_hasher();
+    hasher.write_u64(key.head);
+    if key.word.len() > 8 {
+        hasher.write(key.word.as_bytes());
+    }
+    hasher.finish()
+}
+
+/// Every word keeps its place: a repeated one gets its id appended, as in `---#17`.
+impl<T: AsRef<str>> FromIterator<T> for Vocabulary {
+    fn from_iter<I: IntoIterator<Item = T>>(words: I) -> Self {
+        let words = words.into_iter();
+        let mut vocabulary = Self { index: HashTable::with_capacity(words.size_hint().0), ..Self::default() };
+        for (id, word) in (0..).zip(words) {
+            let mut word = Cow::Borrowed(word.as_ref());
+            while vocabulary.intern(Key::new(&word)) != id {
+                word = format!("{word}#{id}").into();
+            }
+        }
+        vocabulary
+    }
+}
+
+impl PartialEq for Vocabulary {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text && self.ends == other.ends
+    }
+}
+
+impl fmt::Debug for Vocabulary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Vocabulary({} words)", self.len())
+    }
+}
+
+/// A list of the words. A numbered vocabulary is an empty list: its size is kept beside it.
+impl Serialize for Vocabulary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter().take(self.index.len()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Vocabulary {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Words;
+        #[derive(Deserialize)]
+        struct Word<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        impl<'de> Visitor<'de> for Words {
+            type Value = Vocabulary;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a list of words")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vocabulary, A::Error> {
+                let mut words = Vec::new();
+                while let Some(Word(word)) = items.next_element()? {
+                    words.push(word);
+                }
+                if words.len() > crate::limits::WORDS {
+                    return Err(de::Error::custom("too many words"));
+                }
+                Ok(words.into_iter().collect())
+            }
+        }
+        deserializer.deserialize_seq(Words)
+    }
+}

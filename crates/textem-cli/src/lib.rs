@@ -8,6 +8,7 @@
 mod args;
 mod corpus;
 mod info;
+mod lda;
 mod output;
 mod terminal;
 
@@ -42,6 +43,9 @@ struct Cli {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant)]
 enum Command {
+    /// Find and use topics
+    #[command(subcommand)]
+    Lda(lda::Command),
     /// Look at documents, tokenize them once, or convert them
     #[command(subcommand)]
     Corpus(corpus::Command),
@@ -81,6 +85,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
 
 fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
     match command {
+        Command::Lda(command) => lda::run(command, terminal),
         Command::Corpus(command) => corpus::run(command, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Completions { shell } => {

@@ -75,7 +75,7 @@ impl Lexicon {
 
     /// An encoder for one thread. It is cheap to make.
     pub fn encoder(&self) -> Encoder<'_> {
-        Encoder { lexicon: self, buffers: Buffers::default(), ids: Vec::new(), foreign: None }
+        Encoder { lexicon: self, buffers: Buffers::default(), foreign: None }
     }
 
     /// The counts of one text.
@@ -117,7 +117,6 @@ impl PartialEq for Lexicon {
 pub struct Encoder<'a> {
     lexicon: &'a Lexicon,
     buffers: Buffers,
-    ids: Vec<u32>,
     /// The last foreign vocabulary, and each of its words' id here.
     foreign: Option<(Arc<WordIds>, Vec<Option<u32>>)>,
 }
@@ -125,12 +124,15 @@ pub struct Encoder<'a> {
 impl Encoder<'_> {
     /// The counts of a text.
     pub fn encode_text(&mut self, text: &str) -> Document {
-        self.ids.clear();
-        let Self { lexicon, buffers, ids, .. } = self;
-        lexicon.tokenizer().scan(text, buffers, |key| ids.extend(lexicon.vocabulary.find(key)));
-        ids.sort_unstable();
-        let (ids, counts) = ids.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f32)).unzip();
-        Document { ids, counts }
+        let mut tokens = Vec::with_capacity(text.len() / 4);
+        let Self { lexicon, buffers, .. } = self;
+        lexicon.tokenizer().scan(
+            text,
+            buffers,
+            #[inline(always)]
+            |key| tokens.extend(lexicon.vocabulary.find(key)),
+        );
+        Document::from_tokens(tokens)
     }
 
     /// The tokens of a text in order, with `None` for each that the vocabulary lacks.

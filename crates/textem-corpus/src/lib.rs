@@ -28,7 +28,9 @@ pub use corpus::{Batch, Corpus, CountFormat, Document, Dropped, Labels, Reason, 
 pub use error::{Error, Result};
 pub use job::{Bytes, Epoch, Job, Progress};
 pub use lexicon::{Encoder, Lexicon};
-pub use read::{Dialect, Format, LabelUse, ReadOptions, Reader, Split, WordGroup, read_lines, read_word_groups};
+pub use read::{
+    Dialect, Format, LabelUse, ReadOptions, Reader, Split, WordGroup, for_each_line, read_lines, read_word_groups,
+};
 pub use record::{Body, Cell, Fields, Record, WordIds};
 pub use sprs;
 pub use store::{Container, ContainerWriter, Element, FORMAT_VERSION, OutputFile, write_file};

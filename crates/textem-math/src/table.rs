@@ -121,9 +121,38 @@ impl<T: Pod + Send + Sync> Table<T> {
         bytemuck::cast_slice_mut(&mut self.lines)
     }
 
+    /// Keeps only some columns, given in rising order, without taking more memory.
+    pub fn keep_columns(&mut self, columns: &[usize]) {
+        self.par_rows_mut().for_each(|row| {
+            columns.iter().enumerate().for_each(|(new, &old)| row[new] = row[old]);
+            row[columns.len()..].fill(T::zeroed());
+        });
+        let (old, new) = (self.stride() * size_of::<T>() / LINE, Self::bytes_for(1, columns.len()) / LINE);
+        if new < old {
+            (0..self.rows).for_each(|row| self.lines.copy_within(row * old..row * old + new, row * new));
+        }
+        self.reset_columns(columns.len());
+    }
+
+    /// Narrows the table without moving its values, which makes them meaningless until they are overwritten.
+    pub fn reset_columns(&mut self, columns: usize) {
+        assert!(columns <= self.columns);
+        self.columns = columns;
+        self.lines.truncate(Self::bytes_for(self.rows, columns) / LINE);
+    }
+
     /// The values in row-major order, without padding.
     pub fn to_vec(&self) -> Vec<T> {
         self.iter().collect::<Vec<_>>().concat()
+    }
+}
+
+impl<T: crate::Real> Table<T> {
+    /// The sum of each column.
+    pub fn column_totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.columns];
+        self.iter().for_each(|row| totals.iter_mut().zip(row).for_each(|(total, &value)| *total += value.into()));
+        totals
     }
 }
 

@@ -39,7 +39,7 @@ impl ExactSum {
 /// For each row of a [`Tally`], the factor that maps its largest possible sum onto the integer's range.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub struct Scales<T: Real>(Vec<T>);
+pub struct Scales<T: Real>(pub(crate) Vec<T>);
 
 impl<T: Real> Scales<T> {
     /// Scales for rows in which no cell's sum will exceed its row's bound in size.

@@ -115,7 +115,7 @@ proptest! {
 
         let (document, words, log) = plain_visit(&case, true);
         let tallied = case.tallied(|tally, scales| {
-            let (new, found_log) = topics.train(entries, &case.vector, (tally, scales), &mut scratch);
+            let kernels::Visit { counts: new, log: found_log, .. } = topics.train(entries, &case.vector, (tally, scales), &mut scratch);
             assert!(close(found_log, log));
             assert!(new.iter().zip(document).all(|(&found, plain)| close(found, plain)));
         });

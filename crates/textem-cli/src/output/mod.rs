@@ -106,6 +106,16 @@ impl OutputArgs {
         self.format.format.or(named).unwrap_or(Format::Table)
     }
 
+    /// Whether the results are for a person to read, not a program.
+    pub fn is_for_reading(&self) -> bool {
+        self.format() == Format::Table
+    }
+
+    /// Whether a value can hold a list or an object.
+    pub fn is_json(&self) -> bool {
+        matches!(self.format(), Format::Jsonl | Format::Json)
+    }
+
     /// Fails before any work if the results could not be written, or would overwrite one of `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
         match &self.output {

@@ -6,7 +6,7 @@ use crate::store::{Shelf, Span};
 use crate::{Error, Result, limits};
 
 /// Documents in a block. No batch crosses a block's bounds.
-pub(crate) const BLOCK: usize = 256;
+pub const BLOCK: usize = 256;
 
 /// One document's counts, borrowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +63,13 @@ impl Document {
             }
         }
         Ok(document)
+    }
+
+    /// A document of these word ids, one for each token.
+    pub fn from_tokens(mut tokens: Vec<u32>) -> Self {
+        tokens.sort_unstable();
+        let (ids, counts) = tokens.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f32)).unzip();
+        Self { ids, counts }
     }
 
     /// The counts, borrowed.

@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 use sprs::{CsMatI, CsMatViewI};
 
-pub(crate) use batch::{BLOCK, Batches};
-pub use batch::{Batch, Document, Row};
+pub(crate) use batch::Batches;
+pub use batch::{BLOCK, Batch, Document, Row};
 pub use export::CountFormat;
 pub(crate) use file::CorpusFile;
 pub use labels::{Labels, class_key};

@@ -19,6 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use textem_math::Real;
 
+pub use crate::corpus::BLOCK;
 pub use states::States;
 pub use statistics::{Shape, Statistics};
 

@@ -22,7 +22,7 @@ pub use options::{LabelUse, ReadOptions};
 pub use split::Split;
 pub use table::Dialect;
 pub(crate) use table::find_column;
-pub use word_lists::{WordGroup, read_lines, read_word_groups};
+pub use word_lists::{WordGroup, for_each_line, read_lines, read_word_groups};
 
 use crate::corpus::CorpusFile;
 use crate::{Body, Cell, Error, Fields, Record, Result, class_key};

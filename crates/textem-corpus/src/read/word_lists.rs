@@ -7,15 +7,27 @@ use super::text::Text;
 use crate::error::quoted;
 use crate::{Error, ReadOptions, Result, class_key, limits};
 
-/// Every line of a file, trimmed. Only the `options`' encoding is used.
-pub fn read_lines(path: &Path, options: &ReadOptions) -> Result<Vec<String>> {
-    let (mut text, mut lines) = (Text::new(Source::open(path)?, options)?, Vec::new());
+/// Hands each line of a text file to `visit`, whose complaint becomes an error at that line. Only the `options`'
+/// encoding is used.
+pub fn for_each_line(
+    path: &Path,
+    options: &ReadOptions,
+    mut visit: impl FnMut(&str) -> Result<(), String>,
+) -> Result<()> {
+    let mut text = Text::new(Source::open(path)?, options)?;
     while let Some((number, line)) = text.next_line()? {
-        lines.push(line.trim().to_owned());
-        if lines.len() > limits::WORDS {
-            return Err(text.error(number, format!("more than {} words", limits::WORDS)));
-        }
+        visit(line).map_err(|problem| text.error(number, problem))?;
     }
+    Ok(())
+}
+
+/// Every line of a file, trimmed.
+pub fn read_lines(path: &Path, options: &ReadOptions) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for_each_line(path, options, |line| {
+        lines.push(line.trim().to_owned());
+        if lines.len() > limits::WORDS { Err(format!("more than {} words", limits::WORDS)) } else { Ok(()) }
+    })?;
     Ok(lines)
 }
 

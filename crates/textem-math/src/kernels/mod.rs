@@ -11,9 +11,9 @@ mod rows;
 
 use fearless_simd::prelude::*;
 
-pub use collapsed::{Scratch, Topics};
+pub use collapsed::{Scratch, Topics, Visit};
 pub use momentum::Momentum;
-pub use rows::{add_rows, dot_rows, tally_products, tally_rows};
+pub use rows::{add_rows, distance, dot_rows, largest, sum, tally_products, tally_rows};
 
 use crate::{Real, Table};
 
@@ -51,14 +51,14 @@ fn store<S: Simd, T: Real>(vector: T::Vector<S>, row: &mut [T], index: usize) {
     vector.store_slice(&mut row[index * T::LANES..][..T::LANES]);
 }
 
-/// Starts to fetch a row that will be needed soon.
+/// Starts to fetch a cache line that will be needed soon.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(row: &[T]) {
+fn prefetch<T>(line: &T) {
     #[cfg(target_arch = "x86_64")]
-    for line in row.chunks_exact(64 / size_of::<T>()) {
+    // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor writes for the program.
+    unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor writes for the program.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast());
     }
 }

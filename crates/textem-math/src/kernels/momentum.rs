@@ -32,12 +32,12 @@ impl Momentum {
     }
 
     /// Moves every row of `table` toward the tally's, which is left empty, and returns the totals of the columns.
-    /// `adjust` may first change a row's new value, and returns the total that the row must have.
+    /// `adjust` may first change a row's new value, which sets the row's total.
     pub fn move_table(
         self,
         (table, previous): (&mut Table<f32>, &mut Table<f32>),
         (tally, scales): (&mut Tally<f32>, &Scales<f32>),
-        adjust: impl Fn(usize, &mut [f32], &[f32]) -> f32 + Sync,
+        adjust: impl Fn(usize, &mut [f32]) + Sync,
     ) -> Vec<f64> {
         let (stride, columns) = (table.stride(), table.columns());
         let blocks = table.padded_mut().par_chunks_mut(BLOCK * stride);
@@ -50,8 +50,8 @@ impl Momentum {
                 vectorized!(simd => {
                     for (word, ((row, previous), cells)) in (block * BLOCK..).zip(rows.zip(cells.chunks_exact_mut(stride))) {
                         drain_row(cells, scales.of(word), &mut new);
-                        let total = adjust(word, &mut new, row);
-                        self.move_row_with(simd, row, previous, &new, total);
+                        adjust(word, &mut new);
+                        self.move_row_with(simd, row, previous, &new, super::rows::sum_with(simd, &new));
                         sums.iter_mut().zip(&*row).for_each(|(sum, count)| *sum += count);
                     }
                 });

@@ -15,6 +15,36 @@ pub fn dot_rows<T: Real>(table: &Table<T>, ids: &[u32], vector: &[T], dots: &mut
     vectorized!(simd => dot_rows_with(simd, table, ids, vector, dots));
 }
 
+/// The largest value of a padded row.
+pub fn largest<T: Real>(row: &[T]) -> T {
+    vectorized!(simd => (1..row.len() / T::LANES).fold(load(simd, row, 0), #[inline(always)] |most, index| most.max(load(simd, row, index))).reduce_max())
+}
+
+/// The sum of a padded row.
+pub fn sum(row: &[f32]) -> f32 {
+    vectorized!(simd => sum_with(simd, row))
+}
+
+#[inline(always)]
+pub(super) fn sum_with<S: Simd>(simd: S, row: &[f32]) -> f32 {
+    let mut sum = fearless_simd::f32x16::splat(simd, 0.0);
+    for line in row.as_chunks().0 {
+        sum += fearless_simd::f32x16::load_array_ref(simd, line);
+    }
+    sum.reduce_sum()
+}
+
+/// `Σ_k |first[k] − second[k]|`, for padded rows.
+pub fn distance(first: &[f32], second: &[f32]) -> f32 {
+    vectorized!(simd => {
+        let mut sum = fearless_simd::f32x16::splat(simd, 0.0);
+        for index in 0..first.len() / f32::LANES {
+            sum += (load(simd, first, index) - load(simd, second, index)).abs();
+        }
+        sum.reduce_sum()
+    })
+}
+
 /// `tally[ids[i]] += weights[i] · vector`.
 pub fn tally_rows<T: Real>(tally: &mut Tally<T>, scales: &Scales<T>, ids: &[u32], weights: &[f32], vector: &[T]) {
     vectorized!(simd => {

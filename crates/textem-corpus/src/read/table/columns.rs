@@ -130,7 +130,11 @@ impl Roles {
         if lacks_label {
             let is_named =
                 |column: &usize| ["labels", "class", "category"].iter().any(|name| same_name(&columns[*column], name));
-            let found = only(free.iter().copied().filter(|column| !table.has_header || is_named(column)));
+            let repeats = |column: &usize| 2 * Profile::of(table, *column).distinct <= table.sample.len();
+            let found = match table.has_header {
+                true => only(free.iter().copied().filter(is_named)),
+                false => only(free.iter().copied()).or_else(|| only(free.iter().copied().filter(repeats))),
+            };
             roles.label = found.map(|column| chosen("labels are", column, "--label-column"));
         }
         if table.rows.columns().is_none() {

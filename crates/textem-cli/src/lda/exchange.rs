@@ -1,0 +1,111 @@
+//! `textem lda export` and `import`.
+
+use std::path::PathBuf;
+
+use textem_corpus::{LabelUse, ReadOptions, Reader};
+use textem_lda::{Export, LdaModel};
+
+use super::overview;
+use crate::args::{ReadArgs, check_output};
+use crate::{Terminal, usage};
+
+/// Write a model for NumPy, lda-c, MALLET or pyLDAvis
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem lda export papers.textem --to npy -o topics.npy
+  textem lda export papers.textem papers/ --to mallet -o mallet-files/")]
+pub struct ExportArgs {
+    /// A topic model
+    model: PathBuf,
+    /// Documents whose topics to write too
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The format
+    #[arg(long, value_name = "FORMAT")]
+    to: Target,
+    /// The file or folder to write
+    #[arg(long, short, value_name = "PATH")]
+    output: PathBuf,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Target {
+    /// Topics × words, with the words in PATH.vocab
+    Npy,
+    /// A folder of lda-c's files
+    #[value(alias = "ldac")]
+    LdaC,
+    /// A folder of MALLET's files
+    Mallet,
+    /// JSON with the arguments of pyLDAvis.prepare
+    Ldavis,
+}
+
+/// Read a model that lda-c or MALLET saved
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem lda import out/final.beta --vocab vocab.txt -o ap.textem
+  textem lda import topic-state.gz -o news.textem
+  textem lda import word-weights.txt topic-keys.txt -o news.textem")]
+pub struct ImportArgs {
+    /// lda-c's .beta file; MALLET's state, or its word weights and topic keys; or a folder that holds them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The model file to write
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+    /// The words of an lda-c model, one a line
+    #[arg(long, value_name = "FILE")]
+    vocab: Option<PathBuf>,
+    /// The files' encoding, if not UTF-8
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The tool that wrote the files; it is told from them anyway
+    #[arg(long, value_parser = ["lda-c", "mallet"], hide = true)]
+    from: Option<String>,
+}
+
+pub fn export(args: &ExportArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    let format = match args.to {
+        Target::Npy if !args.inputs.is_empty() => {
+            return Err(usage("npy holds only the topics; `lda infer` gives the documents' shares"));
+        }
+        Target::Npy => Export::Npy,
+        Target::LdaC => Export::LdaC,
+        Target::Mallet => Export::Mallet,
+        Target::Ldavis => Export::LdaVis,
+    };
+    let read: Vec<_> = args.inputs.iter().chain([&args.model]).map(PathBuf::as_path).chain(args.read.paths()).collect();
+    match format {
+        // The folder may be the corpus's own, whose word list must survive.
+        Export::LdaC if args.output.is_dir() => check_output(&args.output.join("vocab.txt"), &read)?,
+        Export::LdaC | Export::Mallet => {}
+        Export::Npy | Export::LdaVis => check_output(&args.output, &read)?,
+    }
+    let model = LdaModel::load(&args.model)?;
+    let mut reader = (!args.inputs.is_empty())
+        .then(|| Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored)))
+        .transpose()?;
+    model
+        .export(format, &args.output, reader.as_mut(), &terminal.job(None))?
+        .iter()
+        .for_each(|path| terminal.saved(path));
+    reader.iter().for_each(|reader| terminal.reader_notes(reader));
+    if format == Export::LdaVis {
+        terminal
+            .note("to keep these topic numbers: pyLDAvis.prepare(**json.load(file), sort_topics=False, start_index=0)");
+    }
+    Ok(())
+}
+
+pub fn import(args: &ImportArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    check_output(&args.output, &args.paths.iter().chain(&args.vocab).map(PathBuf::as_path).collect::<Vec<_>>())?;
+    let options = ReadOptions { encoding: args.encoding.clone(), ..ReadOptions::default() };
+    let model = LdaModel::import(&args.paths, args.vocab.as_deref(), &options)?;
+    terminal.say(overview(&model));
+    model.save(&args.output)?;
+    terminal.saved(&args.output);
+    Ok(())
+}

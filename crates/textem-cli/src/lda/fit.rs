@@ -1,0 +1,268 @@
+//! `textem lda fit`, `sweep` and `update`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use textem_corpus::{Corpus, Job, LabelUse, Progress, TextSettings, read_word_groups};
+use textem_lda::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Method, Trial, VemParams};
+
+use super::overview;
+use crate::args::{InputArgs, SaveArgs, TextArgs};
+use crate::output::{FormatArgs, Value, columns, lined_up, row};
+use crate::terminal::printable;
+use crate::{Terminal, usage};
+
+/// The fits for each number of topics, when `fit` has to pick one.
+const QUICK_SEEDS: usize = 2;
+const TRIAL_COLUMNS: [&str; 6] = ["k", "perplexity", "npmi", "stability", "diversity", "best"];
+
+/// Find the topics of a collection
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem lda fit papers/ -k 20 -o papers.textem
+  textem lda fit survey.xlsx --text-column answer -o survey.textem    picks the number of topics
+  textem lda fit tickets.csv -k 12 --words seeds.txt -o tickets.textem")]
+pub struct FitArgs {
+    /// The number of topics [default: picked by trying several]
+    #[arg(short = 'k', long, value_name = "K")]
+    topics: Option<usize>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Try several numbers of topics, and recommend one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  textem lda sweep papers/ -k 10,20,40 -o papers.textem")]
+pub struct SweepArgs {
+    /// The numbers of topics to try [default: those that suit the corpus's size]
+    #[arg(short = 'k', long, value_name = "K,K,...", value_delimiter = ',')]
+    topics: Vec<usize>,
+    /// The fits for each number, from different seeds
+    #[arg(long, default_value_t = 3, value_name = "N")]
+    seeds: usize,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Take new documents and words into a model, without the old ones
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  textem lda update tickets.textem march.csv -o tickets.textem")]
+pub struct UpdateArgs {
+    /// A topic model
+    model: PathBuf,
+    #[command(flatten)]
+    save: SaveArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    #[command(flatten)]
+    save: SaveArgs,
+    /// A file with a line `name: word word ...` for each topic to hold in place
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+    /// Trades time for quality: 0.5 is about twice as fast, 3 is slower and a little better
+    #[arg(long, default_value_t = 1.0, value_name = "X")]
+    effort: f64,
+    /// How to fit
+    #[arg(long, default_value = "collapsed")]
+    method: MethodName,
+    /// The prior weight of each topic in a document, at the start
+    #[arg(long, value_name = "X")]
+    alpha: Option<f64>,
+    /// Do not learn alpha
+    #[arg(long)]
+    fixed_alpha: bool,
+    /// The prior weight of each word in a topic [default: learned]
+    #[arg(long, value_name = "X")]
+    eta: Option<f64>,
+    /// Print every epoch, with so many top words of each topic
+    #[arg(long, value_name = "WORDS", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
+    trace: Option<usize>,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    text: TextArgs,
+    #[command(flatten)]
+    vem: VemArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum MethodName {
+    /// Better topics, with nothing to tune
+    Collapsed,
+    /// Textbook variational EM, as in lda-c
+    Vem,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "With --method vem")]
+struct VemArgs {
+    /// The most epochs
+    #[arg(long, value_name = "N", default_value_t = VemParams::default().epochs)]
+    epochs: usize,
+    /// Stop at a relative gain in the bound under this
+    #[arg(long, value_name = "X", default_value_t = VemParams::default().tolerance)]
+    tolerance: f64,
+    /// The most updates of a document in one epoch
+    #[arg(long, value_name = "N", default_value_t = VemParams::default().rounds)]
+    rounds: usize,
+    /// A document is done when no gamma changes by this much
+    #[arg(long, value_name = "X", default_value_t = VemParams::default().round_tolerance)]
+    round_tolerance: f64,
+    /// The random documents that start each topic
+    #[arg(long, value_name = "N", default_value_t = VemParams::default().start_documents)]
+    start_documents: usize,
+    /// Added to every word of a topic's start
+    #[arg(long, value_name = "X", default_value_t = VemParams::default().start_smoothing)]
+    start_smoothing: f64,
+    /// Newton's method for alpha stops at a gradient under this
+    #[arg(long, value_name = "X", default_value_t = VemParams::default().alpha_tolerance)]
+    alpha_tolerance: f64,
+    /// The most steps of Newton's method
+    #[arg(long, value_name = "N", default_value_t = VemParams::default().alpha_steps)]
+    alpha_steps: usize,
+    /// Start each document from its last gamma, so that the bound cannot fall
+    #[arg(long)]
+    carry_gamma: bool,
+    /// Compute in 64 bits, not 32
+    #[arg(long)]
+    double_precision: bool,
+}
+
+impl Common {
+    /// Checks the settings for each number of `topics`, and the outputs, and only then reads the inputs.
+    fn prepare(&self, topics: &[usize], terminal: &Terminal) -> anyhow::Result<(CheckedLdaParams, Corpus)> {
+        let VemArgs {
+            epochs,
+            tolerance,
+            rounds,
+            round_tolerance,
+            start_documents,
+            start_smoothing,
+            alpha_tolerance,
+            alpha_steps,
+            carry_gamma,
+            double_precision,
+        } = self.vem;
+        let vem = VemParams {
+            epochs,
+            tolerance,
+            rounds,
+            round_tolerance,
+            start_documents,
+            start_smoothing,
+            alpha_tolerance,
+            alpha_steps,
+            carry_gamma,
+            double_precision,
+            start_from: None,
+        };
+        let method = match self.method {
+            MethodName::Vem => Method::Vem(vem),
+            MethodName::Collapsed if vem == VemParams::default() => Method::Collapsed,
+            MethodName::Collapsed => {
+                return Err(usage("these options need --method vem; the default method takes --effort"));
+            }
+        };
+        let options = self.input.read.options(LabelUse::Ignored);
+        let seeds = self.words.as_deref().map(|path| read_word_groups(path, &options)).transpose()?.unwrap_or_default();
+        let mut params = LdaParams {
+            method,
+            seed: terminal.seed,
+            effort: self.effort,
+            alpha: self.alpha,
+            learn_alpha: !self.fixed_alpha,
+            eta: self.eta,
+            trace_words: self.trace.unwrap_or(0),
+            ..LdaParams::new(seeds.len().max(1))
+        };
+        params.seeds = seeds;
+        let mut checked = params.clone().check()?;
+        for &topics in topics {
+            checked = LdaParams { topics, ..params.clone() }.check()?;
+        }
+        let settings = self.text.settings(TextSettings::for_topics(), &self.input.read)?;
+        self.save.check(&[self.input.paths(), Vec::from_iter(self.words.as_deref())].concat())?;
+        Ok((checked, self.input.corpus(LabelUse::Ignored, &settings, terminal)?))
+    }
+
+    fn job(&self, corpus: &Corpus, terminal: &Terminal) -> Job {
+        let (lexicon, traced) = (Arc::clone(corpus.lexicon()), self.trace.is_some() || self.method == MethodName::Vem);
+        let objective = if self.method == MethodName::Vem { "bound" } else { "log likelihood" };
+        terminal.job_with(self.save.checkpoint.clone(), move |progress| {
+            let Progress::Epoch(epoch) = progress else { return None };
+            let topics = epoch.top_words.iter().enumerate().map(|(topic, ids)| {
+                let words: Vec<&str> = ids.iter().map(|&id| lexicon.vocabulary().word(id)).collect();
+                format!("\n  {topic:3}  {}", printable(&words.join(" ")))
+            });
+            traced.then(|| {
+                format!(
+                    "epoch {:2}: {objective} {:.1}, {:.4} per token, change {:+.2e}{}",
+                    epoch.number,
+                    epoch.objective,
+                    epoch.per_token,
+                    epoch.change,
+                    topics.collect::<String>()
+                )
+            })
+        })
+    }
+}
+
+pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    let (params, corpus) = args.common.prepare(args.topics.as_slice(), terminal)?;
+    let job = args.common.job(&corpus, terminal);
+    let fit = if args.topics.is_some() {
+        params.fit_with(&corpus, &job)?
+    } else {
+        let sweep = params.sweep(&corpus, &[], QUICK_SEEDS, &job)?;
+        terminal.say(lined_up(&TRIAL_COLUMNS, sweep.trials.iter().map(|trial| trial_row(trial, true)).collect()));
+        terminal.say(format!(
+            "No -k was given, so these were tried, and {} topics were picked.",
+            sweep.fit.model().topics()
+        ));
+        sweep.fit
+    };
+    finish(fit, &args.common.save, terminal)
+}
+
+pub fn sweep(args: &SweepArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    let output = args.format.to_stdout();
+    output.check(&[])?;
+    let (params, corpus) = args.common.prepare(&args.topics, terminal)?;
+    let sweep = params.sweep(&corpus, &args.topics, args.seeds, &args.common.job(&corpus, terminal))?;
+    terminal.say(format!("Recommended: {} topics.", sweep.fit.model().topics()));
+    finish(sweep.fit, &args.common.save, terminal)?;
+    let rows = sweep.trials.iter().map(|trial| trial_row(trial, output.is_for_reading()));
+    output.write(columns(&TRIAL_COLUMNS), rows.collect(), terminal)
+}
+
+pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    args.save.check(&args.input.paths())?;
+    let (model, job) = (LdaModel::load(&args.model)?, terminal.job(args.save.checkpoint.clone()));
+    let mut reader = args.input.reader(LabelUse::Ignored)?;
+    let corpus = Corpus::extend(&mut reader, model.lexicon(), &job)?;
+    terminal.reader_notes(&reader);
+    terminal.describe(&corpus);
+    terminal.say(format!("{} words are new to the model.", corpus.vocabulary().len() - model.vocabulary().len()));
+    finish(model.update(&corpus, &job)?, &args.save, terminal)
+}
+
+fn trial_row(trial: &Trial, for_reading: bool) -> Vec<Value> {
+    let best = if for_reading { Value::from(trial.best.then_some("best")) } else { trial.best.into() };
+    row![trial.topics, trial.perplexity, trial.npmi, trial.stability, trial.diversity, best]
+}
+
+fn finish(fit: LdaFit, save: &SaveArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    fit.warnings().iter().for_each(|warning| terminal.warn(warning));
+    let model = fit.into_model();
+    // Saving mostly waits for the disk.
+    let (overview, saved) = rayon::join(|| overview(&model), || save.output.as_ref().map(|path| model.save(path)));
+    terminal.say(format!("Found {} topics in {} epochs:\n{overview}", model.topics(), model.convergence().len()));
+    save.save(terminal, |_| saved.unwrap_or(Ok(())))
+}

@@ -1,0 +1,126 @@
+//! `textem lda topics` and `rename`.
+
+use std::path::PathBuf;
+
+use textem_corpus::{Cell, LabelUse, Reader};
+use textem_lda::{LdaModel, Typical, TypicalDocuments};
+
+use super::{TOP_WORDS, has_names, overview, words};
+use crate::args::ReadArgs;
+use crate::output::{OutputArgs, Value, columns, row};
+use crate::{Terminal, usage};
+
+/// The characters of a typical document that a table shows.
+const EXCERPT: usize = 110;
+
+/// List a model's topics
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem lda topics papers.textem --top 15 --relevance 0.6
+  textem lda topics papers.textem papers/                     with each topic's most typical documents")]
+pub struct TopicsArgs {
+    /// A topic model
+    model: PathBuf,
+    /// Documents from which to show each topic's most typical
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The words to list for each topic
+    #[arg(long, default_value_t = TOP_WORDS, value_name = "N")]
+    top: usize,
+    /// From 0 to 1: lower puts words first that are particular to the topic
+    #[arg(long, default_value_t = 1.0, value_name = "LAMBDA")]
+    relevance: f64,
+    /// The typical documents to show for each topic
+    #[arg(long, default_value_t = 3, value_name = "N", requires = "inputs")]
+    documents: usize,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+/// Give topics names
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  textem lda rename tickets.textem 0=billing '3=late delivery'")]
+pub struct RenameArgs {
+    /// A topic model
+    model: PathBuf,
+    /// A topic's number or name, and its new name
+    #[arg(required = true, value_name = "TOPIC=NAME")]
+    names: Vec<String>,
+    /// The model file to write [default: MODEL itself]
+    #[arg(long, short, value_name = "MODEL")]
+    output: Option<PathBuf>,
+}
+
+pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    if !(0.0..=1.0).contains(&args.relevance) {
+        return Err(usage(format!("--relevance must be from 0 to 1, got {}", args.relevance)));
+    }
+    let read: Vec<_> = args.inputs.iter().chain([&args.model]).map(PathBuf::as_path).chain(args.read.paths()).collect();
+    args.output.check(&read)?;
+    let model = LdaModel::load(&args.model)?;
+    let (named, for_reading) = (has_names(&model), args.output.is_for_reading());
+    let mut names: Vec<&str> = ["topic"].into_iter().chain(named.then_some("name")).chain(["share", "words"]).collect();
+    let mut typical = typical_documents(args, &model, terminal)?.map(Vec::into_iter);
+    names.extend((typical.is_some() && !for_reading).then_some("documents"));
+
+    let mut rows = Vec::new();
+    for (topic, (top, share)) in
+        model.words_of(model.top_word_ids(args.top, args.relevance)).iter().zip(model.shares()).enumerate()
+    {
+        let name = named.then(|| model.name(topic).into());
+        let own = rows.push_mut(row![topic].into_iter().chain(name).chain(row![share, words(top)]).collect::<Vec<_>>());
+        match typical.as_mut().and_then(Iterator::next) {
+            Some(documents) if for_reading => rows.extend(documents.iter().map(|document| {
+                let text: String =
+                    document.text.split_whitespace().flat_map(|word| word.chars().chain([' '])).take(EXCERPT).collect();
+                (1..names.len())
+                    .map(|_| Value::from(Cell::Empty))
+                    .chain(row![format!("  {}: {text}", document.id)])
+                    .collect()
+            })),
+            Some(documents) => {
+                let object = |Typical { id, share, text, .. }: &Typical| serde_json::json!({ "id": id, "share": share, "text": text });
+                own.push(Cell::Json(serde_json::to_string(&documents.iter().map(object).collect::<Vec<_>>())?).into());
+            }
+            None => {}
+        }
+    }
+    args.output.write(columns(&names), rows, terminal)
+}
+
+fn typical_documents(
+    args: &TopicsArgs,
+    model: &LdaModel,
+    terminal: &Terminal,
+) -> anyhow::Result<Option<Vec<Vec<Typical>>>> {
+    if args.inputs.is_empty() {
+        return Ok(None);
+    }
+    let mut reader = Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored))?;
+    let mut typical = TypicalDocuments::new(model, args.documents);
+    model.infer_each(&mut reader, &terminal.job(None), |document| {
+        typical.offer(&document);
+        Ok(())
+    })?;
+    terminal.reader_notes(&reader);
+    Ok(Some(typical.into_topics()))
+}
+
+pub fn rename(args: &RenameArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    let mut model = LdaModel::load(&args.model)?;
+    let change = |given: &String| {
+        let (topic, name) =
+            given.split_once('=').ok_or_else(|| usage(format!("expected TOPIC=NAME, found {given:?}")))?;
+        Ok((model.find_topic(topic)?, name.to_owned()))
+    };
+    for (topic, name) in args.names.iter().map(change).collect::<anyhow::Result<Vec<_>>>()? {
+        model.rename(topic, &name)?;
+    }
+    let path = args.output.as_ref().unwrap_or(&args.model);
+    model.save(path)?;
+    terminal.say(overview(&model));
+    terminal.saved(path);
+    Ok(())
+}

@@ -1,0 +1,251 @@
+//! Collapsed variational EM on expected counts alone: N_wk in the model, and N_dk as each document's state.
+//! The visit to a document is [`textem_math::kernels::Topics::train`]; `docs/methods-lda.md` has the reasons.
+
+mod priors;
+mod schedule;
+mod seeds;
+mod start;
+mod surplus;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use textem_corpus::em::{self, Fitted, Footprint, Shape, Statistics};
+use textem_corpus::{Batch, Corpus, Epoch, Job};
+use textem_math::kernels::{self, Scratch, Topics};
+use textem_math::{Real, Scales, Table};
+
+use crate::infer::settle;
+use crate::model::{Info, top_ids};
+use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result};
+use priors::{Priors, TableCounter};
+use schedule::Schedule;
+use seeds::Seeds;
+
+/// The sums of a pass. Those of [`Priors`] follow them.
+const LOG_LIKELIHOOD: usize = 0;
+const TOKENS: usize = 1;
+const PRIOR_SUMS: usize = 2;
+
+/// The documents that a fit may learn from.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Scope {
+    All,
+    /// For a quick trial: only the first sample of a large corpus, and never the last of each so many documents.
+    Trial {
+        hold_out_every: usize,
+    },
+}
+
+impl Scope {
+    pub fn holds_out(self, document: usize) -> bool {
+        matches!(self, Self::Trial { hold_out_every } if (document + 1).is_multiple_of(hold_out_every))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Collapsed {
+    /// The topics asked for. Until the surplus is dropped, `counts` has more.
+    topics: usize,
+    state_width: usize,
+    scope: Scope,
+    trace_words: usize,
+    schedule: Schedule,
+    priors: Priors,
+    seeds: Seeds,
+    /// N_wk, that of the epoch before, and N_k.
+    counts: Table<f32>,
+    previous: Table<f32>,
+    totals: Vec<f64>,
+    /// In an update, the counts of the earlier documents, which stay as they are.
+    earlier: Option<Table<f32>>,
+    scales: Scales<f32>,
+    /// The topics that were kept, if some were dropped after the last pass.
+    survivors: Option<Vec<usize>>,
+}
+
+pub(crate) fn fit(params: &LdaParams, corpus: &Corpus, scope: Scope, job: &Job) -> Result<LdaFit> {
+    let (seeds, warnings) = Seeds::find(&params.seeds, corpus.lexicon());
+    let wide = surplus::starting_topics(params.topics);
+    let table = Table::<f32>::bytes_for(corpus.vocabulary().len(), wide);
+    let footprint =
+        Footprint { model: table.saturating_mul(2).saturating_add(surplus::bytes(wide)), statistics: table };
+    let fitted = em::fit(corpus, job, footprint, || {
+        let schedule = Schedule::for_fit(params, corpus, scope);
+        let counts = start::counts(corpus, wide, &seeds, schedule.sample(), (params.seed, scope))?;
+        let method = Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, wide), seeds);
+        Ok::<_, Error>(Collapsed { topics: params.topics, scope, trace_words: params.trace_words, ..method })
+    })?;
+
+    // Seeded topics keep their places, and the others follow by size.
+    let mut order: Vec<usize> = (0..params.topics).collect();
+    order[params.seeds.len()..].sort_by(|&a, &b| fitted.method.totals[b].total_cmp(&fitted.method.totals[a]));
+    let mut fit = finish(fitted, corpus, order)?;
+    fit.model.info.names.iter_mut().zip(&params.seeds).for_each(|(name, group)| *name = Some(group.name.clone()));
+    fit.warnings = warnings;
+    Ok(fit)
+}
+
+/// Fits `corpus`, whose vocabulary extends the model's, on top of the model's counts.
+pub(crate) fn update(model: &LdaModel, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
+    let (words, topics) = (corpus.vocabulary().len(), model.topics());
+    let table = Table::<f32>::bytes_for(words, topics);
+    let fitted = em::fit(corpus, job, Footprint { model: table.saturating_mul(4), statistics: table }, || {
+        let earlier = Table::from_fn(words, topics, |word, row| {
+            if word < model.counts.rows() {
+                row.copy_from_slice(model.counts.values(word));
+            }
+        });
+        let seeds = Seeds::new(model.info.seeds.clone());
+        let method =
+            Collapsed::new(corpus, earlier.clone(), Schedule::for_update(corpus), Priors::for_update(model), seeds);
+        Ok::<_, Error>(Collapsed { earlier: Some(earlier), ..method })
+    })?;
+    let mut fit = finish(fitted, corpus, (0..topics).collect())?;
+    fit.model.info.names.clone_from(&model.info.names);
+    fit.model.info.documents += model.documents();
+    Ok(fit)
+}
+
+/// The fit, with its topics in `order`.
+fn finish(fitted: Fitted<Collapsed>, corpus: &Corpus, order: Vec<usize>) -> Result<LdaFit> {
+    let Collapsed { mut counts, priors, seeds, .. } = { fitted.method };
+    counts.par_rows_mut().for_each_init(Vec::new, |old, row| {
+        row.clone_into(old);
+        row.iter_mut().zip(&order).for_each(|(count, &topic)| *count = old[topic]);
+    });
+    let alpha: Vec<f64> = order.iter().map(|&topic| priors.alpha[topic]).collect();
+    let info = Info::new(Origin::Collapsed, alpha.clone(), priors.eta, corpus.len(), &fitted.history);
+    let model = LdaModel::new(Arc::clone(corpus.lexicon()), counts, Info { seeds: seeds.into_words(), ..info })?;
+    let gamma = move |counts: &[f32]| {
+        order.iter().zip(&alpha).map(|(&topic, alpha)| alpha + f64::from(counts[topic])).collect()
+    };
+    Ok(LdaFit::new(model, fitted.states, gamma))
+}
+
+impl Collapsed {
+    fn new(corpus: &Corpus, counts: Table<f32>, schedule: Schedule, priors: Priors, seeds: Seeds) -> Self {
+        Self {
+            topics: counts.columns(),
+            state_width: counts.columns(),
+            scope: Scope::All,
+            trace_words: 0,
+            schedule,
+            priors,
+            seeds,
+            previous: Table::zeros(counts.rows(), counts.columns()),
+            totals: counts.column_totals(),
+            counts,
+            earlier: None,
+            scales: Scales::for_bounds(corpus.word_totals().iter().copied()),
+            survivors: None,
+        }
+    }
+
+    /// Drops so many topics. The next pass hands their tokens to the others.
+    fn drop_topics(&mut self, count: usize) {
+        let survivors = surplus::survivors(&self.counts, &self.totals, count, self.seeds.topics());
+        self.counts.keep_columns(&survivors);
+        self.previous.reset_columns(survivors.len());
+        self.totals = survivors.iter().map(|&topic| self.totals[topic]).collect();
+        self.priors.alpha = survivors.iter().map(|&topic| self.priors.alpha[topic]).collect();
+        self.survivors = Some(survivors);
+    }
+}
+
+impl em::Method for Collapsed {
+    const NAME: &'static str = "lda-collapsed";
+    type Real = f32;
+
+    fn shape(&self) -> Shape {
+        Shape { words: self.counts.rows(), columns: self.counts.columns(), sums: PRIOR_SUMS + self.priors.sums() }
+    }
+
+    fn state_width(&self) -> usize {
+        self.state_width
+    }
+
+    fn visits(&self, block: usize) -> bool {
+        self.schedule.visits(block)
+    }
+
+    fn expect(&self, batch: Batch<'_>, states: &mut [f32], statistics: &mut Statistics<f32>) {
+        let Self { counts: table, priors, schedule, .. } = self;
+        let (alpha, inverse_totals) = (padded(&priors.alpha), inverse_totals(&self.totals, table.rows(), priors.eta));
+        let topics = Topics { counts: table, inverse_totals: &inverse_totals, alpha: &alpha, eta: priors.eta as f32 };
+        let (width, alpha_sum, momentum) =
+            (table.columns(), priors.alpha.iter().sum::<f64>(), schedule.document_momentum());
+        let (mut scratch, mut counter) = (Scratch::new(width), TableCounter::new(&alpha));
+        let (mut counts, mut spare) = (table.blank_row(), table.blank_row());
+
+        for ((number, document), state) in
+            (batch.first()..).zip(batch.rows()).zip(states.chunks_exact_mut(self.state_width))
+        {
+            if document.is_empty() || self.scope.holds_out(number) {
+                continue;
+            }
+            match &self.survivors {
+                Some(survivors) => counts.iter_mut().zip(survivors).for_each(|(count, &topic)| *count = state[topic]),
+                None => counts[..width].copy_from_slice(&state[..width]),
+            }
+            if counts.iter().all(|&count| count == 0.0) {
+                settle(&topics, document, (&mut counts, &mut spare), schedule.joining_rounds(), &mut scratch);
+                if schedule.is_first() && self.earlier.is_none() {
+                    self.seeds.pull(document, &mut counts);
+                }
+            }
+            let entries = (document.ids, document.counts);
+            let visit = topics.train(entries, &counts, (&mut statistics.words, &self.scales), &mut scratch);
+            let (length, sums) = (f64::from(visit.length), &mut statistics.sums);
+            // Each token's probability given all the others.
+            sums[LOG_LIKELIHOOD].add(f64::from(visit.log) - length * ((length - 1.0).max(0.0) + alpha_sum).ln());
+            sums[TOKENS].add(length);
+            if priors.learns_alpha && schedule.informs_priors(number) {
+                counter.add_document(visit.counts, length, alpha_sum, &mut sums[PRIOR_SUMS..]);
+            }
+            momentum.move_row(&mut counts, &mut spare, visit.counts, visit.length);
+            state[..width].copy_from_slice(&counts[..width]);
+        }
+    }
+
+    fn maximize(&mut self, statistics: &mut Statistics<f32>) -> Epoch {
+        let (objective, tokens) = (statistics.sums[LOG_LIKELIHOOD].value(), statistics.sums[TOKENS].value());
+        let (per_token, last) = (objective / tokens.max(f64::MIN_POSITIVE), self.schedule.is_last());
+        let topic_size = self.totals.iter().sum::<f64>() / self.totals.len() as f64;
+        let tables = (&mut self.counts, &mut self.previous);
+        self.totals =
+            self.schedule.word_momentum().move_table(tables, (&mut statistics.words, &self.scales), |word, new| {
+                if !last {
+                    self.seeds.hold(word as u32, new, topic_size);
+                }
+                if let Some(earlier) = &self.earlier {
+                    kernels::add_rows(earlier, &[word as u32], &[1.0_f32], new);
+                }
+            });
+        if self.schedule.learns_priors() {
+            self.priors.learn(&statistics.sums[PRIOR_SUMS..], &self.counts, &self.totals);
+        }
+        let top_words =
+            if self.trace_words > 0 { top_ids(&self.counts, self.trace_words, |_| |count| count) } else { Vec::new() };
+
+        self.survivors = None;
+        let change = self.schedule.advance(per_token);
+        if let Some(count) = self.schedule.topics_to_drop(self.counts.columns() - self.topics) {
+            self.drop_topics(count);
+        }
+        Epoch { objective, per_token, change, top_words, last, ..Epoch::default() }
+    }
+}
+
+/// Values as a padded row for the kernels.
+pub(crate) fn padded<T: Real>(values: &[f64]) -> Vec<T> {
+    let mut row: Vec<T> = values.iter().map(|&value| T::of(value)).collect();
+    row.resize(Table::<T>::stride_for(values.len()), T::zero());
+    row
+}
+
+/// 1 / (N_k + Vη), padded.
+pub(crate) fn inverse_totals(totals: &[f64], words: usize, eta: f64) -> Vec<f32> {
+    padded(&totals.iter().map(|total| (total + words as f64 * eta).recip()).collect::<Vec<_>>())
+}

@@ -1,0 +1,120 @@
+//! α, one for each topic, and η, by Minka's fixed point: prior ← prior · Σ [ψ(n + prior) − ψ(prior)] / (the same
+//! for the totals).
+//!
+//! Only the mean of each count n is known, and ψ bends sharply near 0. So, after Teh, Kurihara and Welling (2008), a
+//! term is taken as P(n > 0) · [ψ(E[n | n > 0] + prior) − ψ(prior)], with n Poisson.
+
+use serde::{Deserialize, Serialize};
+use textem_math::{ExactSum, Real, Table, digamma};
+
+use crate::{LdaModel, LdaParams};
+
+/// Σα and η until they are learned.
+const FIRST_ALPHA_SUM: f64 = 10.0;
+const FIRST_ETA: f64 = 0.05;
+/// The likeliest η for the training words is too small for new documents. It is widened by this factor.
+const ETA_MARGIN: f64 = 1.4;
+/// Learned priors stay in this range, since their optimum can lie at 0 or at infinity.
+const LEARNED: [f64; 2] = [1e-4, 10.0];
+/// η is learned on about so many words.
+const ETA_WORDS: usize = 500;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Priors {
+    pub alpha: Vec<f64>,
+    pub eta: f64,
+    pub learns_alpha: bool,
+    learns_eta: bool,
+}
+
+impl Priors {
+    pub fn for_fit(params: &LdaParams, topics: usize) -> Self {
+        Self {
+            alpha: vec![params.alpha.unwrap_or(FIRST_ALPHA_SUM / topics as f64); topics],
+            eta: params.eta.unwrap_or(FIRST_ETA),
+            learns_alpha: params.learn_alpha,
+            learns_eta: params.eta.is_none(),
+        }
+    }
+
+    /// A few new documents would be a poor guide to α, so it stays. A model without an η gets one.
+    pub fn for_update(model: &LdaModel) -> Self {
+        let learns_eta = model.eta() == 0.0;
+        Self {
+            alpha: model.alpha().to_vec(),
+            eta: if learns_eta { FIRST_ETA } else { model.eta() },
+            learns_alpha: false,
+            learns_eta,
+        }
+    }
+
+    /// The sums that α needs: the denominator, then each topic's numerator.
+    pub fn sums(&self) -> usize {
+        1 + self.alpha.len()
+    }
+
+    /// One step for each prior.
+    pub fn learn(&mut self, sums: &[ExactSum], counts: &Table<f32>, totals: &[f64]) {
+        let stepped = |prior: f64, numerator: f64, denominator: f64| {
+            if denominator > 0.0 { (prior * numerator / denominator).clamp(LEARNED[0], LEARNED[1]) } else { prior }
+        };
+        if self.learns_alpha {
+            self.alpha
+                .iter_mut()
+                .zip(&sums[1..])
+                .for_each(|(alpha, sum)| *alpha = stepped(*alpha, sum.value(), sums[0].value()));
+        }
+        if self.learns_eta {
+            let (eta, words) = (self.eta / ETA_MARGIN, counts.rows());
+            let (priors, stride) = (vec![eta as f32; counts.stride()], words.div_ceil(ETA_WORDS));
+            let mut counter = TableCounter::new(&priors);
+            let sampled = (stride / 2..words).step_by(stride);
+            let terms: f64 =
+                sampled.clone().map(|word| f64::from(textem_math::kernels::sum(counter.terms(counts.row(word))))).sum();
+            let mass = words as f64 * eta;
+            let denominator: f64 = totals.iter().map(|total| digamma(total + mass) - digamma(mass)).sum();
+            self.eta = ETA_MARGIN * stepped(eta, terms / sampled.len() as f64, denominator);
+        }
+    }
+}
+
+/// Computes the terms of the fixed point for padded rows of expected counts.
+pub(super) struct TableCounter {
+    priors: Vec<f32>,
+    digammas: Vec<f32>,
+    chances: Vec<f32>,
+    terms: Vec<f32>,
+}
+
+impl TableCounter {
+    pub fn new(priors: &[f32]) -> Self {
+        let priors: Vec<f32> = priors.iter().map(|&prior| if prior > 0.0 { prior } else { 1.0 }).collect();
+        let mut digammas = priors.clone();
+        f32::digamma_all(&mut digammas);
+        Self { chances: priors.clone(), terms: priors.clone(), priors, digammas }
+    }
+
+    fn terms(&mut self, counts: &[f32]) -> &[f32] {
+        // Under this, 1 − e^−n has lost its digits, and is n.
+        const SMALL: f32 = 1e-3;
+        self.chances.iter_mut().zip(counts).for_each(|(chance, count)| *chance = -count);
+        f32::exp_all(&mut self.chances);
+        for (((chance, term), &count), prior) in
+            self.chances.iter_mut().zip(&mut self.terms).zip(counts).zip(&self.priors)
+        {
+            *chance = if count < SMALL { count } else { 1.0 - *chance };
+            *term = count.max(SMALL) / chance.max(SMALL) + prior;
+        }
+        f32::digamma_all(&mut self.terms);
+        for ((term, chance), digamma) in self.terms.iter_mut().zip(&self.chances).zip(&self.digammas) {
+            *term = chance * (*term - digamma);
+        }
+        &self.terms
+    }
+
+    /// Adds a document to the [`Priors::sums`].
+    pub fn add_document(&mut self, counts: &[f32], length: f64, alpha_sum: f64, sums: &mut [ExactSum]) {
+        sums[0].add(digamma(length + alpha_sum) - digamma(alpha_sum));
+        sums[1..].iter_mut().zip(self.terms(counts)).for_each(|(sum, &term)| sum.add(term.into()));
+    }
+}

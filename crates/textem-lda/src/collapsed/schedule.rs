@@ -1,0 +1,165 @@
+//! What each epoch does. A fit explores on a sample, grows the sample to the whole corpus, and settles.
+
+use serde::{Deserialize, Serialize};
+use textem_corpus::Corpus;
+use textem_corpus::em::BLOCK;
+use textem_math::kernels::Momentum;
+
+use super::Scope;
+use crate::LdaParams;
+
+/// Epochs at effort 1: exploring the first sample, exploring each larger one, and settling.
+const EXPLORING: f64 = 38.0;
+const GROWING: f64 = 4.0;
+const SETTLING: [f64; 2] = [3.0, 20.0];
+/// Settling ends at a gain per token under this, at effort 1.
+const TOLERANCE: f64 = 0.003;
+/// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
+const DROPS: [f64; 2] = [0.2, 0.3];
+
+/// The first sample has at least so many tokens, tokens for each topic, and blocks of documents.
+const SAMPLE_TOKENS: f64 = 2e6;
+const SAMPLE_TOKENS_PER_TOPIC: f64 = 2e4;
+const SAMPLE_BLOCKS: f64 = 32.0;
+const GROWTH: f64 = 4.0;
+/// About so many documents inform α.
+const PRIOR_DOCUMENTS: f64 = 1000.0;
+
+const WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
+/// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
+const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
+const SETTLING_DOCUMENTS: Momentum = Momentum { step: 1.5, inertia: 0.0 };
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Phase {
+    Exploring {
+        until: usize,
+    },
+    Settling {
+        since: usize,
+    },
+    /// Takes the new counts as they are, so that they are true expected counts.
+    Last,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Schedule {
+    effort: f64,
+    documents: usize,
+    /// The epochs done.
+    epoch: usize,
+    phase: Phase,
+    drops: [usize; 2],
+    /// The share of the blocks that are visited, now and in the end.
+    sample: f64,
+    final_sample: f64,
+    /// No momentum is used before this epoch, since the last move was a jump.
+    calm_until: usize,
+    last_per_token: f64,
+}
+
+impl Schedule {
+    pub fn for_fit(params: &LdaParams, corpus: &Corpus, scope: Scope) -> Self {
+        let tokens = params.effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * params.topics as f64);
+        let sample =
+            whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_BLOCKS * BLOCK as f64 / corpus.len() as f64));
+        let exploring = params.effort * EXPLORING;
+        Self {
+            effort: params.effort,
+            documents: corpus.len(),
+            epoch: 0,
+            phase: Phase::Exploring { until: exploring.ceil() as usize },
+            drops: DROPS.map(|share| (share * exploring).ceil() as usize),
+            sample,
+            final_sample: if matches!(scope, Scope::All) { 1.0 } else { sample },
+            calm_until: 2,
+            last_per_token: 0.0,
+        }
+    }
+
+    /// The topics are there already, so an update explores for half as long.
+    pub fn for_update(corpus: &Corpus) -> Self {
+        let fit = Self::for_fit(&LdaParams::new(1), corpus, Scope::All);
+        Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, ..fit }
+    }
+
+    pub fn sample(&self) -> f64 {
+        self.sample
+    }
+
+    /// Multiples of the golden ratio spread a sample evenly over a corpus, and a larger one includes a smaller.
+    pub fn visits(&self, block: usize) -> bool {
+        (block as f64 * std::f64::consts::GOLDEN_RATIO).fract() < self.sample
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.epoch == 0
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.phase == Phase::Last
+    }
+
+    /// The rounds of inference that give a document its first counts.
+    pub fn joining_rounds(&self) -> usize {
+        if self.is_first() { 1 } else { 3 }
+    }
+
+    pub fn learns_priors(&self) -> bool {
+        self.epoch >= self.drops[0]
+    }
+
+    pub fn informs_priors(&self, document: usize) -> bool {
+        // An odd stride does not fall in step with rows that alternate.
+        self.learns_priors()
+            && document.is_multiple_of((self.documents as f64 * self.sample / PRIOR_DOCUMENTS) as usize | 1)
+    }
+
+    pub fn word_momentum(&self) -> Momentum {
+        if self.epoch < self.calm_until || self.is_last() { Momentum::NONE } else { WORDS }
+    }
+
+    pub fn document_momentum(&self) -> Momentum {
+        match self.phase {
+            _ if self.word_momentum() == Momentum::NONE => Momentum::NONE,
+            Phase::Exploring { .. } => EXPLORING_DOCUMENTS,
+            _ => SETTLING_DOCUMENTS,
+        }
+    }
+
+    /// Ends an epoch with this log likelihood per token, and returns its relative gain.
+    pub fn advance(&mut self, per_token: f64) -> f64 {
+        let gain = if self.is_first() { 0.0 } else { per_token - self.last_per_token };
+        let epochs = |at_effort_one: f64| (self.effort * at_effort_one).ceil() as usize;
+        self.epoch += 1;
+        match self.phase {
+            Phase::Exploring { until } if self.epoch >= until && self.sample < self.final_sample => {
+                self.sample = whole_if_most(GROWTH * self.sample);
+                (self.phase, self.calm_until) =
+                    (Phase::Exploring { until: self.epoch + epochs(GROWING) }, self.epoch + 2);
+            }
+            Phase::Exploring { until } if self.epoch >= until => self.phase = Phase::Settling { since: self.epoch },
+            Phase::Settling { since } => {
+                let [least, most] = SETTLING.map(|count| since + epochs(count));
+                if self.epoch >= most || self.epoch >= least && gain.abs() < TOLERANCE / self.effort {
+                    self.phase = Phase::Last;
+                }
+            }
+            _ => {}
+        }
+        gain / std::mem::replace(&mut self.last_per_token, per_token).abs().max(f64::MIN_POSITIVE)
+    }
+
+    /// How many of the `surplus` topics go before the next epoch.
+    pub fn topics_to_drop(&mut self, surplus: usize) -> Option<usize> {
+        let lots_left = self.drops.iter().filter(|&&epoch| epoch > self.epoch).count();
+        (surplus > 0 && self.drops.contains(&self.epoch)).then(|| {
+            self.calm_until = self.epoch + 1;
+            surplus.div_ceil(1 + lots_left)
+        })
+    }
+}
+
+fn whole_if_most(sample: f64) -> f64 {
+    if sample > 0.5 { 1.0 } else { sample }
+}

@@ -1,0 +1,52 @@
+//! The first topics: the corpus's own word frequencies with some noise, each tilted toward one document.
+
+use rand::seq::index;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::{Pcg64, Pcg64Mcg};
+use textem_corpus::Corpus;
+use textem_math::Table;
+
+use super::Scope;
+use super::seeds::Seeds;
+use crate::Result;
+
+/// The starting documents are drawn from at least so many.
+const POOL: usize = 2000;
+/// A document's weight, beside the rest of its topic.
+const TILT: f64 = 0.3;
+/// A document with fewer tokens than this has less weight.
+const SHORT: f64 = 20.0;
+
+/// Counts for so many `topics`, on the scale of a `sample` of the corpus.
+pub(super) fn counts(
+    corpus: &Corpus,
+    topics: usize,
+    seeds: &Seeds,
+    sample: f64,
+    (seed, scope): (u64, Scope),
+) -> Result<Table<f32>> {
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let noise_seed: u64 = rng.random();
+    let mut counts = Table::from_fn(corpus.vocabulary().len(), topics, |word, row: &mut [f32]| {
+        let mut rng = Pcg64Mcg::seed_from_u64(noise_seed ^ word as u64);
+        let mean = (corpus.word_totals()[word] * sample / topics as f64) as f32;
+        let spread = mean.sqrt().min(mean);
+        row.iter_mut().for_each(|count| *count = mean + spread * (2.0 * rng.random::<f32>() - 1.0));
+    });
+
+    let mut pool = index::sample(&mut rng, corpus.len(), corpus.len().min(POOL.max(4 * topics))).into_vec();
+    pool.retain(|&document| !scope.holds_out(document));
+    let mut pool = corpus.select(&pool)?;
+    pool.retain(|document| !document.row().is_empty());
+    // A long document shows more of a topic, and has more tokens for one to explain.
+    let (free, weight) = (seeds.topics()..topics, |place: usize| pool[place].row().length().powi(2));
+    let chosen =
+        index::sample_weighted(&mut rng, pool.len(), weight, free.len().min(pool.len())).expect("weights are positive");
+    let topic_size = corpus.summary().tokens * sample / topics as f64;
+    for (topic, document) in free.zip(chosen).map(|(topic, place)| (topic, pool[place].row())) {
+        let weight = (TILT * topic_size / (document.length() + SHORT)) as f32;
+        document.iter().for_each(|(word, count)| counts.row_mut(word as usize)[topic] += weight * count);
+    }
+    seeds.words().for_each(|word| seeds.hold(word, counts.row_mut(word as usize), topic_size));
+    Ok(counts)
+}

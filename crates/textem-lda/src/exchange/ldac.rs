@@ -1,0 +1,87 @@
+//! The files of lda-c.
+
+use std::io::Write;
+use std::path::Path;
+
+use textem_corpus::{Error as Fault, ReadOptions, Vocabulary, for_each_line, limits, read_lines};
+use textem_math::Table;
+
+use super::{Files, number};
+use crate::model::{Info, LOG_OF_ZERO};
+use crate::{LdaModel, Origin, Result};
+
+/// lda-c keeps no counts. Each topic is taken to have seen so many tokens, which is the weight that an update gives it.
+const TOKENS_PER_TOPIC: f64 = 10_000.0;
+
+pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
+    let model = files.model;
+    let (topics, words, alpha_sum) = (model.topics(), model.vocabulary().len(), model.alpha().iter().sum::<f64>());
+    files.write(folder.join("final.beta"), |file| {
+        (0..topics).try_for_each(|topic| {
+            (0..words as u32).try_for_each(|word| write!(file, " {:.10}", model.log_probability(topic, word)))?;
+            writeln!(file)
+        })
+    })?;
+    files.write(folder.join("final.other"), |file| {
+        writeln!(file, "num_topics {topics}\nnum_terms {words}\nalpha {:.10}", alpha_sum / topics as f64)
+    })?;
+    files.write_words(folder.join("vocab.txt"))?;
+    files.write_documents(["final.gamma", "word-assignments.dat"].map(|name| folder.join(name)), |files, document| {
+        let (counts, shares) = (document.counts.row(), &document.shares);
+        let gamma: Vec<String> =
+            shares.iter().map(|&share| format!("{:.10}", f64::from(share) * (counts.length() + alpha_sum))).collect();
+        writeln!(files[0], "{}", gamma.join(" "))?;
+        write!(files[1], "{:03}", counts.ids.len())?;
+        for &word in counts.ids {
+            let weights =
+                shares.iter().enumerate().map(|(topic, &share)| f64::from(share) * model.probability(topic, word));
+            write!(files[1], " {word:04}:{:02}", textem_math::top(weights, 1)[0])?;
+        }
+        writeln!(files[1])
+    })
+}
+
+pub(super) fn import(beta: &Path, vocabulary: Option<&Path>, options: &ReadOptions) -> Result<LdaModel> {
+    let other = beta.with_extension("other");
+    let lines = read_lines(&other, options)?;
+    let setting = |name: &str| {
+        let value = lines.iter().find_map(|line| number(line.strip_prefix(name)?).ok());
+        value.ok_or_else(|| Fault::input(&other, None, format!("has no line `{name} N`; is it lda-c's?")))
+    };
+    let (topics, words, alpha) = (setting("num_topics")?, setting("num_terms")?, setting("alpha")?);
+
+    let mut rows: Vec<Vec<f32>> = Vec::new();
+    for_each_line(beta, options, |line| {
+        let count = |log: f64| if log <= LOG_OF_ZERO { 0.0 } else { (TOKENS_PER_TOPIC * log.exp()) as f32 };
+        let row = line.split_whitespace().map(|log| number(log).map(count)).collect::<Result<Vec<_>, _>>()?;
+        match row.len() {
+            0 => {}
+            length if length as f64 == words && rows.len() < limits::TOPICS => rows.push(row),
+            length => {
+                return Err(format!("{length} values, but {} says {topics} topics of {words} words", other.display()));
+            }
+        }
+        Ok(())
+    })?;
+    if rows.is_empty() || rows.len() as f64 != topics {
+        return Err(
+            Fault::input(beta, None, format!("{} topics, but {} says {topics}", rows.len(), other.display())).into()
+        );
+    }
+
+    let (topics, words, beside) = (rows.len(), rows[0].len(), beta.with_file_name("vocab.txt"));
+    let vocabulary = match vocabulary.or(beside.is_file().then_some(&*beside)) {
+        None => Vocabulary::numbered(words),
+        // lda-c stops at the largest id in use, so the list may be longer.
+        Some(path) => match read_lines(path, options)? {
+            list if list.len() >= words => list.into_iter().take(words).collect(),
+            list => {
+                return Err(Fault::input(path, None, format!("{} words, but the model has {words}", list.len())).into());
+            }
+        },
+    };
+    let counts = Table::from_fn(words, topics, |word, row| {
+        row.iter_mut().zip(&rows).for_each(|(count, topic)| *count = topic[word])
+    });
+    LdaModel::imported(vocabulary, counts, Info::new(Origin::Vem, vec![alpha; topics], 0.0, 0, &[]))
+}

@@ -1,0 +1,153 @@
+//! The files of MALLET's `train-topics`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use textem_corpus::{Error as Fault, ReadOptions, for_each_line, limits};
+use textem_math::Table;
+
+use super::{Files, number, one_field};
+use crate::model::Info;
+use crate::params::PRIORS;
+use crate::{Error, LdaModel, Origin, Result};
+
+/// MALLET's defaults.
+pub(super) const TOKEN_PATTERN: &str = r"\p{L}[\p{L}\p{P}]+\p{L}";
+const ALPHA_SUM: f64 = 5.0;
+const KEY_WORDS: usize = 20;
+
+pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
+    let model = files.model;
+    files.write(folder.join("topic-keys.txt"), |file| {
+        model.top_words(KEY_WORDS).iter().zip(model.alpha()).enumerate().try_for_each(|(topic, (words, alpha))| {
+            let words: String = words.iter().map(|word| one_field(word) + " ").collect();
+            writeln!(file, "{topic}\t{}\t{words}", (alpha * 1e5).round() / 1e5)
+        })
+    })?;
+    let words: Vec<String> = model.vocabulary().iter().map(one_field).collect();
+    files.write(folder.join("topic-word-weights.txt"), |file| {
+        (0..model.topics()).try_for_each(|topic| {
+            let weight = |word| model.word_counts(word)[topic] + model.eta() as f32;
+            (0..).zip(&words).try_for_each(|(id, word)| writeln!(file, "{topic}\t{word}\t{:?}", weight(id)))
+        })
+    })?;
+    let mut numbers = 0..;
+    files.write_documents([folder.join("doc-topics.txt")], |files, document| {
+        write!(files[0], "{}\t{}", numbers.next().unwrap_or(0_u64), one_field(&document.record.id.text()))?;
+        document.shares.iter().try_for_each(|share| write!(files[0], "\t{share:?}"))?;
+        writeln!(files[0])
+    })
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    State,
+    Weights,
+    Keys,
+}
+
+/// Tells a file by its first line.
+fn kind(path: &Path, options: &ReadOptions) -> Option<Kind> {
+    let mut kind = None;
+    // Failing is how the reading is stopped.
+    let _ = for_each_line(path, options, |line| {
+        kind = match line.split('\t').collect::<Vec<_>>()[..] {
+            [header] if header.starts_with("#doc source pos") => Some(Kind::State),
+            ["0", alpha, words] if words.contains(' ') && number(alpha).is_ok() => Some(Kind::Keys),
+            ["0", _, weight] if number(weight).is_ok() => Some(Kind::Weights),
+            _ => None,
+        };
+        Err(String::new())
+    });
+    kind
+}
+
+/// Weights as they are read, one list a topic.
+#[derive(Default)]
+struct Weights {
+    ids: HashMap<String, usize>,
+    words: Vec<String>,
+    topics: Vec<Vec<f32>>,
+}
+
+impl Weights {
+    fn add(&mut self, topic: &str, word: &str, weight: f64) -> Result<(), String> {
+        let topic =
+            topic.parse().ok().filter(|&topic: &usize| topic < limits::TOPICS).ok_or("expected a topic's number")?;
+        let id = self.ids.get(word).copied().unwrap_or_else(|| {
+            self.words.push(word.to_owned());
+            *self.ids.entry(word.to_owned()).or_insert(self.words.len() - 1)
+        });
+        self.topics.resize(self.topics.len().max(topic + 1), Vec::new());
+        let weights = &mut self.topics[topic];
+        weights.resize(weights.len().max(id + 1), 0.0);
+        weights[id] += weight as f32;
+        Ok(())
+    }
+
+    /// Each weight is a count plus `included`.
+    fn into_model(self, alpha: Vec<f64>, eta: f64, included: f32) -> Result<LdaModel> {
+        let counts = Table::from_fn(self.words.len(), self.topics.len(), |word, row| {
+            row.iter_mut()
+                .zip(&self.topics)
+                .for_each(|(count, weights)| *count = weights.get(word).map_or(0.0, |weight| weight - included));
+        });
+        // Five decimals can round a topic's α to 0.
+        let alpha = alpha.into_iter().map(|alpha| alpha.max(*PRIORS.start())).collect();
+        let info = Info::new(Origin::Collapsed, alpha, eta.max(*PRIORS.start()), 0, &[]);
+        LdaModel::imported(self.words.into_iter().collect(), counts, info)
+    }
+}
+
+pub(super) fn import(files: &[PathBuf], options: &ReadOptions) -> Result<LdaModel> {
+    let find = |wanted: Kind| files.iter().find(|file| kind(file, options).as_ref() == Some(&wanted));
+    match (find(Kind::State), find(Kind::Weights)) {
+        (Some(state), _) => from_state(state, options),
+        (None, Some(weights)) => from_weights(weights, find(Kind::Keys), options),
+        (None, None) => Err(Error::Data(
+            "found no model: give lda-c's .beta file, or the file of MALLET's --output-state or --topic-word-weights-file".into(),
+        )),
+    }
+}
+
+fn from_state(path: &Path, options: &ReadOptions) -> Result<LdaModel> {
+    let (mut weights, mut alpha, mut eta) = (Weights::default(), Vec::new(), 0.0);
+    for_each_line(path, options, |line| {
+        if let Some(values) = line.strip_prefix("#alpha :") {
+            alpha = values.split_whitespace().take(limits::TOPICS + 1).map(number).collect::<Result<_, _>>()?;
+        } else if let Some(value) = line.strip_prefix("#beta :") {
+            eta = number(value)?;
+        } else if !line.starts_with('#') && !line.is_empty() {
+            let mut fields = line.rsplitn(3, ' ');
+            let (topic, word) =
+                fields.next().zip(fields.next()).ok_or("expected `doc source pos typeindex type topic`")?;
+            weights.add(topic, word, 1.0)?;
+        }
+        Ok(())
+    })?;
+    weights.topics.resize(weights.topics.len().max(alpha.len()), Vec::new());
+    weights.into_model(alpha, eta, 0.0)
+}
+
+fn from_weights(path: &Path, keys: Option<&PathBuf>, options: &ReadOptions) -> Result<LdaModel> {
+    let mut weights = Weights::default();
+    for_each_line(path, options, |line| match line.split('\t').collect::<Vec<_>>()[..] {
+        [topic, word, weight] => weights.add(topic, word, number(weight)?),
+        [""] => Ok(()),
+        _ => Err("expected a topic, a word and a weight, with tabs between".into()),
+    })?;
+    if weights.topics.iter().any(|topic| topic.len() != weights.words.len()) {
+        return Err(Fault::input(path, None, "some topics lack some words; is the file whole?").into());
+    }
+    let mut alpha = vec![ALPHA_SUM / weights.topics.len() as f64; weights.topics.len()];
+    if let Some(keys) = keys {
+        alpha.clear();
+        for_each_line(keys, options, |line| {
+            line.split('\t').nth(1).map_or(Ok(()), |value| number(value).map(|value| alpha.push(value)))
+        })?;
+    }
+    // The smallest weight is that of a word with no count.
+    let eta = weights.topics.iter().flatten().fold(f32::INFINITY, |least, &weight| least.min(weight)).max(0.0);
+    weights.into_model(alpha, eta.into(), eta)
+}

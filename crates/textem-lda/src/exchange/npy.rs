@@ -1,0 +1,25 @@
+//! NumPy's `.npy` format, version 1.0.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::Files;
+use crate::Result;
+
+const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+
+pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
+    let model = files.model;
+    let (topics, words) = (model.topics(), model.vocabulary().len());
+    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({topics}, {words}), }}");
+    // The data starts on a multiple of 64 bytes.
+    let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
+    files.write(path.to_owned(), |file| {
+        file.write_all(&[MAGIC, &(length as u16).to_le_bytes()].concat())?;
+        writeln!(file, "{header:0$}", length - 1)?;
+        (0..topics).try_for_each(|topic| {
+            (0..words as u32).try_for_each(|word| file.write_all(&model.probability(topic, word).to_le_bytes()))
+        })
+    })?;
+    if path.exists() && !path.is_file() { Ok(()) } else { files.write_words(path.with_added_extension("vocab")) }
+}

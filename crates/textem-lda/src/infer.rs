@@ -1,0 +1,127 @@
+//! The topics of new documents. Each is inferred on its own, so it gets the same answer alone or in any batch.
+
+use textem_corpus::{Encoder, Record, Row};
+use textem_math::kernels::{Momentum, Scratch, Topics};
+
+use crate::collapsed::{inverse_totals, padded};
+use crate::vem::{DocumentStep, WordWeights};
+use crate::{LdaModel, Origin, Result, VemParams};
+
+const MOST_ROUNDS: usize = 40;
+/// A document is done when a round moves under this share of its tokens.
+const TOLERANCE: f32 = 0.005;
+const MOMENTUM: Momentum = Momentum { step: 2.0, inertia: 0.3 };
+
+impl LdaModel {
+    /// An inferrer for one thread.
+    pub fn inferrer(&self) -> Inferrer<'_> {
+        let step = match self.origin() {
+            Origin::Collapsed => Step::Collapsed {
+                scratch: Scratch::new(self.topics()),
+                inverse_totals: inverse_totals(&self.totals, self.counts.rows(), self.eta()),
+                previous: self.counts.blank_row(),
+            },
+            Origin::Vem => Step::Vem(DocumentStep::new(self.topics())),
+        };
+        Inferrer {
+            model: self,
+            encoder: self.lexicon.encoder(),
+            alpha: padded(self.alpha()),
+            gamma: self.counts.blank_row(),
+            step,
+        }
+    }
+
+    /// The topic shares of one text, which sum to 1.
+    pub fn infer_text(&self, text: &str) -> Vec<f32> {
+        self.inferrer().known_shares(self.lexicon.encode_text(text).row())
+    }
+}
+
+/// Infers documents one after the other, reusing its working space.
+pub struct Inferrer<'a> {
+    model: &'a LdaModel,
+    encoder: Encoder<'a>,
+    alpha: Vec<f32>,
+    gamma: Vec<f32>,
+    step: Step,
+}
+
+enum Step {
+    Collapsed { scratch: Scratch, inverse_totals: Vec<f32>, previous: Vec<f32> },
+    Vem(DocumentStep<f32>),
+}
+
+impl<'a> Inferrer<'a> {
+    pub(crate) fn model(&self) -> &'a LdaModel {
+        self.model
+    }
+
+    /// A record's counts over the model's words. They are empty if it has no known word.
+    pub fn encode(&mut self, record: &Record) -> Result<textem_corpus::Document> {
+        Ok(self.encoder.encode(record)?)
+    }
+
+    /// A document's topic shares, which sum to 1. With no words, they are α / Σα.
+    pub fn shares(&mut self, document: Row<'_>) -> Result<Vec<f32>> {
+        self.check(document).map(|()| self.known_shares(document))
+    }
+
+    /// A document's γ: each topic's α plus its expected count.
+    pub fn gamma(&mut self, document: Row<'_>) -> Result<&[f32]> {
+        self.check(document).map(|()| self.known_gamma(document))
+    }
+
+    fn check(&self, document: Row<'_>) -> Result<()> {
+        let words = self.model.counts.rows();
+        match document.ids.iter().find(|&&id| id as usize >= words) {
+            Some(&id) => Err(textem_corpus::Error::UnknownWordId { document: "given".into(), id, words }.into()),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn known_shares(&mut self, document: Row<'_>) -> Vec<f32> {
+        let gamma = self.known_gamma(document);
+        let total: f64 = gamma.iter().map(|&weight| f64::from(weight)).sum();
+        gamma.iter().map(|&weight| (f64::from(weight) / total) as f32).collect()
+    }
+
+    fn known_gamma(&mut self, document: Row<'_>) -> &[f32] {
+        let Self { model, alpha, gamma, .. } = self;
+        match &mut self.step {
+            Step::Collapsed { scratch, inverse_totals, previous } => {
+                let topics = Topics { counts: &model.counts, inverse_totals, alpha, eta: model.eta() as f32 };
+                settle(&topics, document, (gamma, previous), MOST_ROUNDS, scratch);
+                gamma.iter_mut().zip(&*alpha).for_each(|(weight, alpha)| *weight += alpha);
+            }
+            Step::Vem(step) => {
+                let weights = model.word_weights.get_or_init(|| WordWeights::of(&model.counts));
+                let settings = VemParams { rounds: 100, ..VemParams::default() };
+                step.update_gamma(weights, alpha, document, gamma, false, &settings);
+            }
+        }
+        &gamma[..model.topics()]
+    }
+}
+
+/// Finds the expected topic counts of a document that the topics have not seen, in at most so many `rounds`.
+pub(crate) fn settle(
+    topics: &Topics<'_>,
+    document: Row<'_>,
+    (counts, previous): (&mut [f32], &mut [f32]),
+    rounds: usize,
+    scratch: &mut Scratch,
+) {
+    let length = document.length() as f32;
+    counts.fill(0.0);
+    counts[..topics.counts.columns()].fill(length / topics.counts.columns() as f32);
+    for round in 1..=rounds {
+        let new = topics.infer((document.ids, document.counts), counts, scratch);
+        let moved = textem_math::kernels::distance(counts, new) / 2.0;
+        let last = round == rounds || moved <= TOLERANCE * length;
+        if last || round == 1 { Momentum::NONE } else { MOMENTUM }.move_row(counts, previous, new, length);
+        if last {
+            break;
+        }
+    }
+}

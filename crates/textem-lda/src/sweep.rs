@@ -1,0 +1,135 @@
+//! Picks the number of topics by trying several.
+
+use rayon::prelude::*;
+use textem_corpus::{Corpus, Document, Job};
+
+use crate::collapsed::{self, Scope};
+use crate::eval::{Coherence, Completion, Counts, TopWords};
+use crate::params::within;
+use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Result};
+
+/// The numbers of topics that are tried when none are given, as far as each topic gets enough documents and tokens.
+const USUAL: [usize; 10] = [2, 3, 5, 7, 10, 15, 20, 30, 40, 50];
+const DOCUMENTS_PER_TOPIC: usize = 8;
+/// A tenth of the documents is held out, but no more than this. Coherence is counted on up to ten times as many.
+const HELD_OUT: usize = 2000;
+/// More topics must lower perplexity by this share to be worth having.
+const WORTHWHILE: f64 = 0.01;
+/// A number's merit is its NPMI, plus these times its stability and its fall in log perplexity.
+const STABILITY_WEIGHT: f64 = 0.3;
+const FIT_WEIGHT: f64 = 0.3;
+
+/// The mean scores of the fits with one number of topics.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    /// The number of topics.
+    pub topics: usize,
+    /// On held-out documents, by completion. Lower is better.
+    pub perplexity: f64,
+    /// Of the top 10 words, by document co-occurrence. Higher is better.
+    pub npmi: f64,
+    /// See [`LdaModel::diversity`].
+    pub diversity: f64,
+    /// The [`LdaModel::agreement`] between seeds: 1 if each finds the same topics. `None` with one seed.
+    pub stability: Option<f64>,
+    /// Whether this is the recommended number.
+    pub best: bool,
+}
+
+/// The outcome of [`CheckedLdaParams::sweep`].
+pub struct Sweep {
+    /// One for each number of topics, in rising order.
+    pub trials: Vec<Trial>,
+    /// The recommended number, fitted on all documents.
+    pub fit: LdaFit,
+}
+
+impl CheckedLdaParams {
+    /// Fits each number of `topics` from so many `seeds`, and recommends one. With no numbers given, it tries those
+    /// that suit the corpus's size. These settings' own number of topics is not used.
+    pub fn sweep(&self, corpus: &Corpus, topics: &[usize], seeds: usize, job: &Job) -> Result<Sweep> {
+        within("the number of seeds", seeds, 1..=100)?;
+        let mut topics = if topics.is_empty() { usual_topics(corpus, self.0.seeds.len()) } else { topics.to_vec() };
+        topics.sort_unstable();
+        topics.dedup();
+        let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
+        let settings = topics.into_iter().map(with).collect::<Result<Vec<_>>>()?;
+
+        let scope = Scope::Trial { hold_out_every: (corpus.len() / HELD_OUT).max(corpus.len().clamp(2, 10)) };
+        let held_out =
+            corpus.select(&(0..corpus.len()).filter(|&document| scope.holds_out(document)).collect::<Vec<_>>())?;
+        let sample =
+            corpus.select(&(0..corpus.len()).step_by(corpus.len().div_ceil(10 * HELD_OUT)).collect::<Vec<_>>())?;
+        let trial_job = job.clone().checkpoint(None);
+        let mut trials = Vec::new();
+        for CheckedLdaParams(params) in &settings {
+            let mut trial = Trial {
+                topics: params.topics,
+                perplexity: 0.0,
+                npmi: 0.0,
+                diversity: 0.0,
+                stability: None,
+                best: false,
+            };
+            let mut last: Option<LdaModel> = None;
+            for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
+                let model =
+                    collapsed::fit(&LdaParams { seed, ..params.clone() }, corpus, scope, &trial_job)?.into_model();
+                trial.perplexity += perplexity(&model, &held_out) / seeds as f64;
+                trial.npmi += npmi(&model, &sample) / seeds as f64;
+                trial.diversity += model.diversity() / seeds as f64;
+                if let Some(last) = &last {
+                    *trial.stability.get_or_insert_default() += model.agreement(last) / (seeds - 1) as f64;
+                }
+                last = Some(model);
+            }
+            trials.push(trial);
+        }
+        let best = recommend(&trials);
+        trials[best].best = true;
+        Ok(Sweep { fit: settings[best].fit_with(corpus, job)?, trials })
+    }
+}
+
+/// Seeded topics come on top of the free ones.
+fn usual_topics(corpus: &Corpus, seeded: usize) -> Vec<usize> {
+    let most = ((corpus.len() - corpus.summary().empty_documents) / DOCUMENTS_PER_TOPIC).max(USUAL[1]);
+    let usual = USUAL.into_iter().filter(|&topics| topics <= most && topics > seeded);
+    usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect()
+}
+
+fn perplexity(model: &LdaModel, documents: &[Document]) -> f64 {
+    let parts = documents.par_chunks(64).map(|documents| {
+        let (mut completion, mut inferrer) = (Completion::default(), model.inferrer());
+        documents.iter().for_each(|document| completion.add(&mut inferrer, document.row(), 0));
+        completion
+    });
+    let mut completion = Completion::default();
+    parts.collect::<Vec<_>>().iter().for_each(|part| completion.merge(part));
+    completion.perplexity()
+}
+
+fn npmi(model: &LdaModel, documents: &[Document]) -> f64 {
+    let top = TopWords::new(model.top_word_ids(10, 1.0), model.vocabulary().len(), None);
+    let parts = documents.par_chunks(2048).map(|documents| {
+        let mut counts = Counts::new(&top);
+        documents.iter().for_each(|document| counts.add(document.row().ids, false));
+        counts
+    });
+    let mut counts = Counts::new(&top);
+    parts.collect::<Vec<_>>().iter().for_each(|part| counts.merge(part));
+    Coherence::mean(&counts.scores()).npmi
+}
+
+/// Of the numbers that predict clearly better than every smaller one, that with the most merit.
+fn recommend(trials: &[Trial]) -> usize {
+    let gains = |place: usize| {
+        !trials[..place].iter().any(|smaller| trials[place].perplexity > (1.0 - WORTHWHILE) * smaller.perplexity)
+    };
+    let merit = |place: usize| {
+        let Trial { npmi, stability, perplexity, .. } = trials[place];
+        npmi + STABILITY_WEIGHT * stability.unwrap_or(0.0)
+            - FIT_WEIGHT * if perplexity.is_nan() { 0.0 } else { perplexity.ln() }
+    };
+    (0..trials.len()).rev().filter(|&place| gains(place)).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(0)
+}

@@ -24,6 +24,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let mut fields: Vec<(&str, Value)> =
         vec![("kind", file.kind().into()), ("format_version", i64::from(file.version()).into())];
     fields.extend(match file.kind() {
+        "nb" => crate::nb::info(&textem_nb::NaiveBayes::from_container(&file)?),
         "lda" => crate::lda::info(&textem_lda::LdaModel::from_container(&file)?),
         _ => {
             let info: std::collections::HashMap<String, Cell> = file.json("info")?;

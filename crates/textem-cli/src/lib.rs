@@ -8,6 +8,7 @@
 mod args;
 mod corpus;
 mod info;
+mod nb;
 mod lda;
 mod output;
 mod terminal;
@@ -43,6 +44,9 @@ struct Cli {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant)]
 enum Command {
+    /// Sort documents into classes, from a few labels
+    #[command(subcommand)]
+    Nb(nb::Command),
     /// Find and use topics
     #[command(subcommand)]
     Lda(lda::Command),
@@ -85,6 +89,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
 
 fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
     match command {
+        Command::Nb(command) => nb::run(command, terminal),
         Command::Lda(command) => lda::run(command, terminal),
         Command::Corpus(command) => corpus::run(command, terminal),
         Command::Info(args) => info::run(&args, terminal),

@@ -64,6 +64,11 @@ impl Terminal {
         })
     }
 
+    /// Whether summaries are left out, so that a costly one need not be made.
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
     /// Takes the status line away, before results are printed.
     pub fn clear(&self) {
         self.status.finish_and_clear();

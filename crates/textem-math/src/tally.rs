@@ -70,6 +70,17 @@ impl<T: Real> Tally<T> {
         (self.0.rows(), self.0.columns())
     }
 
+    /// `tally[ids[i]][column] += weights[i] · value`.
+    pub fn add_to_column(&mut self, scales: &Scales<T>, ids: &[u32], weights: &[f32], column: usize, value: T)
+    where
+        T: AsPrimitive<T::Fixed>,
+    {
+        for (&id, &weight) in ids.iter().zip(weights) {
+            let (cell, weight): (_, T) = (&mut self.0.row_mut(id as usize)[column], weight.into());
+            *cell = cell.wrapping_add(&(value * (weight * scales.of(id as usize))).as_());
+        }
+    }
+
     /// Moves all of `other`, which must have the same shape, into this tally, and leaves it empty.
     pub fn absorb(&mut self, other: &mut Self) {
         const TASK: usize = 1 << 15;

@@ -15,7 +15,7 @@ pub struct InputArgs {
     pub read: ReadArgs,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct ReadArgs {
     /// The column with the text, by name or number; repeat it to join several
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]

@@ -131,6 +131,17 @@ impl Corpus {
         })
     }
 
+    /// Refuses work that needs more memory than the job has, and moves the counts to disk if they are in its way.
+    /// Returns the bytes that are spare.
+    pub fn make_room(&self, needed: usize, job: &Job) -> Result<usize> {
+        let spare = job.room_after(needed.saturating_add(self.profile_bytes()))?.saturating_sub(job.memory().0 / 10);
+        match &self.storage {
+            Storage::Local(batches) if batches.shelf.resident() > spare => batches.shelf.spill().map(|()| spare),
+            Storage::Local(batches) => Ok(spare - batches.shelf.resident()),
+            Storage::Remote(_) => Ok(spare),
+        }
+    }
+
     fn local(&self) -> Result<&Batches> {
         match &self.storage {
             Storage::Local(batches) => Ok(batches),

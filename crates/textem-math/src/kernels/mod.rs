@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 
 pub use collapsed::{Scratch, Topics, Visit};
 pub use momentum::Momentum;
-pub use rows::{add_rows, distance, dot_rows, largest, sum, tally_products, tally_rows};
+pub use rows::{add_rows, distance, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
 
 use crate::{Real, Table};
 

@@ -45,6 +45,18 @@ pub fn distance(first: &[f32], second: &[f32]) -> f32 {
     })
 }
 
+/// `table[ids[i]] += weights[i] · vector`.
+pub fn spread_rows<T: Real>(table: &mut Table<T>, ids: &[u32], weights: &[T], vector: &[T]) {
+    vectorized!(simd => {
+        for (&id, &weight) in ids.iter().zip(weights) {
+            let (row, weight) = (table.row_mut(id as usize), T::Vector::splat(simd, weight));
+            for index in 0..row.len() / T::LANES {
+                store(load(simd, vector, index).mul_add(weight, load(simd, row, index)), row, index);
+            }
+        }
+    });
+}
+
 /// `tally[ids[i]] += weights[i] · vector`.
 pub fn tally_rows<T: Real>(tally: &mut Tally<T>, scales: &Scales<T>, ids: &[u32], weights: &[f32], vector: &[T]) {
     vectorized!(simd => {

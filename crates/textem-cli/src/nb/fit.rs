@@ -1,0 +1,154 @@
+//! `textem nb fit` and `textem nb update`.
+
+use std::path::{Path, PathBuf};
+
+use textem_corpus::{Corpus, Error, LabelUse, Reader, Record, WordGroup, read_word_groups};
+use textem_nb::{Fit, Method, NaiveBayes, NbParams, Targets, text_settings};
+
+use super::answer_file::Answered;
+use super::summary;
+use crate::args::{InputArgs, ReadArgs, SaveArgs, TextArgs};
+use crate::{Terminal, usage};
+
+const TEXTBOOK: &str = "Methods em and supervised";
+
+/// Learn classes from labeled documents, and from unlabeled ones
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem nb fit tickets.csv -o tickets.textem                       rows with an empty label are unlabeled
+  textem nb fit labeled.csv --unlabeled archive/ -o tickets.textem
+  textem nb fit news.jsonl --words classes.txt -o news.textem       no labels, only lines like `sports: goal coach`")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// auto; em, the textbook EM; or supervised, plain Naive Bayes on the labeled documents
+    #[arg(long, default_value_t = Method::Auto)]
+    method: Method,
+    #[command(flatten)]
+    text: TextArgs,
+    /// The count added to every word in every class [default: 1]
+    #[arg(long, value_name = "COUNT", allow_negative_numbers = true, help_heading = TEXTBOOK)]
+    smoothing: Option<f64>,
+    /// A class this far below the best in log probability gets exactly 0; -inf for no cutoff [default: -10]
+    #[arg(long, value_name = "LOG", allow_hyphen_values = true, help_heading = TEXTBOOK)]
+    cutoff: Option<f64>,
+    /// The most EM iterations [default: 50]
+    #[arg(long, value_name = "N", help_heading = TEXTBOOK)]
+    max_iterations: Option<usize>,
+    /// Stop when an iteration gains less in log posterior [default: 0.01]
+    #[arg(long, value_name = "GAIN", allow_negative_numbers = true, help_heading = TEXTBOOK)]
+    tolerance: Option<f64>,
+    /// The weight of an unlabeled document [default: 1]
+    #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true, help_heading = TEXTBOOK)]
+    unlabeled_weight: Option<f64>,
+}
+
+/// Add new documents, words and classes to a model, without its old text
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  textem nb update tickets.textem this-week.csv -o tickets.textem")]
+pub struct UpdateArgs {
+    /// The model to start from
+    model: PathBuf,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+struct Source {
+    #[command(flatten)]
+    input: InputArgs,
+    /// More documents, whose labels are ignored
+    #[arg(long, value_name = "INPUT", num_args = 1..)]
+    unlabeled: Vec<PathBuf>,
+    /// A few words for each class, on lines like `billing: invoice refund`
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveArgs,
+}
+
+type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
+
+pub fn word_groups(path: Option<&Path>, read: &ReadArgs) -> textem_corpus::Result<Vec<WordGroup>> {
+    path.map_or(Ok(Vec::new()), |path| read_word_groups(path, &read.options(LabelUse::Ignored)))
+}
+
+impl Source {
+    fn read(
+        &self,
+        labels: LabelUse,
+        terminal: &Terminal,
+        count: impl FnOnce(Records<'_>) -> textem_corpus::Result<Corpus>,
+    ) -> anyhow::Result<(Corpus, Targets)> {
+        let mut answered = Answered::find(&self.input.inputs, terminal)?;
+        let others = self.unlabeled.iter().chain(&self.words).chain(&answered.files).map(PathBuf::as_path);
+        self.save.check(&self.input.paths().into_iter().chain(others).collect::<Vec<_>>())?;
+        let words = word_groups(self.words.as_deref(), &self.input.read)?;
+
+        // Of several inputs, some may well have no label column.
+        let alone = words.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
+        let options = self.input.read.options(if alone { labels } else { LabelUse::Optional });
+        let mut reader = Reader::open(&answered.inputs, &options)?.with_unlabeled(&self.unlabeled)?;
+        let corpus = count(&mut answered.apply(&mut reader));
+        terminal.reader_notes(&reader);
+        let corpus = corpus.inspect(|corpus| terminal.describe(corpus))?;
+        answered.warn_of_unused(terminal);
+        let targets = Targets::of(&corpus).with_words(&words);
+        Ok((corpus, targets))
+    }
+
+    fn finish(&self, fit: &Fit, terminal: &Terminal) -> anyhow::Result<()> {
+        // A fit that made no pass has not looked at the checkpoint, and must not remove it.
+        if let Some(path) = self.save.checkpoint.as_ref().filter(|path| fit.history.is_empty() && path.exists()) {
+            return Err(
+                Error::input(path, None, "this is not a checkpoint of this fit; name another --checkpoint").into()
+            );
+        }
+        fit.warnings.iter().for_each(|warning| terminal.warn(warning));
+        if !terminal.is_quiet() {
+            terminal.say(summary::describe(fit));
+        }
+        self.save.save(terminal, |path| fit.model.save(path))
+    }
+}
+
+impl Args {
+    fn params(&self, seed: u64) -> anyhow::Result<NbParams> {
+        let of_em = self.max_iterations.is_some() || self.tolerance.or(self.unlabeled_weight).is_some();
+        if of_em && self.method != Method::Em {
+            return Err(usage("--max-iterations, --tolerance and --unlabeled-weight need --method em"));
+        } else if self.smoothing.or(self.cutoff).is_some() && self.method == Method::Auto {
+            return Err(usage("--smoothing and --cutoff need --method em or --method supervised"));
+        }
+        let defaults = NbParams::new(self.method);
+        Ok(NbParams {
+            seed,
+            smoothing: self.smoothing.unwrap_or(defaults.smoothing),
+            cutoff: self.cutoff.or(defaults.cutoff).filter(|&cutoff| cutoff != f64::NEG_INFINITY),
+            max_iterations: self.max_iterations.unwrap_or(defaults.max_iterations),
+            tolerance: self.tolerance.unwrap_or(defaults.tolerance),
+            unlabeled_weight: self.unlabeled_weight.unwrap_or(defaults.unlabeled_weight),
+            ..defaults
+        })
+    }
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
+    let (params, source) = (args.params(terminal.seed)?.check()?, &args.source);
+    let (settings, job) =
+        (args.text.settings(text_settings(), &source.input.read)?, terminal.job(source.save.checkpoint.clone()));
+    let (corpus, targets) =
+        source.read(LabelUse::Required, terminal, |records| Corpus::build(records, &settings, &job))?;
+    source.finish(&params.fit_with(&corpus, &targets, &job)?, terminal)
+}
+
+pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
+    let (model, source) = (NaiveBayes::load(&args.model)?, &args.source);
+    let job = terminal.job(source.save.checkpoint.clone());
+    let (corpus, targets) =
+        source.read(LabelUse::Optional, terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
+    let fit = model.update_with(&corpus, &targets, &job)?;
+    let words = corpus.vocabulary().len() - model.lexicon().vocabulary().len();
+    terminal.say(format!("Added {words} words and {} classes.", fit.model.classes().len() - model.classes().len()));
+    source.finish(&fit, terminal)
+}

@@ -1,0 +1,56 @@
+//! `textem nb`.
+
+mod answer_file;
+mod eval;
+mod explain;
+mod fit;
+mod label;
+mod predict;
+mod suggest;
+mod summary;
+
+pub use summary::info;
+
+use crate::Terminal;
+
+#[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant)]
+pub enum Command {
+    Fit(fit::Args),
+    Predict(predict::Args),
+    Eval(eval::Args),
+    Explain(explain::Args),
+    Suggest(suggest::Args),
+    Label(label::Args),
+    Update(fit::UpdateArgs),
+}
+
+pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
+    let result = match command {
+        Command::Fit(args) => fit::run(&args, terminal),
+        Command::Predict(args) => predict::run(&args, terminal),
+        Command::Eval(args) => eval::run(&args, terminal),
+        Command::Explain(args) => explain::run(&args, terminal),
+        Command::Suggest(args) => suggest::run(&args, terminal),
+        Command::Label(args) => label::run(&args, terminal),
+        Command::Update(args) => fit::update(&args, terminal),
+    };
+    result.map_err(|error| match error.downcast() {
+        Ok(textem_nb::Error::Settings(problem)) => crate::usage(problem),
+        Ok(textem_nb::Error::Corpus(error)) => error.into(),
+        Ok(other) => other.into(),
+        Err(error) => error,
+    })
+}
+
+/// The start of a text, on one line.
+fn excerpt(text: &str, length: usize) -> String {
+    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let mut excerpt: String = letters.by_ref().take(length).collect();
+    excerpt.extend(letters.next().map(|_| '…'));
+    excerpt
+}
+
+fn json(value: serde_json::Value) -> crate::output::Value {
+    textem_corpus::Cell::Json(value.to_string()).into()
+}

@@ -1,0 +1,96 @@
+//! `textem nb predict`.
+
+use std::path::PathBuf;
+
+use textem_corpus::Cell;
+use textem_nb::NaiveBayes;
+
+use crate::args::InputArgs;
+use crate::output::{Answers, Column, Format, OutputArgs, Value, columns, row};
+use crate::{Terminal, usage};
+
+/// Give every document a label and its probability
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem nb predict tickets.textem new.csv -o sorted.csv
+  textem nb predict tickets.textem new.csv --threshold 0.8 --top 3 -o sorted.csv
+  echo 'I was charged twice' | textem nb predict tickets.textem - --all")]
+pub struct Args {
+    /// A model from `textem nb fit`
+    model: PathBuf,
+    #[command(flatten)]
+    input: InputArgs,
+    /// Leave the label empty when its probability is lower than this
+    #[arg(long, alias = "min-probability", default_value_t = 0.0, value_name = "PROBABILITY")]
+    threshold: f64,
+    /// Give the N likeliest classes
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    top: u16,
+    /// Give every class's probability
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Default)]
+struct Tally {
+    abstained: usize,
+    wordless: usize,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
+    if !(0.0..=1.0).contains(&args.threshold) {
+        return Err(usage(format!("--threshold must be from 0 to 1, got {}", args.threshold)));
+    }
+    args.output.check(&[&args.model])?;
+    let model = NaiveBayes::load(&args.model)?;
+    let (classes, top) = (model.classes(), usize::from(args.top).min(model.classes().len()));
+    let is_json = matches!(args.output.format(), Format::Jsonl | Format::Json);
+    let counts_words = is_json || args.output.format() == Format::Table;
+
+    let mut header = columns(&["label", "probability"]);
+    header.extend((2..=top).flat_map(|rank| columns(&[&format!("label_{rank}"), &format!("probability_{rank}")])));
+    if args.all {
+        header.push(Column::spread("probabilities", classes.iter().map(|class| format!("p({class})")).collect()));
+    }
+    header.extend(counts_words.then(|| "known_words".into()));
+    let keys: Vec<String> = classes.iter().map(|class| serde_json::Value::from(class.text()).to_string()).collect();
+
+    let answers = Answers { input: &args.input, output: &args.output, columns: header, prefix: "predicted_" };
+    let workers = answers.write(
+        terminal,
+        || (model.lexicon().encoder(), Tally::default()),
+        |(encoder, tally), record| {
+            let prediction = model.predict(encoder.encode(record)?.row())?;
+            let ranked = if top == 1 { vec![prediction.class()] } else { prediction.ranked(top) };
+            let probabilities = &prediction.probabilities;
+            let mut row: Vec<Value> =
+                ranked.iter().flat_map(|&class| row![classes[class].clone(), probabilities[class]]).collect();
+            if probabilities[ranked[0]] < args.threshold {
+                row[0] = Cell::Empty.into();
+                tally.abstained += 1;
+            }
+            if args.all && is_json {
+                let members: Vec<String> =
+                    keys.iter().zip(probabilities).map(|(key, share)| format!("{key}:{share:?}")).collect();
+                row.push(Cell::Json(format!("{{{}}}", members.join(","))).into());
+            } else if args.all {
+                row.push(Value::Numbers(probabilities.iter().map(|&share| share as f32).collect()));
+            }
+            row.extend(counts_words.then(|| prediction.known_words.into()));
+            tally.wordless += usize::from(prediction.known_words == 0);
+            Ok(row)
+        },
+    )?;
+    let total = |count: fn(&Tally) -> usize| {
+        Some(workers.iter().map(|(_, tally)| count(tally)).sum::<usize>()).filter(|&sum| sum > 0)
+    };
+    if let Some(wordless) = total(|tally| tally.wordless) {
+        terminal.note(format!("{wordless} documents have no word that the model knows, and got the class shares"));
+    }
+    if let Some(abstained) = total(|tally| tally.abstained) {
+        terminal.note(format!("{abstained} documents are below the threshold, and got no label"));
+    }
+    Ok(())
+}

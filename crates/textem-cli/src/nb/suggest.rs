@@ -1,0 +1,73 @@
+//! `textem nb suggest`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use textem_corpus::{Cell, Container, LabelUse, Reader};
+use textem_nb::{NaiveBayes, Suggester, text_settings};
+
+use super::answer_file::Answered;
+use super::excerpt;
+use crate::args::{InputArgs, TextArgs};
+use crate::output::{Format, OutputArgs, columns, row};
+use crate::{Terminal, usage};
+
+/// List the documents most worth labeling next
+#[derive(clap::Args)]
+#[command(
+    override_usage = "textem nb suggest [OPTIONS] [MODEL] <INPUT>...",
+    after_help = "Examples:
+  textem nb suggest tickets.csv -n 30 -o to-label.csv      before there is a model
+  textem nb suggest tickets.textem tickets.csv -n 20"
+)]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// How many documents
+    #[arg(short = 'n', long, default_value_t = 20, value_name = "N")]
+    count: usize,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+/// The model in a file, or `None` if the file holds documents.
+fn model_in(path: &Path) -> anyhow::Result<Option<NaiveBayes>> {
+    match path.is_file().then(|| Container::open(path)) {
+        Some(Ok(file)) if file.kind() != "corpus" => Ok(Some(NaiveBayes::from_container(&file)?)),
+        _ => Ok(None),
+    }
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
+    let model = model_in(&args.input.inputs[0])?;
+    let mut answered = Answered::find(&args.input.inputs[usize::from(model.is_some())..], terminal)?;
+    if answered.inputs.is_empty() {
+        return Err(usage("name the documents to pick from after the model"));
+    }
+    args.output.check(
+        &args.input.paths().into_iter().chain(answered.files.iter().map(PathBuf::as_path)).collect::<Vec<_>>(),
+    )?;
+    let settings = match &model {
+        Some(model) => model.lexicon().settings().clone(),
+        None => args.text.settings(text_settings(), &args.input.read)?,
+    };
+    let mut reader = Reader::open(&answered.inputs, &args.input.read.options(LabelUse::Optional))?;
+    let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;
+    terminal.reader_notes(&reader);
+
+    let picks = suggester.suggest(model.as_ref(), &HashSet::new(), &HashSet::new(), args.count)?;
+    if picks.len() < args.count {
+        terminal.note(format!("there are only {} different unlabeled documents to pick from", picks.len()));
+    }
+    // A spreadsheet gets an empty label column to fill in.
+    let format = args.output.format();
+    let width = if matches!(format, Format::Table | Format::Jsonl | Format::Json) { 2 } else { 3 };
+    let rows = picks.into_iter().map(|(_, record)| {
+        let text = record.body.text();
+        let text = if format == Format::Table { excerpt(&text, 200) } else { text.into_owned() };
+        row![record.id.clone(), text, Cell::Empty].into_iter().take(width).collect()
+    });
+    args.output.write(columns(&["id", "text", "label"][..width]), rows.collect(), terminal)
+}

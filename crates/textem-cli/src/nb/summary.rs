@@ -1,0 +1,116 @@
+//! What a fit found, and what a model holds, in words.
+
+use textem_nb::{Estimate, Fit, Hits, Method, NaiveBayes};
+
+use crate::output::{Value, lined_up, row};
+
+/// A summary lists no more classes than this.
+const LISTED: usize = 40;
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+pub fn range((low, high): (f64, f64)) -> String {
+    format!("{:.0}% to {:.0}%", (100.0 * low).floor(), (100.0 * high).ceil())
+}
+
+pub fn describe(fit: &Fit) -> String {
+    let (model, training) = (&fit.model, fit.model.training());
+    let mut lines = vec![format!(
+        "Fitted {} classes on {} labeled and {} unlabeled documents, by method {}.\n",
+        model.classes().len(),
+        training.labeled(),
+        training.unlabeled,
+        model.params().method
+    )];
+    lines.push(classes(model));
+    if model.classes().len() > LISTED {
+        lines.push(format!("and {} more classes; see `textem nb explain`", model.classes().len() - LISTED));
+    }
+    lines.push(String::new());
+    if let Some(last) = fit.history.last().filter(|_| model.params().method == Method::Em) {
+        lines.push(format!("EM ran {} iterations, to a log posterior of {:.1}.", last.number, last.objective));
+    }
+    match &training.estimate {
+        Some(estimate) => lines.extend([accuracy(estimate)].into_iter().chain(effect(estimate))),
+        None => lines.push(
+            "This method holds no label out, and its probabilities are overconfident. \
+             Measure it on other documents with `textem nb eval`."
+                .into(),
+        ),
+    }
+    lines.join("\n")
+}
+
+fn classes(model: &NaiveBayes) -> String {
+    let (training, shares) = (model.training(), model.prior());
+    let rows = model.telling_words(6).into_iter().take(LISTED).enumerate().map(|(class, words)| {
+        let mut row =
+            row![model.classes()[class].clone(), training.class_sizes[class], format!("{:>5}", percent(shares[class]))];
+        row.extend(training.estimate.as_ref().map(|estimate| match estimate.classes[class] {
+            Hits { total: 0, .. } => "-".into(),
+            hits => format!("{}/{} ({})", hits.right, hits.total, range(hits.held_out_interval())).into(),
+        }));
+        row.push(Value::Words(words.iter().map(|word| word.word.into()).collect()));
+        row
+    });
+    let mut headers = vec!["class", "labels", "share", "telling words"];
+    if training.estimate.is_some() {
+        headers.insert(3, "right when held out");
+    }
+    lined_up(&headers, rows.collect())
+}
+
+pub fn accuracy(estimate: &Estimate) -> String {
+    let hits = estimate.overall();
+    match hits.total {
+        0 => "Too few labels to tell the accuracy: none could be held out.".into(),
+        total if !estimate.is_telling() => {
+            format!("Too few labels to tell the accuracy: {} of {total} held-out labels were right.", hits.right)
+        }
+        total => format!(
+            "Held-out accuracy: {} (95% interval {}), from {total} labels.",
+            percent(hits.share()),
+            range(hits.held_out_interval())
+        ),
+    }
+}
+
+fn effect(estimate: &Estimate) -> Option<String> {
+    let effect = estimate.unlabeled?;
+    let alone = percent(effect.without.share());
+    Some(match effect.helped() {
+        _ if !estimate.is_telling() => "Too few labels to tell whether the unlabeled text helped.".into(),
+        Some(true) => format!("The unlabeled text helped: the labels alone give {alone}."),
+        Some(false) => format!("The unlabeled text did not help: the labels alone give {alone}."),
+        None => format!("The labels alone give {alone}, too close to tell whether the unlabeled text helped."),
+    })
+}
+
+/// The fields of `textem info`.
+pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
+    let (training, method) = (model.training(), model.params().method);
+    let mut fields = vec![
+        ("method", method.name().into()),
+        ("classes", Value::Words(model.classes().iter().map(ToString::to_string).collect())),
+        ("labeled", training.labeled().into()),
+        ("unlabeled", training.unlabeled.into()),
+    ];
+    if let Some(estimate) = &training.estimate {
+        let hits = estimate.overall();
+        let ((low, high), known) = (hits.held_out_interval(), |value| Value::from((hits.total > 0).then_some(value)));
+        fields.extend([
+            ("held_out", hits.total.into()),
+            ("accuracy", known(hits.share())),
+            ("accuracy_low", known(low)),
+            ("accuracy_high", known(high)),
+            ("unlabeled_helped", estimate.unlabeled.and_then(|effect| effect.helped()).into()),
+        ]);
+    }
+    fields.push(match method {
+        Method::Auto => ("keeps", "the word counts of each labeled document, for updates".into()),
+        Method::Em | Method::Supervised => ("keeps", "the word counts of each class, for updates".into()),
+    });
+    fields
+}

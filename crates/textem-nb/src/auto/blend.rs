@@ -1,0 +1,146 @@
+//! Lets the held-out labels decide how much EM and the ridge each count, and how sure the result may be.
+
+use textem_math::softmax;
+
+use super::linear::damping;
+use crate::Verdict;
+use crate::model::best;
+
+/// The normal priors on the weights of EM and of the ridge, and on each class's bias.
+pub(super) const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
+const WEIGHT_DEVIATIONS: [f64; 2] = [0.3, 3.0];
+const BIAS_DEVIATION: f64 = 0.2;
+/// The blend and its temperature are fitted on about so many scores at most.
+const MOST_SCORES: usize = 400_000;
+
+/// A labeled document's scores, by fits that had it hidden.
+pub(super) struct HeldOut {
+    pub row: usize,
+    pub class: usize,
+    pub weight: f64,
+    /// Classes with their scores by EM and by the ridge: all, or the likeliest and the given one.
+    pub scores: Vec<(u32, [f32; 2])>,
+    /// Whether the labels alone got it right.
+    pub right_alone: bool,
+}
+
+pub(super) fn prior_blend(scores: [f32; 2]) -> f64 {
+    PRIOR_WEIGHTS[0] * f64::from(scores[0]) + PRIOR_WEIGHTS[1] * f64::from(scores[1])
+}
+
+#[derive(Clone)]
+pub(super) struct Blend {
+    pub weights: [f64; 2],
+    pub bias: Vec<f64>,
+}
+
+/// An even subset with a bounded number of scores.
+fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
+    let scores: usize = held_out.iter().map(|document| document.scores.len()).sum();
+    held_out.iter().step_by(scores.div_ceil(MOST_SCORES).max(1))
+}
+
+impl Blend {
+    /// Minimizes the held-out log loss under the priors, with both weights at least 0, by damped Newton steps.
+    pub fn fit(held_out: &[HeldOut], classes: usize) -> Self {
+        let mut blend = Self { weights: PRIOR_WEIGHTS, bias: vec![0.0; classes] };
+        let (mut loss, mut direction) = blend.newton(thinned(held_out));
+        let mut step = 1.0;
+        for _ in 0..40 {
+            let mut trial = blend.clone();
+            trial.weights = [0, 1].map(|part| (blend.weights[part] + step * direction.weights[part]).max(0.0));
+            trial.bias.iter_mut().zip(&direction.bias).for_each(|(bias, change)| *bias += step * change);
+            let (trial_loss, trial_direction) = trial.newton(thinned(held_out));
+            let gain = loss - trial_loss;
+            if gain > 0.0 {
+                (blend, loss, direction, step) = (trial, trial_loss, trial_direction, 1.0);
+            } else {
+                step /= 2.0;
+            }
+            if gain.abs() < 1e-5 * loss {
+                break;
+            }
+        }
+        blend
+    }
+
+    /// The loss, and a step that uses the weights' full curvature and each bias's own.
+    fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>) -> (f64, Self) {
+        let (precisions, bias_precision) =
+            (WEIGHT_DEVIATIONS.map(|deviation| deviation.powi(-2)), BIAS_DEVIATION.powi(-2));
+        let offsets = [0, 1].map(|part| self.weights[part] - PRIOR_WEIGHTS[part]);
+        let mut slope = [0, 1].map(|part| precisions[part] * offsets[part]);
+        let mut curvature = [[precisions[0], 0.0], [0.0, precisions[1]]];
+        let mut biases: Vec<(f64, f64)> =
+            self.bias.iter().map(|bias| (bias_precision * bias, bias_precision)).collect();
+        let mut loss = (slope[0] * offsets[0] + slope[1] * offsets[1]) / 2.0
+            + self.bias.iter().map(|bias| bias_precision * bias * bias / 2.0).sum::<f64>();
+        let mut shares = Vec::new();
+        for document in held_out {
+            self.scores(document, &mut shares);
+            let given = document.scores.iter().position(|score| score.0 as usize == document.class).unwrap_or(0);
+            let (own, weight) = (shares[given], document.weight);
+            loss += weight * (softmax(&mut shares, None) - own);
+            let mut mean = [0.0; 2];
+            for (&(class, scores), share) in document.scores.iter().zip(&shares) {
+                let (scores, bias) = (scores.map(f64::from), &mut biases[class as usize]);
+                *bias = (bias.0 + weight * share, bias.1 + weight * share * (1.0 - share));
+                for part in 0..2 {
+                    mean[part] += share * scores[part];
+                    (0..2).for_each(|other| curvature[part][other] += weight * share * scores[part] * scores[other]);
+                }
+            }
+            biases[document.class].0 -= weight;
+            for part in 0..2 {
+                slope[part] += weight * (mean[part] - f64::from(document.scores[given].1[part]));
+                (0..2).for_each(|other| curvature[part][other] -= weight * mean[part] * mean[other]);
+            }
+        }
+        let at_bound = (0..2).any(|part| self.weights[part] == 0.0 && slope[part] > 0.0);
+        let cross = if at_bound { 0.0 } else { curvature[0][1] };
+        let determinant = curvature[0][0] * curvature[1][1] - cross * cross;
+        let weights =
+            [0, 1].map(|part| (cross * slope[1 - part] - curvature[1 - part][1 - part] * slope[part]) / determinant);
+        // Raising one bias acts like lowering all others, so their steps overlap.
+        let overlap = 1.0 - 1.0 / self.bias.len() as f64;
+        (loss, Self { weights, bias: biases.iter().map(|(slope, curvature)| -overlap * slope / curvature).collect() })
+    }
+
+    fn scores(&self, document: &HeldOut, scores: &mut Vec<f64>) {
+        let score = |&(class, [em, ridge]): &(u32, [f32; 2])| {
+            self.weights[0] * f64::from(em) + self.weights[1] * f64::from(ridge) + self.bias[class as usize]
+        };
+        scores.clear();
+        scores.extend(document.scores.iter().map(score));
+    }
+
+    pub fn verdict(&self, document: &HeldOut) -> Verdict {
+        let mut scores = Vec::new();
+        self.scores(document, &mut scores);
+        let place = best(scores.iter());
+        let damping = damping(scores[place]);
+        scores.iter_mut().for_each(|score| *score *= damping);
+        softmax(&mut scores, None);
+        Verdict { class: document.scores[place].0 as usize, probability: scores[place] }
+    }
+
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self {
+            weights: self.weights.map(|weight| factor * weight),
+            bias: self.bias.iter().map(|bias| factor * bias).collect(),
+        }
+    }
+
+    /// Scales the blend until its mean held-out certainty is `accuracy`. Log loss would leave it too modest, since a
+    /// few documents that are far off, or mislabeled, weigh heavily in it.
+    pub fn calibrated(&self, held_out: &[HeldOut], accuracy: f64) -> Self {
+        let (mut low, mut high) = (0.02_f64, 100.0);
+        for _ in 0..12 {
+            let middle = (low * high).sqrt();
+            let blend = self.scaled(middle);
+            let excess: f64 = thinned(held_out).map(|document| blend.verdict(document).probability - accuracy).sum();
+            *if excess > 0.0 { &mut high } else { &mut low } = middle;
+        }
+        self.scaled((low * high).sqrt())
+    }
+}

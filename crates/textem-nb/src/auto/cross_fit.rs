@@ -1,0 +1,152 @@
+//! One run of the ridge and of EM for each fold, with that fold's labels hidden, and one with none hidden.
+
+use rayon::prelude::*;
+use textem_corpus::Job;
+use textem_math::{Table, top};
+
+use super::add_scaled;
+use super::blend::{HeldOut, prior_blend};
+use super::latent::Latent;
+use super::linear::center;
+use super::pool::Pool;
+use super::ridge::Ridge;
+use super::soft_em::{self, SoftModel};
+use crate::Result;
+use crate::model::best;
+
+/// The folds' models together are this share of the final one.
+const FOLDS_SHARE: f32 = 0.25;
+/// Held-out documents keep about so many scores in all, and at least so many each.
+pub(super) const KEPT_SCORES: usize = 2_000_000;
+const FEWEST_SCORES: usize = 32;
+/// The folds are compared on so many unlabeled documents.
+const PROBES: usize = 1000;
+
+/// The sum of the runs, but for the EM of the one that hides nothing, which goes on to the whole corpus.
+pub(super) struct CrossFit<'a> {
+    pub ridge: Ridge<'a>,
+    pub em_weights: Table<f32>,
+    pub em_bias: Vec<f32>,
+    /// The share of the final model that the run which hides nothing has.
+    pub main_share: f32,
+    pub held_out: Vec<HeldOut>,
+    /// Each fold's verdicts on the same unlabeled documents.
+    probes: Vec<Vec<usize>>,
+}
+
+struct Run<'a> {
+    ridge: Ridge<'a>,
+    em: SoftModel,
+    held_out: Vec<HeldOut>,
+    probes: Vec<usize>,
+}
+
+impl<'a> CrossFit<'a> {
+    /// Does `at_once` runs at a time, which changes no result. Also returns the EM of the run that hides nothing.
+    pub fn run(
+        pool: &'a Pool<'a>,
+        latent: Option<&'a Latent>,
+        folds: &[Vec<usize>],
+        at_once: usize,
+        seed: u64,
+        job: &Job,
+    ) -> Result<(Self, SoftModel)> {
+        let main_share = if folds.is_empty() { 1.0 } else { 1.0 - FOLDS_SHARE };
+        let em_weights = Table::zeros(pool.words(), pool.classes);
+        let (ridge, em_bias) = (Ridge::zeros(pool, latent), em_weights.blank_row());
+        let mut sum = Self { ridge, em_weights, em_bias, main_share, held_out: Vec::new(), probes: Vec::new() };
+        let kept = FEWEST_SCORES.max(KEPT_SCORES / folds.iter().map(Vec::len).sum::<usize>().max(1));
+        let (hidden, mut main): (Vec<&[usize]>, _) = (folds.iter().map(Vec::as_slice).chain([&[][..]]).collect(), None);
+        for group in hidden.chunks(at_once) {
+            let runs = group.par_iter().map(|hidden| Run::new(pool, latent, hidden, kept, seed, job));
+            for (run, hidden) in runs.collect::<Result<Vec<_>>>()?.into_iter().zip(group) {
+                let share = if hidden.is_empty() { main_share } else { FOLDS_SHARE / folds.len() as f32 };
+                add_scaled(sum.ridge.weights.padded_mut(), run.ridge.weights.padded(), share);
+                if hidden.is_empty() {
+                    main = Some(run.em);
+                } else {
+                    sum.add_em(&run.em, share);
+                    sum.held_out.extend(run.held_out);
+                    sum.probes.push(run.probes);
+                }
+            }
+        }
+        Ok((sum, main.expect("the last run hides nothing")))
+    }
+
+    pub fn add_em(&mut self, em: &SoftModel, share: f32) {
+        add_scaled(self.em_weights.padded_mut(), em.ratios.padded(), share * em.scale);
+        add_scaled(&mut self.em_bias, &em.log_shares(), share);
+    }
+
+    /// A guess at the accuracy that needs no label: fits on different labels err about as often as they disagree.
+    /// Folds that share most of their labels disagree less, by the jackknife's factor.
+    pub fn accuracy_by_agreement(&self, classes: usize) -> Option<f64> {
+        let (mut different, mut compared) = (0, 0);
+        for (place, first) in self.probes.iter().enumerate() {
+            for second in &self.probes[..place] {
+                different += first.iter().zip(second).filter(|(a, b)| a != b).count();
+                compared += first.len();
+            }
+        }
+        let disagreement = different as f64 / compared as f64 * (self.probes.len() as f64 - 1.0).sqrt();
+        let chance_error = 1.0 - 1.0 / classes as f64;
+        (compared >= PROBES / 10).then(|| 1.0 - chance_error * (1.0 - (-disagreement / chance_error).exp()))
+    }
+}
+
+impl<'a> Run<'a> {
+    /// `hidden` ascends. Each of those rows keeps its scores in the `kept` likeliest classes.
+    fn new(
+        pool: &'a Pool<'a>,
+        latent: Option<&'a Latent>,
+        hidden: &[usize],
+        kept: usize,
+        seed: u64,
+        job: &Job,
+    ) -> Result<Self> {
+        let visible: Vec<usize> =
+            (0..pool.memory.examples.len()).filter(|row| hidden.binary_search(row).is_err()).collect();
+        let mut scores = vec![0.0; Table::<f32>::stride_for(pool.classes)];
+        let compares = latent.is_some() && !hidden.is_empty() && !pool.unlabeled().is_empty();
+        let mut guesses = |ridge: &Ridge<'_>| -> Vec<usize> {
+            let guess = |&row| {
+                ridge.scores(row, &mut scores);
+                best(scores[..pool.classes].iter())
+            };
+            hidden.iter().map(guess).collect()
+        };
+        let alone =
+            compares.then(|| Ridge::fit(pool, None, &visible, seed, job).map(|ridge| guesses(&ridge))).transpose()?;
+        let ridge = Ridge::fit(pool, latent, &visible, seed, job)?;
+        let alone = alone.unwrap_or_else(|| guesses(&ridge));
+        let (em, em_scores) = soft_em::fit(pool, &ridge, &visible, job)?;
+
+        let mut log_shares = em.log_shares();
+        center(&mut log_shares);
+        let mut both = |row: usize| -> Vec<(u32, [f32; 2])> {
+            ridge.scores(row, &mut scores);
+            let of_em = em_scores.values(row).iter().zip(&log_shares).map(|(score, log)| em.scale * score + log);
+            (0..).zip(of_em.zip(&scores).map(|(em, &ridge)| [em, ridge])).collect()
+        };
+        let probed = pool.unlabeled().step_by(pool.unlabeled().len().div_ceil(PROBES).max(1));
+        let probes = probed.map(|row| best(both(row).into_iter().map(|(_, scores)| prior_blend(scores)))).collect();
+        let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
+            let (example, mut scores) = (pool.memory.examples[row], both(row));
+            if kept < scores.len() {
+                let mut likeliest = top(scores.iter().map(|&(_, scores)| prior_blend(scores)), kept);
+                likeliest.extend((!likeliest.contains(&example.class)).then_some(example.class));
+                scores = likeliest.into_iter().map(|class| scores[class]).collect();
+            }
+            HeldOut {
+                row,
+                class: example.class,
+                weight: example.weight.min(1.0).into(),
+                scores,
+                right_alone: alone == example.class,
+            }
+        });
+        let held_out = held_out.collect();
+        Ok(Self { ridge, em, held_out, probes })
+    }
+}

@@ -1,0 +1,154 @@
+//! The soft EM's last passes, over the whole corpus. They take in the documents that are not in the sample, and leave
+//! the expected counts that an update starts from.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use textem_corpus::em::{self, Footprint, Shape, Statistics};
+use textem_corpus::{Batch, Epoch};
+use textem_math::{Scales, kernels};
+
+use super::add_scaled;
+use super::linear::Weighting;
+use super::pool::Pool;
+use super::soft_em::{self, LAST_SPREAD, SoftModel};
+use crate::fit::Task;
+use crate::rows::Rows;
+use crate::targets::DocumentSet;
+use crate::{Error, Result};
+
+/// Passes over a corpus that is larger than the sample. One that is not has converged already, and gets one.
+const PASSES: usize = 3;
+/// Expected counts below this share of their word's total are not kept for updates.
+const NEGLIGIBLE: f32 = 0.005;
+
+/// The sums of a pass are each class's weight, and then those of [`Sum`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Refinement {
+    pub(super) model: SoftModel,
+    weighting: Weighting,
+    scales: Scales<f32>,
+    labeled: DocumentSet,
+    taught: Vec<bool>,
+    /// For each word, its weight in each class's labeled documents, before the boost.
+    examples: Rows,
+    boost: f32,
+    fixed_sizes: Vec<f64>,
+    earlier: Rows,
+    tokens: f64,
+    passes_left: usize,
+    objective: Option<f64>,
+    /// After the last pass, the expected counts of all unlabeled documents, and the new ones' class sizes.
+    pub(super) unlabeled: (Rows, Vec<f64>),
+}
+
+enum Sum {
+    Documents,
+    Squares,
+    Objective,
+}
+
+pub(super) fn fit(
+    task: &Task<'_>,
+    pool: &Pool<'_>,
+    model: SoftModel,
+    weighting: &Weighting,
+    is_sample: bool,
+    footprint: Footprint,
+) -> Result<em::Fitted<Refinement>> {
+    let visible: Vec<usize> = (0..pool.memory.examples.len()).collect();
+    let (mut examples, mut sums, mut touched) = (Rows::default(), vec![0.0; pool.classes], Vec::new());
+    for word in 0..pool.words() {
+        for (example, value) in
+            pool.by_word.pairs(word).map_while(|(row, value)| Some((pool.memory.examples.get(row as usize)?, value)))
+        {
+            touched.push(example.class);
+            sums[example.class] += example.weight * value;
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        examples.push(touched.drain(..).map(|class| (class as u32, std::mem::take(&mut sums[class]))));
+    }
+    em::fit::<_, Error>(task.corpus, task.job, footprint, || {
+        Ok(Refinement {
+            model,
+            weighting: weighting.clone(),
+            scales: Scales::for_bounds(task.corpus.document_frequencies().iter().map(|&documents| documents.into())),
+            labeled: task.targets.labeled_set(),
+            taught: pool.taught.clone(),
+            examples,
+            boost: soft_em::boost(pool, &visible, task.unlabeled),
+            fixed_sizes: soft_em::fixed_sizes(pool, &visible),
+            earlier: pool.memory.unlabeled.clone(),
+            tokens: task.corpus.summary().tokens,
+            passes_left: if is_sample { PASSES } else { 1 },
+            objective: None,
+            unlabeled: Default::default(),
+        })
+    })
+}
+
+impl em::Method for Refinement {
+    const NAME: &'static str = "nb-auto";
+    type Real = f32;
+
+    fn shape(&self) -> Shape {
+        Shape { words: self.model.ratios.rows(), columns: self.taught.len(), sums: self.taught.len() + 3 }
+    }
+
+    fn expect(&self, batch: Batch<'_>, _: &mut [f32], statistics: &mut Statistics<f32>) {
+        let (classes, log_shares) = (self.taught.len(), self.model.log_shares());
+        let (mut weights, mut values) = (self.model.ratios.blank_row(), Vec::new());
+        let (sizes, sums) = statistics.sums.split_at_mut(classes);
+        for (number, row) in (batch.first()..).zip(batch.rows()) {
+            if self.labeled.contains(number) || row.is_empty() {
+                continue;
+            }
+            self.weighting.weigh(row, &mut values);
+            self.model.raw_scores(row.ids, &values, &mut weights);
+            sums[Sum::Documents as usize].add(1.0);
+            sums[Sum::Squares as usize].add(weights.iter().map(|score| score * score).sum::<f32>().into());
+            let evidence = soft_em::class_weights(&mut weights[..classes], self.model.scale, &log_shares);
+            sums[Sum::Objective as usize].add(evidence.into());
+            sizes.iter_mut().zip(&weights).for_each(|(size, &weight)| size.add(weight.into()));
+            kernels::tally_rows(&mut statistics.words, &self.scales, row.ids, &values, &weights);
+        }
+    }
+
+    fn maximize(&mut self, statistics: &mut Statistics<f32>) -> Epoch {
+        let sums: Vec<f64> = statistics.sums.iter().map(|sum| sum.value()).collect();
+        let (sizes, sums) = sums.split_at(self.taught.len());
+        self.passes_left -= 1;
+        let (table, last) = (&mut self.model.ratios, self.passes_left == 0);
+        statistics.words.drain_into(&self.scales, table);
+
+        let (mut masses, mut totals, mut kept) = (table.blank_row(), Vec::new(), Rows::default());
+        for word in 0..table.rows() {
+            let row = table.row_mut(word);
+            self.earlier.pairs(word).for_each(|(class, weight)| row[class as usize] += weight);
+            let mut total: f32 = row.iter().sum();
+            if last {
+                let least = total * NEGLIGIBLE;
+                kept.push((0..).zip(row.iter().copied()).filter(|&(_, weight)| weight > least));
+            }
+            for (class, weight) in self.examples.pairs(word) {
+                row[class as usize] += self.boost * weight;
+                total += weight;
+            }
+            add_scaled(&mut masses, row, 1.0);
+            totals.push(total);
+        }
+        let inverse_masses = soft_em::inverse_masses(&masses);
+        table.par_rows_mut().zip(totals).for_each(|(row, total)| soft_em::to_ratios(row, total, &inverse_masses));
+        self.unlabeled = (kept, sizes.to_vec());
+
+        // The spread is that of the scores before this update, so it lags one pass.
+        let scores = sums[Sum::Documents as usize] * sizes.len() as f64;
+        self.model.scale = soft_em::scale_for(LAST_SPREAD, sums[Sum::Squares as usize], scores);
+        self.model.shares =
+            soft_em::shares(sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed), &self.taught);
+        let objective = sums[Sum::Objective as usize];
+        let change =
+            self.objective.replace(objective).map_or(0.0, |before| (objective - before) / objective.abs().max(1.0));
+        Epoch { objective, per_token: objective / self.tokens.max(1.0), change, last, ..Epoch::default() }
+    }
+}

@@ -1,0 +1,224 @@
+//! A model's verdicts on a stream of documents, beside their given labels.
+
+use std::collections::{BTreeMap, HashMap};
+
+use textem_corpus::{Cell, Chunk, Encoder, Job, Record, class_key, limits, map_chunks};
+use textem_math::Top;
+
+use crate::{Error, Hits, NaiveBayes, Result, Verdict};
+
+/// Probabilities are counted in this many equal bins.
+const STEPS: usize = 100;
+/// A given label looks wrong if another class has more than this probability.
+const SUSPECT: f64 = 0.5;
+
+/// Scores on the labeled documents, and the documents to look at again.
+///
+/// A document that the model was trained on is scored by its [honest verdict](NaiveBayes::honest_verdict), or not at all.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The model's classes, and then the given labels that it does not have.
+    pub classes: Vec<Cell>,
+    /// The number of scored documents for each (given, predicted) pair that has any.
+    pub confusion: BTreeMap<(usize, usize), usize>,
+    /// Scored documents that the model was trained on, judged by a fit that had them hidden.
+    pub held_out: usize,
+    /// Labeled documents that were not scored, since every fit was trained on them.
+    pub left_out: usize,
+    /// The number of unlabeled documents predicted for each of the model's classes.
+    pub unlabeled: Vec<usize>,
+    /// Labeled documents that the model puts in another class, the surest first.
+    pub mislabeled: Vec<Doubt>,
+    /// Documents that the model was not trained on, the least sure first.
+    pub least_certain: Vec<Doubt>,
+    bins: Vec<(Hits, f64)>,
+}
+
+/// A document with the model's verdict.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// The document, with its given label.
+    pub record: Record,
+    /// What the model says.
+    pub verdict: Verdict,
+}
+
+/// The scores of one class. A ratio of nothing is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ClassScores {
+    /// The documents that have it as their label.
+    pub given: usize,
+    /// The documents predicted for it.
+    pub predicted: usize,
+    /// The share of those predicted that are right.
+    pub precision: f64,
+    /// The share of those given that were found.
+    pub recall: f64,
+    /// The harmonic mean of the two.
+    pub f1: f64,
+}
+
+/// The verdicts whose probability lies in one tenth of the range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bin {
+    /// The bin's lower end.
+    pub from: f64,
+    /// The verdicts' mean probability.
+    pub probability: f64,
+    /// How many were right.
+    pub hits: Hits,
+}
+
+/// What is left if the model abstains below a threshold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coverage {
+    /// The least probability that gets an answer.
+    pub threshold: f64,
+    /// The share of documents that get one.
+    pub coverage: f64,
+    /// How many of the answers are right.
+    pub hits: Hits,
+}
+
+impl Evaluation {
+    /// The right verdicts among all scored.
+    pub fn hits(&self) -> Hits {
+        self.bins.iter().map(|bin| bin.0).sum()
+    }
+
+    /// The share of right verdicts.
+    pub fn accuracy(&self) -> f64 {
+        self.hits().share()
+    }
+
+    /// Precision, recall and F1 for each of [`Evaluation::classes`].
+    pub fn class_scores(&self) -> Vec<ClassScores> {
+        let mut scores = vec![ClassScores::default(); self.classes.len()];
+        for (&(given, predicted), count) in &self.confusion {
+            scores[given].given += count;
+            scores[predicted].predicted += count;
+        }
+        for (class, scores) in scores.iter_mut().enumerate() {
+            let of = |total| Hits { right: self.confused(class, class), total }.share();
+            (scores.precision, scores.recall) = (of(scores.predicted), of(scores.given));
+            scores.f1 = 2.0 * of(scores.predicted + scores.given);
+        }
+        scores
+    }
+
+    /// One cell of the confusion matrix.
+    pub fn confused(&self, given: usize, predicted: usize) -> usize {
+        self.confusion.get(&(given, predicted)).copied().unwrap_or(0)
+    }
+
+    /// The mean F1 of the classes that were given or predicted.
+    pub fn macro_f1(&self) -> f64 {
+        let mut scores = self.class_scores();
+        scores.retain(|scores| scores.given + scores.predicted > 0);
+        scores.iter().map(|scores| scores.f1).sum::<f64>() / scores.len().max(1) as f64
+    }
+
+    /// Claimed against observed accuracy, in those of ten equal bins that have any verdict.
+    pub fn reliability(&self) -> Vec<Bin> {
+        let bins = (0..).zip(self.bins.chunks(STEPS / 10)).map(|(tenth, steps)| {
+            let hits: Hits = steps.iter().map(|step| step.0).sum();
+            let probability = steps.iter().map(|step| step.1).sum::<f64>() / hits.total as f64;
+            Bin { from: f64::from(tenth) / 10.0, probability, hits }
+        });
+        bins.filter(|bin| bin.hits.total > 0).collect()
+    }
+
+    /// The expected calibration error: the mean gap between claimed and observed accuracy over those bins.
+    pub fn calibration_error(&self) -> f64 {
+        let gap = |bin: &Bin| (bin.probability * bin.hits.total as f64 - bin.hits.right as f64).abs();
+        self.reliability().iter().map(gap).sum::<f64>() / self.hits().total.max(1) as f64
+    }
+
+    /// Accuracy against coverage, for the thresholds 0, 0.01, ..., 0.99.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        let scored = self.hits().total.max(1) as f64;
+        let at = |step: usize| {
+            let hits: Hits = self.bins[step..].iter().map(|bin| bin.0).sum();
+            Coverage { threshold: step as f64 / STEPS as f64, coverage: hits.total as f64 / scored, hits }
+        };
+        (0..self.bins.len()).map(at).collect()
+    }
+
+    fn score(&mut self, given: usize, Verdict { class, probability }: Verdict) {
+        *self.confusion.entry((given, class)).or_default() += 1;
+        let (hits, claimed) = &mut self.bins[((probability * STEPS as f64) as usize).min(STEPS - 1)];
+        hits.add(given == class);
+        *claimed += probability;
+    }
+}
+
+impl NaiveBayes {
+    /// Judges a stream of documents in parallel, and keeps up to `listed` in each list of doubts.
+    pub fn evaluate(
+        &self,
+        records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+        listed: usize,
+        job: &Job,
+    ) -> Result<Evaluation> {
+        let mut evaluation = Evaluation {
+            classes: self.classes.clone(),
+            unlabeled: vec![0; self.classes.len()],
+            bins: vec![Default::default(); STEPS],
+            ..Evaluation::default()
+        };
+        let (mut mislabeled, mut least_certain, mut strangers) = (Top::new(listed), Top::new(listed), HashMap::new());
+        let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
+            let judged = chunk.records.into_iter().map(|record| {
+                let document = encoder.encode(&record)?;
+                let given = record.label.as_ref().and_then(|label| self.class_of(label));
+                let verdict = Verdict::from(&self.predict_known(document.row()));
+                Ok((record, given, verdict, self.seen.find(document.row())))
+            });
+            judged.collect::<Result<Vec<_>>>()
+        };
+        map_chunks(
+            records,
+            job,
+            || self.lexicon.encoder(),
+            judge,
+            |judged| {
+                for (record, given, own, seen) in judged {
+                    let verdict = seen.flatten().unwrap_or(own);
+                    let doubt = || Doubt { record: record.clone(), verdict };
+                    if seen.is_none() {
+                        least_certain.offer(-verdict.probability, doubt);
+                    }
+                    let Some(label) = &record.label else {
+                        evaluation.unlabeled[own.class] += 1;
+                        continue;
+                    };
+                    if given.is_some_and(|given| given != verdict.class) && verdict.probability > SUSPECT {
+                        mislabeled.offer(verdict.probability, doubt);
+                    }
+                    if seen == Some(None) {
+                        evaluation.left_out += 1;
+                        continue;
+                    }
+                    let given = given.unwrap_or_else(|| {
+                        *strangers.entry(class_key(label)).or_insert_with(|| {
+                            evaluation.classes.push(label.clone());
+                            evaluation.classes.len() - 1
+                        })
+                    });
+                    if strangers.len() > limits::CLASSES {
+                        return Err(Error::Labels(
+                            "the labels are not the model's; name them with --label-column".into(),
+                        ));
+                    }
+                    evaluation.held_out += usize::from(seen.is_some());
+                    evaluation.score(given, verdict);
+                }
+                Ok(())
+            },
+        )?;
+        let doubts = |top: Top<Doubt>| top.into_sorted().into_iter().map(|(_, doubt)| doubt).collect();
+        Ok(Evaluation { mislabeled: doubts(mislabeled), least_certain: doubts(least_certain), ..evaluation })
+    }
+}

@@ -1,0 +1,102 @@
+//! Fits and updates. An update is a fit that starts from what an earlier model remembers.
+
+use std::sync::Arc;
+
+use textem_corpus::{Corpus, Document, Epoch, Job};
+
+use crate::model::{Parameters, Seen};
+use crate::{CheckedNbParams, Error, Method, NaiveBayes, NbParams, Result, Targets, Training, auto, textbook};
+
+/// A fitted model, and what happened on the way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The model.
+    pub model: NaiveBayes,
+    /// The passes over the whole corpus. For `Em`, each objective is the log posterior before that iteration's update.
+    pub history: Vec<Epoch>,
+    /// Seed words that were not found, and classes with nothing to learn from.
+    pub warnings: Vec<String>,
+}
+
+/// All that a method is given.
+pub(crate) struct Task<'a> {
+    pub params: NbParams,
+    pub corpus: &'a Corpus,
+    pub targets: Targets,
+    pub seeds: Vec<(usize, Document)>,
+    /// The counts of documents, those of earlier fits included.
+    pub training: Training,
+    /// The corpus's documents that have no label.
+    pub unlabeled: usize,
+    /// The labeled documents of earlier fits; the method adds the new ones.
+    pub seen: Seen,
+    pub job: &'a Job,
+}
+
+impl CheckedNbParams {
+    /// Fits a classifier on a corpus's labeled and unlabeled documents.
+    pub fn fit(&self, corpus: &Corpus, job: &Job) -> Result<Fit> {
+        self.fit_with(corpus, &Targets::of(corpus), job)
+    }
+
+    /// Fits a classifier to given classes, fractional labels or seed words. The corpus's own labels are not used.
+    pub fn fit_with(&self, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
+        fit(self.0, None, corpus, targets, job)
+    }
+}
+
+impl NaiveBayes {
+    /// A model that has also learned from a corpus made by [`Corpus::extend`] on this model's lexicon.
+    /// Words and classes keep their numbers, and new ones follow.
+    pub fn update(&self, corpus: &Corpus, job: &Job) -> Result<Fit> {
+        self.update_with(corpus, &Targets::of(corpus), job)
+    }
+
+    /// [`NaiveBayes::update`] with given targets, whose classes are matched to the model's by name.
+    pub fn update_with(&self, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
+        let known = self.lexicon.vocabulary();
+        if !corpus.vocabulary().iter().take(known.len()).eq(known.iter()) {
+            return Err(Error::Model("the corpus has other words than the model; make it with Corpus::extend".into()));
+        }
+        fit(self.params, Some(self), corpus, targets, job)
+    }
+}
+
+fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
+    let targets = targets.checked(earlier.map_or(&[], NaiveBayes::classes), corpus)?;
+    let mut warnings = Vec::new();
+    let seeds = targets.seed_documents(corpus, &mut warnings)?;
+
+    let mut training = earlier.map(|model| model.training.clone()).unwrap_or_default();
+    training.class_sizes.resize(targets.classes.len(), 0);
+    targets.by_document().for_each(|labels| training.class_sizes[labels[0].class] += 1);
+    let unlabeled = corpus.len() - targets.by_document().count();
+    training.unlabeled += if params.method == Method::Supervised { 0 } else { unlabeled };
+
+    let mut taught = vec![false; targets.classes.len()];
+    taught[..earlier.map_or(0, |model| model.classes.len())].fill(true);
+    targets.labels.iter().for_each(|label| taught[label.class] |= label.weight > 0.0);
+    seeds.iter().for_each(|(class, _)| taught[*class] = true);
+    if !taught.contains(&true) {
+        return Err(Error::Labels("no class has a labeled document or a word that is in the vocabulary".into()));
+    }
+    for (class, _) in targets.classes.iter().zip(taught).filter(|(_, taught)| !taught) {
+        warnings.push(format!("class {:?} has no labeled document and no word to learn from", class.text()));
+    }
+
+    let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
+    let mut task = Task { params, corpus, targets, seeds, training, unlabeled, seen, job };
+    let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {
+        (_, Some(Parameters::Auto(_, memory))) => auto::fit(&mut task, Some(memory))?,
+        (_, Some(Parameters::Textbook(_, Some(counts)))) => textbook::fit(&mut task, Some(counts))?,
+        (_, Some(Parameters::Textbook(_, None))) => {
+            return Err(Error::Model("a model made from given parameters has no counts to update".into()));
+        }
+        (Method::Auto, None) => auto::fit(&mut task, None)?,
+        (Method::Em | Method::Supervised, None) => textbook::fit(&mut task, None)?,
+    };
+    let Task { targets, training, seen, .. } = task;
+    let lexicon = Arc::clone(corpus.lexicon());
+    Ok(Fit { model: NaiveBayes::new(params, lexicon, targets.classes, parameters, training, seen), history, warnings })
+}

@@ -1,0 +1,107 @@
+//! The words behind a class, and behind a verdict.
+
+use rayon::prelude::*;
+use textem_corpus::Row;
+use textem_math::Top;
+
+use super::{NaiveBayes, Parameters, Prediction};
+use crate::{Error, Result};
+
+/// A word, and how much it speaks for a class.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WordWeight<'a> {
+    /// The word.
+    pub word: &'a str,
+    /// Above 0 for the class, and below 0 against it.
+    pub weight: f64,
+}
+
+/// Why a document got its score in a class. All figures are relative to the mean over the classes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation<'a> {
+    /// The prediction itself.
+    pub prediction: Prediction,
+    /// The class that is explained.
+    pub class: usize,
+    /// Its score: the bias plus the weights of all words.
+    pub score: f64,
+    /// The part of the score that owes nothing to the words.
+    pub bias: f64,
+    /// Every known word of the document, from the most for the class to the most against it.
+    pub words: Vec<WordWeight<'a>>,
+}
+
+fn lead<T: Copy + Into<f64>>(values: &[T], class: usize) -> f64 {
+    values[class].into() - mean(values)
+}
+
+fn mean<T: Copy + Into<f64>>(values: &[T]) -> f64 {
+    values.iter().map(|&value| value.into()).sum::<f64>() / values.len() as f64
+}
+
+impl NaiveBayes {
+    /// Splits a document's score in a class, by default the likeliest, among its words.
+    pub fn explain(&self, row: Row<'_>, class: Option<usize>) -> Result<Explanation<'_>> {
+        let prediction = self.predict(row)?;
+        let class = class.unwrap_or_else(|| prediction.class());
+        if class >= self.classes.len() {
+            return Err(Error::Settings(format!("there is no class {class}; the model has {}", self.classes.len())));
+        }
+        let (bias, weights): (f64, Vec<f64>) = match &self.parameters {
+            _ if row.is_empty() => (lead(&prediction.scores, class), Vec::new()),
+            Parameters::Textbook(logs, _) => {
+                let weight = |(id, count)| f64::from(count) * lead(logs.words.values(id as usize), class);
+                (lead(&logs.prior, class), row.iter().map(weight).collect())
+            }
+            Parameters::Auto(linear, _) => {
+                let (scale, mut values) = (linear.scores(row).1, Vec::new());
+                linear.weighting.weigh(row, &mut values);
+                let weight = |(&id, value)| scale * f64::from(value) * lead(linear.weights.values(id as usize), class);
+                (scale * lead(&linear.bias, class), row.ids.iter().zip(values).map(weight).collect())
+            }
+        };
+        let named = |(&id, weight)| WordWeight { word: self.lexicon.vocabulary().word(id), weight };
+        let mut words: Vec<_> = row.ids.iter().zip(weights).map(named).collect();
+        words.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let score = bias + words.iter().map(|word| word.weight).sum::<f64>();
+        Ok(Explanation { prediction, class, score, bias, words })
+    }
+
+    /// For each class, up to `count` words that most set it apart: those that favor it strongly and are not rare.
+    /// A word's weight is its lead over the mean of the classes.
+    pub fn telling_words(&self, count: usize) -> Vec<Vec<WordWeight<'_>>> {
+        const CLASSES_AT_ONCE: usize = 64;
+        let (vocabulary, classes) = (self.lexicon.vocabulary(), self.classes.len());
+        let mean_of = |word| match &self.parameters {
+            Parameters::Textbook(logs, _) => mean(logs.words.values(word)),
+            Parameters::Auto(..) => 0.0,
+        };
+        let means: Vec<f64> = (0..vocabulary.len()).into_par_iter().map(mean_of).collect();
+        let groups = (0..classes).into_par_iter().step_by(CLASSES_AT_ONCE).flat_map_iter(|first| {
+            let mut tops = vec![Top::new(count); CLASSES_AT_ONCE.min(classes - first)];
+            for (id, word) in vocabulary.iter().enumerate() {
+                match &self.parameters {
+                    Parameters::Textbook(logs, _) => {
+                        for (top, log) in tops.iter_mut().zip(&logs.words.values(id)[first..]) {
+                            let weight = log - means[id];
+                            if weight > 0.0 {
+                                top.offer(weight * weight * (0.5 * log).exp(), || WordWeight { word, weight });
+                            }
+                        }
+                    }
+                    Parameters::Auto(linear, memory) => {
+                        let reach = f64::from(linear.weighting.0[id]) * f64::from(memory.frequencies[id]).sqrt().sqrt();
+                        for (top, &weight) in tops.iter_mut().zip(&linear.weights.values(id)[first..]) {
+                            if weight > 0.0 {
+                                top.offer(f64::from(weight) * reach, || WordWeight { word, weight: weight.into() });
+                            }
+                        }
+                    }
+                }
+            }
+            tops.into_iter().map(|top| top.into_sorted().into_iter().map(|(_, word)| word).collect())
+        });
+        groups.collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! The model in a `.textem` container. Loading trusts nothing that a later step relies on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use textem_corpus::{Cell, Container, ContainerWriter, Element, Lexicon, limits};
+use textem_math::Table;
+
+use super::{LOG_OF_ZERO, NaiveBayes, Parameters, Seen, Training};
+use crate::auto::{Example, Linear, Memory, Weighting};
+use crate::rows::Rows;
+use crate::textbook::{Counts, Logs};
+use crate::{Method, NbParams, Result};
+
+const KIND: &str = "nb";
+const COUNTS: [&str; 3] = ["counts.ends", "counts.classes", "counts.values"];
+const EXAMPLES: [&str; 3] = ["examples.ends", "examples.words", "examples.counts"];
+/// No stored number is larger, so that no sum of them overflows.
+const LARGEST: f64 = 1e30;
+/// Nor is a count of documents.
+const MOST_DOCUMENTS: usize = usize::MAX >> 16;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    params: NbParams,
+    classes: Vec<Cell>,
+    training: Training,
+}
+
+impl NaiveBayes {
+    /// Saves the model; on any failure, a file already at `path` stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Ok(self.container().save(path.as_ref())?)
+    }
+
+    /// The bytes that [`NaiveBayes::save`] writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.container().into_bytes()
+    }
+
+    /// Loads a saved model.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_container(&Container::open(path.as_ref())?)
+    }
+
+    /// Loads a model from the bytes of its file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_container(&Container::from_bytes(bytes)?)
+    }
+
+    fn container(&self) -> ContainerWriter<'_> {
+        let mut file = ContainerWriter::new(KIND);
+        self.lexicon.store(&mut file);
+        self.seen.store(&mut file);
+        file.json(
+            "info",
+            &Header { params: self.params, classes: self.classes.clone(), training: self.training.clone() },
+        );
+        match &self.parameters {
+            Parameters::Textbook(_, Some(counts)) => {
+                counts.words.store(COUNTS, &mut file);
+                file.vector("class_counts", &counts.classes);
+            }
+            Parameters::Textbook(logs, None) => {
+                file.table("weights", &logs.words);
+                file.vector("bias", &logs.prior);
+            }
+            Parameters::Auto(linear, memory) => {
+                file.table("weights", &linear.weights);
+                file.vector("bias", &linear.bias);
+                file.vector("shares", &linear.shares);
+                file.vector("word_scales", &linear.weighting.0);
+                file.vector("document_frequencies", &memory.frequencies);
+                file.json("examples", &memory.examples);
+                memory.rows.store(EXAMPLES, &mut file);
+                memory.unlabeled.store(COUNTS, &mut file);
+                file.vector("class_counts", &memory.unlabeled_sizes);
+            }
+        }
+        file
+    }
+
+    /// Loads a model from a file that is open already.
+    pub fn from_container(file: &Container) -> Result<Self> {
+        file.require_kind(KIND)?;
+        let (lexicon, header) = (Lexicon::load(file)?, file.json::<Header>("info")?);
+        let Header { params, classes, training } = header;
+        params.check().map_err(|error| file.damaged(error))?;
+        let reader = Reader { file, words: lexicon.vocabulary().len(), classes: classes.len() };
+        let sound = (1..=limits::CLASSES).contains(&classes.len())
+            && training.class_sizes.len() == classes.len()
+            && training.class_sizes.iter().chain([&training.unlabeled]).all(|&size| size <= MOST_DOCUMENTS)
+            && training.estimate.as_ref().is_none_or(|estimate| {
+                estimate.classes.len() == classes.len()
+                    && estimate.classes.iter().all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
+            });
+        file.require(sound, "the classes do not match their counts")?;
+        let parameters = if params.method == Method::Auto {
+            Parameters::Auto(reader.linear()?, reader.memory()?)
+        } else if file.has("weights") {
+            let prior = reader.vector("bias", classes.len(), LOG_OF_ZERO)?;
+            Parameters::Textbook(Logs { words: reader.weights()?, prior }, None)
+        } else {
+            let counts =
+                Counts { words: reader.counts()?, classes: reader.vector("class_counts", classes.len(), 0.0)? };
+            Parameters::Textbook(counts.to_logs(params.smoothing), Some(counts))
+        };
+        let seen = Seen::load(classes.len(), file)?;
+        Ok(Self::new(params, Arc::new(lexicon), classes, parameters, training, seen))
+    }
+}
+
+struct Reader<'a> {
+    file: &'a Container,
+    words: usize,
+    classes: usize,
+}
+
+fn in_range<T: Copy + Into<f64>>(values: &[T], least: f64) -> bool {
+    values.iter().fold(true, |sound, &value| sound & (least..=LARGEST).contains(&value.into()))
+}
+
+impl Reader<'_> {
+    fn checked<T>(&self, value: T, sound: bool, name: &str) -> Result<T> {
+        Ok(self.file.require(sound, &format!("{name} has the wrong size or range")).map(|()| value)?)
+    }
+
+    fn vector<T: Element + Into<f64>>(&self, name: &str, length: usize, least: f64) -> Result<Vec<T>> {
+        let values = self.file.vector(name)?;
+        let sound = values.len() == length && in_range(&values, least);
+        self.checked(values, sound, name)
+    }
+
+    fn weights<T: Element + Into<f64>>(&self) -> Result<Table<T>> {
+        let table = self.file.table::<T>("weights")?;
+        let sound = (table.rows(), table.columns()) == (self.words, self.classes)
+            && table.padded().par_chunks(1 << 18).all(|values| in_range(values, -LARGEST));
+        self.checked(table, sound, "weights")
+    }
+
+    fn counts<T: Element + Default + Into<f64>>(&self) -> Result<Rows<T>> {
+        let counts = Rows::load(COUNTS, self.classes, self.file)?;
+        let sound = counts.len() == self.words && in_range(counts.values(), 0.0);
+        self.checked(counts, sound, "counts")
+    }
+
+    fn linear(&self) -> Result<Linear> {
+        Ok(Linear {
+            weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
+            weights: self.weights()?,
+            bias: self.vector("bias", self.classes, -LARGEST)?,
+            shares: self.vector("shares", self.classes, f64::MIN_POSITIVE)?,
+        })
+    }
+
+    fn memory(&self) -> Result<Memory> {
+        let (examples, rows) =
+            (self.file.json::<Vec<Example>>("examples")?, Rows::load(EXAMPLES, self.words, self.file)?);
+        let sound = examples.len() == rows.len()
+            && in_range(rows.values(), 0.0)
+            && examples.iter().all(|example| example.class < self.classes && (0.0..=1e9).contains(&example.weight));
+        Ok(Memory {
+            examples: self.checked(examples, sound, "examples")?,
+            rows,
+            frequencies: self.vector("document_frequencies", self.words, 0.0)?,
+            unlabeled: self.counts()?,
+            unlabeled_sizes: self.vector("class_counts", self.classes, 0.0)?,
+        })
+    }
+}

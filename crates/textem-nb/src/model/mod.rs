@@ -1,0 +1,161 @@
+//! A fitted classifier: one weight for each word and class, and a bias for each class.
+
+mod explain;
+mod file;
+mod predict;
+mod seen;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use textem_corpus::{Cell, Lexicon, class_key};
+use textem_math::Table;
+
+pub use explain::{Explanation, WordWeight};
+pub use predict::Prediction;
+pub(crate) use predict::best;
+pub(crate) use seen::Seen;
+pub use seen::Verdict;
+
+use crate::auto::{Linear, Memory};
+use crate::textbook::{Counts, Logs};
+use crate::{Error, Estimate, Method, NbParams, Result};
+
+/// The log of a given probability of 0. It is finite, so that scores can still be compared.
+const LOG_OF_ZERO: f64 = -1e6;
+
+/// A fitted classifier, with all that it needs to read new text.
+#[derive(Clone, PartialEq)]
+pub struct NaiveBayes {
+    pub(crate) params: NbParams,
+    pub(crate) lexicon: Arc<Lexicon>,
+    pub(crate) classes: Vec<Cell>,
+    class_numbers: HashMap<String, usize>,
+    pub(crate) parameters: Parameters,
+    pub(crate) training: Training,
+    pub(crate) seen: Seen,
+}
+
+/// What predicts, and what an update needs.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Parameters {
+    Textbook(Logs, Option<Counts>),
+    Auto(Linear, Memory),
+}
+
+/// What a model learned from, over its fit and all updates.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Training {
+    /// The number of labeled documents in each class.
+    pub class_sizes: Vec<usize>,
+    /// The number of unlabeled documents that were used.
+    pub unlabeled: usize,
+    /// How well it does on labels that were hidden from it. Only [`Method::Auto`] measures this.
+    pub estimate: Option<Estimate>,
+}
+
+impl Training {
+    /// The number of labeled documents.
+    pub fn labeled(&self) -> usize {
+        self.class_sizes.iter().sum()
+    }
+}
+
+impl NaiveBayes {
+    pub(crate) fn new(
+        params: NbParams,
+        lexicon: Arc<Lexicon>,
+        classes: Vec<Cell>,
+        parameters: Parameters,
+        training: Training,
+        seen: Seen,
+    ) -> Self {
+        let class_numbers =
+            classes.iter().enumerate().rev().map(|(number, class)| (class_key(class), number)).collect();
+        Self { params, lexicon, classes, class_numbers, parameters, training, seen }
+    }
+
+    /// A textbook model with given probabilities: P(c), and P(w|c) as one list for each class.
+    /// Each distribution must sum to 1. For `cutoff`, see [`NbParams::cutoff`].
+    pub fn from_parameters(
+        lexicon: Lexicon,
+        classes: Vec<Cell>,
+        prior: &[f64],
+        word_given_class: &[impl AsRef<[f64]> + Sync],
+        cutoff: Option<f64>,
+    ) -> Result<Self> {
+        let params = NbParams { cutoff, ..NbParams::new(Method::Supervised) }.check()?.0;
+        let words = lexicon.vocabulary().len();
+        let is_distribution = |values: &[f64], length: usize| {
+            values.len() == length
+                && values.iter().all(|&value| value >= 0.0)
+                && (values.iter().sum::<f64>() - 1.0).abs() < 1e-6
+        };
+        if !(is_distribution(prior, classes.len())
+            && word_given_class.len() == classes.len()
+            && word_given_class.iter().all(|row| is_distribution(row.as_ref(), words)))
+        {
+            return Err(Error::Settings(format!(
+                "the prior needs {} probabilities that sum to 1, and each class {words} that sum to 1",
+                classes.len()
+            )));
+        }
+        let log = |probability: f64| probability.ln().clamp(LOG_OF_ZERO, 0.0);
+        let words = Table::from_fn(words, classes.len(), |word, row| {
+            row.iter_mut().zip(word_given_class).for_each(|(cell, given)| *cell = log(given.as_ref()[word]));
+        });
+        let parameters = Parameters::Textbook(Logs { words, prior: prior.iter().copied().map(log).collect() }, None);
+        let training = Training { class_sizes: vec![0; classes.len()], ..Training::default() };
+        Ok(Self::new(params, Arc::new(lexicon), classes, parameters, training, Seen::default()))
+    }
+
+    /// The classes, in the order of every list of scores.
+    pub fn classes(&self) -> &[Cell] {
+        &self.classes
+    }
+
+    /// The number of the class that a label names, whatever its letter case and spacing.
+    pub fn class_of(&self, label: &Cell) -> Option<usize> {
+        self.class_numbers.get(&class_key(label)).copied()
+    }
+
+    /// The text settings and the vocabulary.
+    pub fn lexicon(&self) -> &Arc<Lexicon> {
+        &self.lexicon
+    }
+
+    /// The settings that it was fitted with.
+    pub fn params(&self) -> &NbParams {
+        &self.params
+    }
+
+    /// What it learned from, and how well.
+    pub fn training(&self) -> &Training {
+        &self.training
+    }
+
+    /// Each class's share of the documents, as the model has it.
+    pub fn prior(&self) -> Vec<f64> {
+        match &self.parameters {
+            Parameters::Textbook(logs, _) => logs.prior.iter().map(|log| log.exp()).collect(),
+            Parameters::Auto(linear, _) => linear.shares.clone(),
+        }
+    }
+
+    /// Each word's weight in a class. For the textbook methods that is ln P(w|c).
+    pub fn word_weights(&self, class: usize) -> Vec<f64> {
+        match &self.parameters {
+            Parameters::Textbook(logs, _) => logs.words.iter().map(|row| row[class]).collect(),
+            Parameters::Auto(linear, _) => linear.weights.iter().map(|row| row[class].into()).collect(),
+        }
+    }
+}
+
+impl std::fmt::Debug for NaiveBayes {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (classes, words) = (self.classes.len(), self.lexicon.vocabulary().len());
+        write!(formatter, "NaiveBayes({}, {classes} classes, {words} words)", self.params.method)
+    }
+}

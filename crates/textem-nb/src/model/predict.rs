@@ -1,0 +1,113 @@
+//! Scores and probabilities, for one document or many.
+
+use rayon::prelude::*;
+use textem_corpus::{Corpus, Record, Row};
+use textem_math::{ExactSum, log_sum_exp, softmax, top};
+
+use super::{NaiveBayes, Parameters};
+use crate::{Error, Result, Targets};
+
+/// What a model makes of one document.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// Each class's score, whose softmax gives the probabilities. For the textbook methods it is ln P(c, x).
+    pub scores: Vec<f64>,
+    /// Each class's probability. They sum to 1.
+    pub probabilities: Vec<f64>,
+    /// The number of different words that the model knew. With none, the probabilities are the class shares.
+    pub known_words: usize,
+}
+
+impl Prediction {
+    /// The likeliest class; of equals, the first.
+    pub fn class(&self) -> usize {
+        best(self.scores.iter().copied())
+    }
+
+    /// The likeliest class's probability.
+    pub fn probability(&self) -> f64 {
+        self.probabilities[self.class()]
+    }
+
+    /// The `count` likeliest classes, in order.
+    pub fn ranked(&self, count: usize) -> Vec<usize> {
+        top(self.scores.iter().copied(), count)
+    }
+
+    /// The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1.
+    pub fn log_probabilities(&self) -> Vec<f64> {
+        let total = log_sum_exp(&self.scores, None);
+        self.scores.iter().map(|score| score - total).collect()
+    }
+}
+
+/// The place of the first highest score.
+pub(crate) fn best<T: PartialOrd>(scores: impl Iterator<Item = T>) -> usize {
+    scores.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |(place, _)| place)
+}
+
+impl NaiveBayes {
+    /// Classifies a text.
+    pub fn predict_text(&self, text: &str) -> Prediction {
+        self.predict_known(self.lexicon.encode_text(text).row())
+    }
+
+    /// Classifies counts over the model's own words, as an encoder of its [`lexicon`](Self::lexicon) gives them.
+    pub fn predict(&self, row: Row<'_>) -> Result<Prediction> {
+        self.check(row).map(|()| self.predict_known(row))
+    }
+
+    /// Classifies texts or counts in parallel. Counted words are matched by name, if they have names.
+    pub fn predict_all(&self, records: &[Record]) -> Result<Vec<Prediction>> {
+        let predictions = records.par_iter().with_min_len(64).map_init(
+            || self.lexicon.encoder(),
+            |encoder, record| Ok(self.predict_known(encoder.encode(record)?.row())),
+        );
+        predictions.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// Σ_labeled Σ_c r_c ln P(c, x) + Σ_unlabeled ln Σ_c P(c, x), for a textbook model and a corpus over its words.
+    pub fn log_likelihood(&self, corpus: &Corpus, targets: &Targets) -> Result<f64> {
+        let Parameters::Textbook(logs, _) = &self.parameters else {
+            return Err(Error::Model("only the methods em and supervised have a likelihood".into()));
+        };
+        let targets = targets.checked(&self.classes, corpus)?;
+        if corpus.vocabulary() != self.lexicon.vocabulary() || targets.classes.len() > self.classes.len() {
+            return Err(Error::Model("the corpus has other words or classes than the model".into()));
+        }
+        let (mut total, mut joints) = (ExactSum::default(), logs.words.blank_row());
+        let mut labeled = targets.by_document().peekable();
+        corpus.for_each_row(|number, row| {
+            logs.joints(row, &mut joints);
+            total.add(match labeled.next_if(|labels| labels[0].document == number) {
+                Some(labels) => labels.iter().map(|label| label.weight * joints[label.class]).sum(),
+                None => log_sum_exp(&joints[..self.classes.len()], self.params.cutoff),
+            });
+        })?;
+        Ok(total.value())
+    }
+
+    pub(super) fn check(&self, row: Row<'_>) -> Result<()> {
+        let words = self.lexicon.vocabulary().len();
+        match row.ids.iter().find(|&&id| id as usize >= words) {
+            Some(&id) => Err(textem_corpus::Error::UnknownWordId { document: "1".into(), id, words }.into()),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn predict_known(&self, row: Row<'_>) -> Prediction {
+        let (scores, cutoff) = match &self.parameters {
+            Parameters::Textbook(logs, _) => {
+                let mut joints = logs.words.blank_row();
+                logs.joints(row, &mut joints);
+                joints.truncate(self.classes.len());
+                (joints, self.params.cutoff)
+            }
+            Parameters::Auto(linear, _) => (linear.scores(row).0, None),
+        };
+        let mut probabilities = scores.clone();
+        softmax(&mut probabilities, cutoff);
+        Prediction { scores, probabilities, known_words: row.ids.len() }
+    }
+}

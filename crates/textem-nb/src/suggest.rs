@@ -1,0 +1,181 @@
+//! Picks the documents most worth labeling, by greedy optimal design in the latent space: each pick is the one whose
+//! label would most shrink the variance of a linear model's scores on the documents that are still in doubt. That
+//! favors typical documents, and after each pick its neighbors are worth less, so the picks vary.
+
+use std::collections::HashSet;
+
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+use textem_corpus::{Body, Corpus, Job, Progress, Record, TextSettings};
+use textem_math::{Table, Top, kernels};
+
+use crate::auto::latent::{Latent, gram, numbers, product, scale, table_of};
+use crate::auto::{Weighting, add_scaled, normalize};
+use crate::model::best;
+use crate::rows::{Rows, fingerprint, mix};
+use crate::{NaiveBayes, Result};
+
+/// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.
+const SAMPLE: usize = 10_000;
+/// The variance of a label's noise, where a document has length 1.
+const NOISE: f32 = 0.5;
+
+/// A sample of documents, ready to be ranked again and again as labels come in.
+pub struct Suggester {
+    /// Each with its number in the input, ascending.
+    documents: Vec<(usize, Record)>,
+    /// Equal for documents with the same words.
+    fingerprints: Vec<Option<u64>>,
+    points: Table<f32>,
+}
+
+impl Suggester {
+    /// Reads documents, labeled or not, and keeps a bounded sample.
+    pub fn new(
+        records: impl Iterator<Item = textem_corpus::Result<Record>>,
+        settings: &TextSettings,
+        seed: u64,
+        job: &Job,
+    ) -> Result<Self> {
+        let mut samples = [Top::new(SAMPLE), Top::new(SAMPLE)];
+        for (number, record) in records.enumerate() {
+            let record = record?;
+            if number % 1024 == 0 {
+                job.report(Progress::Reading(number))?;
+            }
+            samples[usize::from(record.label.is_some())]
+                .offer(mix(mix(seed) ^ number as u64) as f64, || (number, record));
+        }
+        let mut documents: Vec<_> =
+            samples.into_iter().flat_map(Top::into_sorted).map(|(_, document)| document).collect();
+        documents.sort_by_key(|&(number, _)| number);
+        let bodies = documents.iter().map(|(_, record)| Ok(Record::new(Body::clone(&record.body))));
+        let corpus = Corpus::build(bodies, settings, job)?;
+
+        let weighting = Weighting::new(corpus.len(), corpus.document_frequencies());
+        let (mut rows, mut fingerprints, mut values) = (Rows::default(), Vec::new(), Vec::new());
+        corpus.for_each_row(|_, row| {
+            weighting.weigh(row, &mut values);
+            rows.push(row.ids.iter().copied().zip(values.iter().copied()));
+            fingerprints.push((!row.is_empty()).then(|| fingerprint(row)));
+        })?;
+        let mut points = match Latent::fit(&rows, &weighting, seed, job)? {
+            Some(latent) => latent.coordinates,
+            None => Table::from_fn(rows.len(), 1, |_, point| point.fill(1.0)),
+        };
+        points.par_rows_mut().for_each(|point| _ = normalize(point));
+        Ok(Self { documents, fingerprints, points })
+    }
+
+    /// Up to `count` unlabeled documents, the best first, each with its number in the input, from 0.
+    ///
+    /// Documents count as labeled if they came with a label, if the `model` was trained on them, or if their numbers
+    /// are in `answered`. Those in `skipped` are not picked either, nor is a copy of any of these.
+    pub fn suggest(
+        &self,
+        model: Option<&NaiveBayes>,
+        answered: &HashSet<usize>,
+        skipped: &HashSet<usize>,
+        count: usize,
+    ) -> Result<Vec<(usize, &Record)>> {
+        let judged = self.documents.par_iter().map_init(
+            || model.map(|model| (model, model.lexicon().encoder())),
+            |model, (number, record)| {
+                let labeled = record.label.is_some() || answered.contains(number);
+                let Some((model, encoder)) = model else { return Ok((labeled, 1.0)) };
+                let document = encoder.encode(record)?;
+                let prediction = model.predict_known(document.row());
+                let likeliest: Vec<f64> =
+                    prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
+                let margin = likeliest[0] - likeliest.get(1).unwrap_or(&0.0);
+                Ok((labeled || model.was_trained_on(document.row()), (1.0 - margin).max(1e-3) as f32))
+            },
+        );
+        let (labeled, doubts): (Vec<bool>, Vec<f32>) = judged.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let mut closed: Vec<bool> = self
+            .documents
+            .iter()
+            .zip(&labeled)
+            .map(|((number, _), &labeled)| labeled || skipped.contains(number))
+            .collect();
+        let mut taken: HashSet<u64> =
+            (0..closed.len()).filter(|&row| closed[row]).filter_map(|row| self.fingerprints[row]).collect();
+
+        let (mut design, mut picks) = (Design::new(&self.points, &labeled, &doubts), Vec::new());
+        while picks.len() < count {
+            let mut gains = design.gains();
+            for ((gain, &closed), fingerprint) in gains.iter_mut().zip(&closed).zip(&self.fingerprints) {
+                match fingerprint {
+                    _ if closed => *gain = f32::NEG_INFINITY,
+                    Some(fingerprint) if taken.contains(fingerprint) => *gain = f32::NEG_INFINITY,
+                    None => *gain = -1.0,
+                    Some(_) => {}
+                }
+            }
+            let pick = best(gains.iter());
+            if gains[pick] == f32::NEG_INFINITY {
+                break;
+            }
+            design.observe(pick);
+            closed[pick] = true;
+            taken.extend(self.fingerprints[pick]);
+            picks.push((self.documents[pick].0, &self.documents[pick].1));
+        }
+        Ok(picks)
+    }
+}
+
+/// A Bayesian linear model with weight covariance Σ, over points z, with M = Σ_d doubt_d z_d z_dᵀ.
+struct Design<'a> {
+    points: &'a Table<f32>,
+    /// Σz for each point.
+    spread: Table<f32>,
+    /// MΣz for each point.
+    reach: Table<f32>,
+}
+
+fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut sums = [0.0; 16];
+    for (left, right) in left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0) {
+        (0..16).for_each(|lane| sums[lane] += left[lane] * right[lane]);
+    }
+    sums.iter().sum()
+}
+
+impl<'a> Design<'a> {
+    fn new(points: &'a Table<f32>, labeled: &[bool], doubts: &[f32]) -> Self {
+        let moment = |weight: &(dyn Fn(usize) -> f32 + Sync)| {
+            let mut weighted = points.clone();
+            weighted.par_rows_mut().enumerate().for_each(|(row, point)| scale(point, weight(row)));
+            gram(&weighted, points)
+        };
+        let identity = DMatrix::identity(points.columns(), points.columns());
+        let precision = moment(&|row| f32::from(labeled[row]) / NOISE) + &identity;
+        let spread = product(points, &table_of(&precision.try_inverse().unwrap_or(identity)));
+        let reach = product(&spread, &table_of(&moment(&|row| doubts[row])));
+        Self { points, spread, reach }
+    }
+
+    /// For each point, zᵀΣMΣz / (zᵀΣz + noise): the variance that its label would remove.
+    fn gains(&self) -> Vec<f32> {
+        let gain = |row| dot(self.spread.row(row), self.reach.row(row)).max(0.0) / self.variance(row);
+        (0..self.points.rows()).into_par_iter().with_min_len(1024).map(gain).collect()
+    }
+
+    fn variance(&self, row: usize) -> f32 {
+        dot(self.spread.row(row), self.points.row(row)) + NOISE
+    }
+
+    /// The Sherman–Morrison update for one more label.
+    fn observe(&mut self, row: usize) {
+        let (variance, mut overlaps) = (self.variance(row), vec![0.0; self.points.rows()]);
+        kernels::dot_rows(self.points, &numbers(self.points.rows()), self.spread.row(row), &mut overlaps);
+        for table in [&mut self.spread, &mut self.reach] {
+            let picked = table.row(row).to_vec();
+            table
+                .par_rows_mut()
+                .zip(&overlaps)
+                .for_each(|(values, overlap)| add_scaled(values, &picked, -overlap / variance));
+        }
+    }
+}

@@ -104,7 +104,7 @@ impl Source {
                 Error::input(path, None, "this is not a checkpoint of this fit; name another --checkpoint").into()
             );
         }
-        fit.warnings.iter().for_each(|warning| terminal.warn(warning));
+        fit.warnings.iter().chain(&summary::collapse(&fit.model)).for_each(|warning| terminal.warn(warning));
         if !terminal.is_quiet() {
             terminal.say(summary::describe(fit));
         }

@@ -1,0 +1,190 @@
+//! `textem nb`, run as a user would, in a fresh folder.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const TOY: &str = "label,text\na,red red blue\nb,blue green green\n";
+const CLASSES: [&str; 3] = ["fruit", "metal", "river"];
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| fs::write(folder.0.path().join(name), text).unwrap());
+        folder
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn start(&self, command: &str) -> Child {
+        let mut textem = Command::new(env!("CARGO_BIN_EXE_textem"));
+        textem.args(command.split(' ')).current_dir(&self.0);
+        textem.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Standard output and standard error of a command that must end with `code`.
+    #[track_caller]
+    fn run_with(&self, command: &str, input: &str, code: i32) -> (String, String) {
+        let mut child = self.start(command);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{command}: {err}");
+        (out, err)
+    }
+
+    #[track_caller]
+    fn says(&self, command: &str, code: i32, expected: &str) {
+        let (out, err) = self.run_with(command, "", code);
+        assert!(out.contains(expected) || err.contains(expected), "{command}: {out}{err}");
+    }
+
+    #[track_caller]
+    fn rows(&self, command: &str) -> Vec<Value> {
+        let (out, _) = self.run_with(&format!("{command} --format jsonl"), "", 0);
+        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// A table whose rows go through the classes in turn, each with words like `fruit7`. The first rows are labeled.
+fn table(rows: std::ops::Range<usize>, labeled: usize) -> String {
+    let line = |row: usize| {
+        let class = CLASSES[row % 3];
+        let words = [5, 7, 11, 13].map(|period| format!("{class}{}", row % period)).join(" ");
+        format!("{row},{},the {words}\n", if row < labeled { class } else { "" })
+    };
+    rows.map(line).fold("id,label,text\n".to_owned(), |table, line| table + &line)
+}
+
+#[test]
+fn a_half_labeled_table_is_fitted_with_an_estimate_and_scored() {
+    let folder = Folder::with(&[("train.csv", &table(0..150, 12)), ("test.csv", &table(200..260, 260))]);
+    folder.says("nb fit train.csv -o m.textem", 0, "Held-out accuracy: 100.0% (95% interval");
+    let scores = &folder.rows("nb eval m.textem test.csv")[0];
+    assert_eq!([&scores["accuracy"], &scores["macro_f1"], &scores["documents"]], [&json!(1.0), &json!(1.0), &json!(60)]);
+    folder.says("nb eval m.textem test.csv", 0, "given \\ predicted");
+    assert_eq!(folder.rows("nb eval m.textem train.csv")[0]["held_out"], 12);
+    assert_eq!(folder.rows("info m.textem")[0]["unlabeled"], 138);
+    folder.says("nb fit test.csv --unlabeled train.csv", 0, "60 labeled and 150 unlabeled");
+}
+
+#[test]
+fn training_rows_are_never_scored_by_the_model_that_saw_them() {
+    let folder = Folder::with(&[("toy.csv", TOY)]);
+    folder.says("nb fit toy.csv -o m.textem", 0, "Too few labels to tell");
+    folder.says("nb eval m.textem toy.csv", 1, "trained on all 2");
+}
+
+#[test]
+fn predictions_keep_every_row_and_the_input_columns() {
+    let folder = Folder::with(&[("toy.csv", TOY), ("in.csv", "id;text;label\n7;red;\n8;zzz;b\n9;green green;\n")]);
+    folder.says("nb fit toy.csv --method supervised -o m.textem", 0, "Saved");
+    let rows = folder.rows("nb predict m.textem in.csv --top 2 --all");
+    assert_eq!([&rows[0]["label"], &rows[0]["label_2"], &rows[1]["known_words"]], [&json!("a"), &json!("b"), &json!(0)]);
+    assert!((rows[0]["probabilities"]["b"].as_f64().unwrap() - 0.25).abs() < 1e-9);
+
+    folder.says("nb predict m.textem in.csv --threshold 0.8 -o out.csv", 0, "2 documents are below the threshold");
+    let written = folder.read("out.csv");
+    let starts = ["id;text;label;predicted_label;predicted_probability", "7;red;;;0", "8;zzz;b;;0", "9;green green;;b;0"];
+    assert!(written.lines().count() == 4 && written.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{written}");
+}
+
+#[test]
+fn predict_answers_line_by_line_on_a_pipe() {
+    let folder = Folder::with(&[("toy.csv", TOY)]);
+    folder.says("nb fit toy.csv -o m.textem", 0, "Saved");
+    let mut child = folder.start("nb predict m.textem - --format jsonl");
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (text, label) in [("red\n", "\"a\""), ("green\n", "\"b\"")] {
+        input.write_all(text.as_bytes()).unwrap();
+        assert!(output.next().unwrap().unwrap().contains(label));
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn explanations_add_up_and_wrong_labels_are_listed() {
+    let folder = Folder::with(&[("train.csv", &table(0..150, 60).replace("\n4,metal", "\n4,river"))]);
+    folder.says("nb fit train.csv -o m.textem", 0, "Saved");
+    assert!(folder.rows("nb explain m.textem")[1]["words"][0].as_str().unwrap().starts_with("metal"));
+    for row in folder.rows("nb explain m.textem train.csv --top 2") {
+        let parts = row["weights"].as_array().unwrap().iter().chain([&row["bias"], &row["other_words"]]);
+        assert!((parts.map(|part| part.as_f64().unwrap()).sum::<f64>() - row["score"].as_f64().unwrap()).abs() < 1e-6);
+    }
+    let wrong = folder.rows("nb explain m.textem train.csv --mislabeled");
+    assert_eq!((wrong.len(), &wrong[0]["label"], &wrong[0]["predicted_label"]), (1, &json!("river"), &json!("metal")));
+}
+
+#[test]
+fn words_stand_in_for_labels() {
+    let words = "fruit: fruit1 unicorn\nmetal: metal1\nriver: river1\n";
+    let folder = Folder::with(&[("all.csv", &table(0..150, 0)), ("words.txt", words), ("test.csv", &table(200..260, 260))]);
+    folder.says("nb fit all.csv --words words.txt -o m.textem --quiet", 0, "\"unicorn\"");
+    assert_eq!(folder.rows("nb eval m.textem test.csv")[0]["accuracy"], 1.0);
+}
+
+#[test]
+fn suggestions_work_with_and_without_a_model() {
+    let folder = Folder::with(&[("all.csv", &table(0..150, 0)), ("train.csv", &table(0..150, 140))]);
+    let texts: String = folder.rows("nb suggest all.csv -n 3").iter().map(|row| row["text"].as_str().unwrap()).collect();
+    assert!(CLASSES.iter().all(|class| texts.contains(class)), "{texts}");
+    folder.says("nb fit train.csv -o m.textem", 0, "Saved");
+    assert_eq!(folder.rows("nb suggest m.textem all.csv -n 50").len(), 10);
+}
+
+#[test]
+fn labeling_saves_undoes_resumes_and_feeds_the_fit() {
+    let input = table(0..150, 0);
+    let folder = Folder::with(&[("all.csv", &input)]);
+    let answers = || -> Vec<Value> { folder.read("all.csv.labels.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect() };
+    let labels = || answers().iter().map(|answer| answer["label"].clone()).collect::<Value>();
+    folder.run_with("nb label all.csv --classes one", "1\ns\nn\ntwo\n1\nu\n2\nq\n", 0);
+    assert_eq!(labels(), json!(["one", null, "two", "two"]));
+    let (_, screen) = folder.run_with("nb label all.csv", "u\n1\n2\n", 0);
+    assert!(screen.contains("3 answers") && screen.contains("[2] two"), "{screen}");
+    assert_eq!(labels(), json!(["one", null, "two", "one", "two"]));
+    assert_eq!(answers().iter().map(|answer| answer["id"].to_string()).collect::<std::collections::HashSet<_>>().len(), 5);
+    assert_eq!(folder.read("all.csv"), input);
+    for command in ["nb fit all.csv", "nb fit all.csv all.csv.labels.jsonl"] {
+        folder.says(command, 0, "4 labeled and 146 unlabeled");
+    }
+}
+
+#[test]
+fn an_update_may_replace_its_model() {
+    let folder = Folder::with(&[("toy.csv", TOY), ("more.csv", "label,text\nc,pink pink red\n"), ("in.txt", "pink\n")]);
+    folder.says("nb fit toy.csv --method supervised -o m.textem", 0, "Saved");
+    folder.says("nb update m.textem more.csv -o m.textem", 0, "Added 1 words and 1 classes");
+    assert!((folder.rows("nb predict m.textem in.txt")[0]["probability"].as_f64().unwrap() - 0.6).abs() < 1e-9);
+}
+
+#[test]
+fn mistakes_get_clear_errors_and_harm_no_file() {
+    let folder = Folder::with(&[("toy.csv", TOY), ("one.csv", "label,text\na,red\n"), ("kept", "kept")]);
+    folder.says("nb fit toy.csv -o m.textem", 0, "Saved");
+    for (command, code, message) in [
+        ("nb fit one.csv -o kept", 1, "only one class"),
+        ("nb fit missing.csv -o kept", 1, "missing.csv"),
+        ("nb fit toy.csv --method em --smoothing 0 -o kept", 2, "smoothing must be above 0"),
+        ("nb fit toy.csv --smoothing 2 -o kept", 2, "--method em"),
+        ("nb fit toy.csv --max-memory 1M -o kept", 1, "--max-memory"),
+        ("nb fit toy.csv --checkpoint kept -o m.textem", 1, "not a checkpoint"),
+        ("nb fit toy.csv --unlabeled one.csv -o one.csv", 2, "also an input"),
+        ("nb predict toy.csv toy.csv -o kept", 1, "not a textem file"),
+        ("nb predict m.textem toy.csv -o m.textem", 2, "also an input"),
+        ("nb predict m.textem toy.csv --threshold 80 -o kept", 2, "from 0 to 1"),
+        ("nb suggest m.textem", 2, "name the documents"),
+        ("nb label -", 2, "a file or a folder"),
+    ] {
+        folder.says(command, code, message);
+    }
+    assert_eq!(folder.read("kept"), "kept");
+}

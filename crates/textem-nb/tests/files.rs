@@ -1,0 +1,79 @@
+//! Model files: old ones open, and damaged or inconsistent ones are clean errors.
+
+mod common;
+
+use common::*;
+use textem_nb::corpus::{Container, ContainerWriter, Element};
+use textem_nb::*;
+
+#[test]
+fn models_saved_in_format_version_1_still_open() {
+    let saved: [(&[u8], Method, f64); 3] = [
+        (include_bytes!("fixtures/supervised-1.textem"), Method::Supervised, 0.75),
+        (include_bytes!("fixtures/em-1.textem"), Method::Em, 0.800000),
+        (include_bytes!("fixtures/auto-1.textem"), Method::Auto, 0.935802),
+    ];
+    for (bytes, method, expected) in saved {
+        let model = NaiveBayes::from_bytes(bytes).unwrap();
+        assert_eq!(model.params().method, method);
+        assert_close(&model.predict_text("red").probabilities, &[expected, 1.0 - expected], 1e-5);
+        assert!(model.was_trained_on(model.lexicon().encode_text(TOY[0].1).row()));
+        assert_eq!(update(&model, &records(&[("c", "pink pink"), ("c", "pink")])).predict_text("pink").class(), 2);
+    }
+}
+
+#[test]
+fn a_file_cut_at_any_length_is_an_error() {
+    let bytes = toy().to_bytes();
+    assert!((0..bytes.len()).all(|length| NaiveBayes::from_bytes(&bytes[..length]).is_err()));
+}
+
+const JSON: [&str; 4] = ["text", "vocabulary", "info", "examples"];
+const VECTORS: [&str; 15] = [
+    "bias", "shares", "word_scales", "document_frequencies", "class_counts", "counts.ends", "counts.classes", "counts.values",
+    "examples.ends", "examples.words", "examples.counts", "seen.sizes", "seen.fingerprints", "seen.classes", "seen.probabilities",
+];
+
+/// Copies a file's vectors of one type. That of name `target` is cut short, or gets `value` in its last place.
+fn copy<T: Element>(file: &Container, out: &mut ContainerWriter<'static>, target: &str, value: Option<T>) {
+    for (name, mut values) in VECTORS.into_iter().filter_map(|name| Some((name, file.vector::<T>(name).ok()?))) {
+        if name == target {
+            values.pop();
+            values.extend(value);
+        }
+        out.vector(name, values.leak());
+    }
+}
+
+/// These files have a right checksum, as one that another program wrote would.
+#[test]
+fn inconsistent_content_is_refused_or_harmless() {
+    let (documents, mut refused) = (planted(3, 30, 12, 0), 0);
+    for method in METHODS {
+        let file = Container::from_bytes(&fit(method, &documents).to_bytes()).unwrap();
+        let weights = file.table::<f32>("weights").ok().map(|table| &*Box::leak(Box::new(table)));
+        let values = [None, Some(0.0), Some(-1.0), Some(1e29), Some(f64::NAN)];
+        for (target, value) in VECTORS.into_iter().chain(JSON).chain([""]).flat_map(|name| values.map(|value| (name, value))) {
+            let mut out = ContainerWriter::new("nb");
+            copy(&file, &mut out, target, value);
+            copy(&file, &mut out, target, value.map(|value| value as f32));
+            copy(&file, &mut out, target, value.map(|value| value as u32));
+            copy(&file, &mut out, target, value.map(|value| value as u64));
+            weights.inspect(|weights| out.table("weights", weights));
+            for (name, mut json) in JSON.into_iter().filter_map(|name| Some((name, file.json::<serde_json::Value>(name).ok()?))) {
+                let list = if name == "info" { json["classes"].as_array_mut() } else { json.as_array_mut() };
+                list.filter(|_| name == target).map(Vec::pop);
+                out.json(name, &json);
+            }
+            let Ok(model) = NaiveBayes::from_bytes(&out.into_bytes()) else {
+                assert_ne!(target, "", "an unchanged copy must load");
+                refused += 1;
+                continue;
+            };
+            assert!(evaluate(&model, &planted(3, 30, 30, 1)).calibration_error().is_finite(), "{target} {value:?}");
+            assert_eq!(model.telling_words(2).len(), 3);
+            assert_eq!(update(&model, &documents).classes().len(), 3);
+        }
+    }
+    assert!(refused > 100, "{refused}");
+}

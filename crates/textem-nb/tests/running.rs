@@ -1,0 +1,56 @@
+//! Threads, memory limits and interruptions change no result.
+
+mod common;
+
+use std::ops::ControlFlow;
+
+use common::*;
+use textem_nb::corpus::{Bytes, Progress};
+use textem_nb::*;
+
+fn fit_in(job: &Job, method: Method, corpus: &Corpus) -> Result<Fit> {
+    NbParams { tolerance: 0.0, max_iterations: 5, ..NbParams::new(method) }.check()?.fit(corpus, job)
+}
+
+#[test]
+fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
+    let documents = planted(5, 2000, 40, 0);
+    for method in METHODS {
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| fit(method, &documents).to_bytes())
+        };
+        assert!(on(1) == on(2) && on(2) == on(5), "{method}");
+    }
+}
+
+/// The corpus is larger than the default method's sample, so that method makes several passes too.
+#[test]
+fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
+    let (corpus, folder) = (corpus(&planted(3, 21_000, 6, 1)), tempfile::tempdir().unwrap());
+    for method in [Method::Auto, Method::Em] {
+        let job = Job::default().checkpoint(folder.path().join(method.name()));
+        let stop = |progress: Progress<'_>| match progress {
+            Progress::Epoch(_) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        };
+        let stopped = fit_in(&job.clone().observe(stop), method, &corpus);
+        assert!(matches!(stopped, Err(Error::Corpus(corpus::Error::Canceled))));
+        let other = fit_in(&job, method, &common::corpus(&planted(3, 100, 6, 2))).unwrap_err();
+        assert!(other.to_string().contains("other data"), "{other}");
+        let (resumed, unbroken) = (fit_in(&job, method, &corpus).unwrap(), fit_in(&Job::default(), method, &corpus).unwrap());
+        assert!(resumed.model.to_bytes() == unbroken.model.to_bytes() && resumed.history.len() > 1);
+        assert!(evaluate(&resumed.model, &planted(3, 300, 300, 3)).accuracy() > 0.97);
+    }
+}
+
+#[test]
+fn a_job_that_cannot_fit_is_refused_and_the_memory_that_it_names_is_enough() {
+    for method in METHODS {
+        let corpus = corpus(&planted(50, 1000, 100, 4));
+        let error = fit_in(&Job::default().max_memory(Bytes(1 << 20)), method, &corpus).unwrap_err();
+        let Error::Corpus(corpus::Error::Memory { needed, .. }) = error else { panic!("{error}") };
+        let tight = fit_in(&Job::default().max_memory(needed), method, &corpus).unwrap();
+        assert!(tight.model == fit_in(&Job::default(), method, &corpus).unwrap().model);
+    }
+}

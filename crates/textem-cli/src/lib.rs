@@ -8,8 +8,8 @@
 mod args;
 mod corpus;
 mod info;
-mod nb;
 mod lda;
+mod nb;
 mod output;
 mod terminal;
 

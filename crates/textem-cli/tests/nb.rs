@@ -68,7 +68,10 @@ fn a_half_labeled_table_is_fitted_with_an_estimate_and_scored() {
     let folder = Folder::with(&[("train.csv", &table(0..150, 12)), ("test.csv", &table(200..260, 260))]);
     folder.says("nb fit train.csv -o m.textem", 0, "Held-out accuracy: 100.0% (95% interval");
     let scores = &folder.rows("nb eval m.textem test.csv")[0];
-    assert_eq!([&scores["accuracy"], &scores["macro_f1"], &scores["documents"]], [&json!(1.0), &json!(1.0), &json!(60)]);
+    assert_eq!(
+        [&scores["accuracy"], &scores["macro_f1"], &scores["documents"]],
+        [&json!(1.0), &json!(1.0), &json!(60)]
+    );
     folder.says("nb eval m.textem test.csv", 0, "given \\ predicted");
     assert_eq!(folder.rows("nb eval m.textem train.csv")[0]["held_out"], 12);
     assert_eq!(folder.rows("info m.textem")[0]["unlabeled"], 138);
@@ -87,13 +90,20 @@ fn predictions_keep_every_row_and_the_input_columns() {
     let folder = Folder::with(&[("toy.csv", TOY), ("in.csv", "id;text;label\n7;red;\n8;zzz;b\n9;green green;\n")]);
     folder.says("nb fit toy.csv --method supervised -o m.textem", 0, "Saved");
     let rows = folder.rows("nb predict m.textem in.csv --top 2 --all");
-    assert_eq!([&rows[0]["label"], &rows[0]["label_2"], &rows[1]["known_words"]], [&json!("a"), &json!("b"), &json!(0)]);
+    assert_eq!(
+        [&rows[0]["label"], &rows[0]["label_2"], &rows[1]["known_words"]],
+        [&json!("a"), &json!("b"), &json!(0)]
+    );
     assert!((rows[0]["probabilities"]["b"].as_f64().unwrap() - 0.25).abs() < 1e-9);
 
     folder.says("nb predict m.textem in.csv --threshold 0.8 -o out.csv", 0, "2 documents are below the threshold");
     let written = folder.read("out.csv");
-    let starts = ["id;text;label;predicted_label;predicted_probability", "7;red;;;0", "8;zzz;b;;0", "9;green green;;b;0"];
-    assert!(written.lines().count() == 4 && written.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{written}");
+    let starts =
+        ["id;text;label;predicted_label;predicted_probability", "7;red;;;0", "8;zzz;b;;0", "9;green green;;b;0"];
+    assert!(
+        written.lines().count() == 4 && written.lines().zip(starts).all(|(line, start)| line.starts_with(start)),
+        "{written}"
+    );
 }
 
 #[test]
@@ -126,7 +136,8 @@ fn explanations_add_up_and_wrong_labels_are_listed() {
 #[test]
 fn words_stand_in_for_labels() {
     let words = "fruit: fruit1 unicorn\nmetal: metal1\nriver: river1\n";
-    let folder = Folder::with(&[("all.csv", &table(0..150, 0)), ("words.txt", words), ("test.csv", &table(200..260, 260))]);
+    let folder =
+        Folder::with(&[("all.csv", &table(0..150, 0)), ("words.txt", words), ("test.csv", &table(200..260, 260))]);
     folder.says("nb fit all.csv --words words.txt -o m.textem --quiet", 0, "\"unicorn\"");
     assert_eq!(folder.rows("nb eval m.textem test.csv")[0]["accuracy"], 1.0);
 }
@@ -134,7 +145,8 @@ fn words_stand_in_for_labels() {
 #[test]
 fn suggestions_work_with_and_without_a_model() {
     let folder = Folder::with(&[("all.csv", &table(0..150, 0)), ("train.csv", &table(0..150, 140))]);
-    let texts: String = folder.rows("nb suggest all.csv -n 3").iter().map(|row| row["text"].as_str().unwrap()).collect();
+    let texts: String =
+        folder.rows("nb suggest all.csv -n 3").iter().map(|row| row["text"].as_str().unwrap()).collect();
     assert!(CLASSES.iter().all(|class| texts.contains(class)), "{texts}");
     folder.says("nb fit train.csv -o m.textem", 0, "Saved");
     assert_eq!(folder.rows("nb suggest m.textem all.csv -n 50").len(), 10);
@@ -144,14 +156,19 @@ fn suggestions_work_with_and_without_a_model() {
 fn labeling_saves_undoes_resumes_and_feeds_the_fit() {
     let input = table(0..150, 0);
     let folder = Folder::with(&[("all.csv", &input)]);
-    let answers = || -> Vec<Value> { folder.read("all.csv.labels.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect() };
+    let answers = || -> Vec<Value> {
+        folder.read("all.csv.labels.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
     let labels = || answers().iter().map(|answer| answer["label"].clone()).collect::<Value>();
     folder.run_with("nb label all.csv --classes one", "1\ns\nn\ntwo\n1\nu\n2\nq\n", 0);
     assert_eq!(labels(), json!(["one", null, "two", "two"]));
     let (_, screen) = folder.run_with("nb label all.csv", "u\n1\n2\n", 0);
     assert!(screen.contains("3 answers") && screen.contains("[2] two"), "{screen}");
     assert_eq!(labels(), json!(["one", null, "two", "one", "two"]));
-    assert_eq!(answers().iter().map(|answer| answer["id"].to_string()).collect::<std::collections::HashSet<_>>().len(), 5);
+    assert_eq!(
+        answers().iter().map(|answer| answer["id"].to_string()).collect::<std::collections::HashSet<_>>().len(),
+        5
+    );
     assert_eq!(folder.read("all.csv"), input);
     for command in ["nb fit all.csv", "nb fit all.csv all.csv.labels.jsonl"] {
         folder.says(command, 0, "4 labeled and 146 unlabeled");

@@ -71,13 +71,24 @@ fn a_wrong_label_is_listed() {
 
 #[test]
 fn seed_words_stand_in_for_labels_and_missing_ones_are_named() {
-    let group = |name: &str, words: &[&str]| WordGroup { name: name.into(), words: words.iter().map(|&word| word.into()).collect() };
-    let groups = [group("c0", &["C0w1", "unicorn"]), group("c1", &["c1w5"]), group("c2", &["c2w9"]), group("c3", &["dragon"])];
+    let group = |name: &str, words: &[&str]| WordGroup {
+        name: name.into(),
+        words: words.iter().map(|&word| word.into()).collect(),
+    };
+    let groups =
+        [group("c0", &["C0w1", "unicorn"]), group("c1", &["c1w5"]), group("c2", &["c2w9"]), group("c3", &["dragon"])];
     let corpus = corpus(&planted(3, 600, 0, 7));
     let targets = Targets::of(&corpus).with_words(&groups);
     let fit = NbParams::default().check().unwrap().fit_with(&corpus, &targets, &Job::default()).unwrap();
     assert!(accuracy(&fit.model, 3) > 0.95);
-    assert!(["unicorn", "dragon", "\"c3\" has no"].iter().zip(&fit.warnings).filter(|(word, warning)| warning.contains(*word)).count() == 3);
+    assert!(
+        ["unicorn", "dragon", "\"c3\" has no"]
+            .iter()
+            .zip(&fit.warnings)
+            .filter(|(word, warning)| warning.contains(*word))
+            .count()
+            == 3
+    );
 }
 
 #[test]

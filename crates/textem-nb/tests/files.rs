@@ -30,8 +30,21 @@ fn a_file_cut_at_any_length_is_an_error() {
 
 const JSON: [&str; 4] = ["text", "vocabulary", "info", "examples"];
 const VECTORS: [&str; 15] = [
-    "bias", "shares", "word_scales", "document_frequencies", "class_counts", "counts.ends", "counts.classes", "counts.values",
-    "examples.ends", "examples.words", "examples.counts", "seen.sizes", "seen.fingerprints", "seen.classes", "seen.probabilities",
+    "bias",
+    "shares",
+    "word_scales",
+    "document_frequencies",
+    "class_counts",
+    "counts.ends",
+    "counts.classes",
+    "counts.values",
+    "examples.ends",
+    "examples.words",
+    "examples.counts",
+    "seen.sizes",
+    "seen.fingerprints",
+    "seen.classes",
+    "seen.probabilities",
 ];
 
 /// Copies a file's vectors of one type. That of name `target` is cut short, or gets `value` in its last place.
@@ -53,14 +66,18 @@ fn inconsistent_content_is_refused_or_harmless() {
         let file = Container::from_bytes(&fit(method, &documents).to_bytes()).unwrap();
         let weights = file.table::<f32>("weights").ok().map(|table| &*Box::leak(Box::new(table)));
         let values = [None, Some(0.0), Some(-1.0), Some(1e29), Some(f64::NAN)];
-        for (target, value) in VECTORS.into_iter().chain(JSON).chain([""]).flat_map(|name| values.map(|value| (name, value))) {
+        for (target, value) in
+            VECTORS.into_iter().chain(JSON).chain([""]).flat_map(|name| values.map(|value| (name, value)))
+        {
             let mut out = ContainerWriter::new("nb");
             copy(&file, &mut out, target, value);
             copy(&file, &mut out, target, value.map(|value| value as f32));
             copy(&file, &mut out, target, value.map(|value| value as u32));
             copy(&file, &mut out, target, value.map(|value| value as u64));
             weights.inspect(|weights| out.table("weights", weights));
-            for (name, mut json) in JSON.into_iter().filter_map(|name| Some((name, file.json::<serde_json::Value>(name).ok()?))) {
+            for (name, mut json) in
+                JSON.into_iter().filter_map(|name| Some((name, file.json::<serde_json::Value>(name).ok()?)))
+            {
                 let list = if name == "info" { json["classes"].as_array_mut() } else { json.as_array_mut() };
                 list.filter(|_| name == target).map(Vec::pop);
                 out.json(name, &json);

@@ -50,7 +50,9 @@ fn documents_with_no_known_word_keep_their_rows_and_get_the_prior() {
 #[test]
 fn a_training_document_may_be_emptied_by_a_filter() {
     let settings = TextSettings { stop_words: vec!["the".into()], ..TextSettings::default() };
-    let corpus = Corpus::from_records(records(&[("a", "red blue"), ("a", "the"), ("b", "green"), ("", "the")]), &settings).unwrap();
+    let corpus =
+        Corpus::from_records(records(&[("a", "red blue"), ("a", "the"), ("b", "green"), ("", "the")]), &settings)
+            .unwrap();
     for method in METHODS {
         let model = NbParams::new(method).check().unwrap().fit(&corpus, &Job::default()).unwrap().model;
         assert_eq!(model.training().class_sizes, [2, 1]);
@@ -77,7 +79,9 @@ fn numbers_are_labels_and_keep_their_type() {
 
 #[test]
 fn one_class_or_none_is_a_clear_error() {
-    for (rows, problem) in [([("a", "red"), ("", "blue")], "only one class"), ([("", "red"), ("", "blue")], "no document")] {
+    for (rows, problem) in
+        [([("a", "red"), ("", "blue")], "only one class"), ([("", "red"), ("", "blue")], "no document")]
+    {
         let error = NbParams::default().check().unwrap().fit(&corpus(&records(&rows)), &Job::default()).unwrap_err();
         assert!(error.to_string().contains(problem), "{error}");
     }

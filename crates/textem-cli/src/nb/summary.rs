@@ -66,7 +66,8 @@ fn classes(model: &NaiveBayes) -> String {
 pub fn collapse(model: &NaiveBayes) -> Option<String> {
     let (training, shares) = (model.training(), model.prior());
     let labeled = |class: usize| training.class_sizes[class] as f64 / training.labeled().max(1) as f64;
-    let class = (0..shares.len()).find(|&class| shares[class] > 0.5 && 1.0 - shares[class] < 0.2 * (1.0 - labeled(class)))?;
+    let class =
+        (0..shares.len()).find(|&class| shares[class] > 0.5 && 1.0 - shares[class] < 0.2 * (1.0 - labeled(class)))?;
     (model.params().method == Method::Em).then(|| {
         format!(
             "EM put {} of the documents in class {:?}; if that is wrong, use --method auto or --drop-function-words",

@@ -16,7 +16,7 @@ const ROUNDS: usize = 4;
 /// Only so many of the commonest words take part.
 const WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.
-const STRETCH: f64 = 0.7;
+const STRETCH: f64 = 0.5;
 const UNUSED: u32 = u32::MAX;
 
 /// The linear map x ↦ x · basis · mixing − mean, from a weighted document to its coordinates.

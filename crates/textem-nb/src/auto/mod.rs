@@ -119,10 +119,8 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     let Hits { right, total } = estimate.overall();
     let agreement = runs.accuracy_by_agreement(classes).filter(|_| settled == 0);
     let (guess, worth) = agreement.map_or((0.5 + 0.5 / classes as f64, 2.0), |guess| (guess, AGREEMENT_WORTH));
-    let blend = match held_out.is_empty() {
-        true => blend.scaled(UNCHECKED_SCALE),
-        false => blend.calibrated(held_out, (right as f64 + worth * guess) / (total as f64 + worth)),
-    };
+    let accuracy = with_one_more_label((right as f64 + worth * guess) / (total as f64 + worth), total, classes);
+    let blend = if held_out.is_empty() { blend.scaled(UNCHECKED_SCALE) } else { blend.calibrated(held_out, accuracy) };
 
     let key = |row| fingerprint(memory.rows.row(row));
     let verdicts = fresh.iter().map(|document| (key(document.row), Some(blend.verdict(document))));
@@ -130,6 +128,14 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     task.seen.add(memory.frequencies.len(), verdicts.chain(all).collect());
     task.training.estimate = Some(estimate);
     blend
+}
+
+/// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the
+/// full set, taking the odds of doing better than chance to grow with the root of the labels in a class.
+fn with_one_more_label(accuracy: f64, labels: usize, classes: usize) -> f64 {
+    let (chance, each) = (1.0 / classes as f64, (labels as f64 / classes as f64).max(2.0));
+    let (skill, growth) = (((accuracy - chance) / (1.0 - chance)).max(0.0), (each / (each - 1.0)).sqrt());
+    chance + (1.0 - chance) * growth * skill / (1.0 + (growth - 1.0) * skill)
 }
 
 /// Bytes of memory: for what all runs share, for each run, and for one words × classes table.

@@ -13,14 +13,14 @@ use super::pool::Pool;
 use super::ridge::Ridge;
 use crate::Result;
 
-const ITERATIONS: usize = 10;
+const ITERATIONS: usize = 12;
 /// The standard deviation of the scores, in the first iteration and in the last.
 const FIRST_SPREAD: f32 = 1.5;
 pub(super) const LAST_SPREAD: f32 = 3.0;
 /// The corpus's own word distribution weighs this many times a class's in that class's smoothed one.
 const BACKGROUND: f32 = 1.5;
 /// Labeled documents are weighted up to at least this share of the unlabeled ones.
-const LABELED_SHARE: f64 = 0.05;
+const LABELED_SHARE: f64 = 0.025;
 /// This much of the class shares is spread evenly, so that no class dies out.
 const EVEN_SHARE: f64 = 0.02;
 /// The share of a class that has no example.

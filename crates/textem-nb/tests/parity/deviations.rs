@@ -59,7 +59,11 @@ fn deviation(case: &Case, params: NbParams) -> f64 {
     for state in &case.states {
         let params = NbParams { max_iterations: state.iterations, ..params }.check().unwrap();
         let model = params.fit_with(&corpus, &targets, &Job::default()).unwrap().model;
-        pairs.extend(state.log_likelihood.map(|expected| (vec![model.log_likelihood(&corpus, &targets).unwrap()], vec![expected])));
+        pairs.extend(
+            state
+                .log_likelihood
+                .map(|expected| (vec![model.log_likelihood(&corpus, &targets).unwrap()], vec![expected])),
+        );
         pairs.push((model.prior(), state.class_prior.clone()));
         for (class, expected) in state.word_given_class.iter().enumerate() {
             pairs.push((model.word_weights(class).into_iter().map(f64::exp).collect(), expected.clone()));

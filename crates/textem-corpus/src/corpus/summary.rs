@@ -86,6 +86,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The mean number of tokens in a document that has any.
+    pub fn mean_length(&self) -> f64 {
+        self.tokens / (self.documents - self.empty_documents).max(1) as f64
+    }
+
     pub(super) fn drop_words(
         &mut self,
         reason: Reason,

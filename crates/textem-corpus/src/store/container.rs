@@ -59,34 +59,34 @@ fn checksum<'a, D: Iterator<Item = &'a [u8]>>(
 
 /// A container being put together. It borrows its tensors, and the same content always gives the same bytes.
 pub struct ContainerWriter<'a> {
-    kind: &'static str,
-    tensors: BTreeMap<&'static str, (TensorInfo, Vec<Cow<'a, [u8]>>)>,
+    kind: &'a str,
+    tensors: BTreeMap<&'a str, (TensorInfo, Vec<Cow<'a, [u8]>>)>,
 }
 
 impl<'a> ContainerWriter<'a> {
     /// An empty container of a kind such as `lda`.
-    pub fn new(kind: &'static str) -> Self {
+    pub fn new(kind: &'a str) -> Self {
         Self { kind, tensors: BTreeMap::new() }
     }
 
     /// Adds a one-dimensional tensor.
-    pub fn vector<T: Element>(&mut self, name: &'static str, values: &'a [T]) {
+    pub fn vector<T: Element>(&mut self, name: &'a str, values: &'a [T]) {
         self.add::<T>(name, vec![values.len()], vec![bytemuck::cast_slice(values).into()]);
     }
 
     /// Adds a table, without its padding.
-    pub fn table<T: Element>(&mut self, name: &'static str, table: &'a Table<T>) {
+    pub fn table<T: Element>(&mut self, name: &'a str, table: &'a Table<T>) {
         let rows = table.iter().map(|row| bytemuck::cast_slice(row).into()).collect();
         self.add::<T>(name, vec![table.rows(), table.columns()], rows);
     }
 
     /// Adds a value as the bytes of its JSON.
-    pub fn json(&mut self, name: &'static str, value: &impl Serialize) {
+    pub fn json(&mut self, name: &'a str, value: &impl Serialize) {
         let json = serde_json::to_vec(value).expect("plain data serializes");
         self.add::<u8>(name, vec![json.len()], vec![json.into()]);
     }
 
-    fn add<T: Element>(&mut self, name: &'static str, shape: Vec<usize>, pieces: Vec<Cow<'a, [u8]>>) {
+    fn add<T: Element>(&mut self, name: &'a str, shape: Vec<usize>, pieces: Vec<Cow<'a, [u8]>>) {
         self.tensors.insert(name, (TensorInfo { dtype: T::DTYPE, shape, data_offsets: (0, 0) }, pieces));
     }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::TextSettings;
 use super::function_words::Language;
-use super::tokenizer::Spelling;
+use super::tokenizer::{JOINER, Spelling};
 use crate::Reason;
 
 /// Longer runs of letters are encoded data, not words.
@@ -16,6 +16,7 @@ pub(crate) struct Filter {
     drop_numbers: bool,
     min_length: usize,
     keeps_case: bool,
+    has_pairs: bool,
 }
 
 impl Filter {
@@ -31,11 +32,16 @@ impl Filter {
             drop_numbers: settings.drop_numbers,
             min_length: settings.min_length,
             keeps_case: !settings.lowercase,
+            has_pairs: settings.pairs,
         }
     }
 
     /// Why a token is dropped, if it is.
     pub fn reason(&self, word: &str) -> Option<Reason> {
+        // A corpus file may hold pairs that were formed before these words were to be dropped.
+        if let Some((first, rest)) = word.split_once(JOINER).filter(|_| self.has_pairs && word.len() <= LONGEST_WORD) {
+            return [first, rest].into_iter().filter(|part| !part.is_empty()).find_map(|part| self.reason(part));
+        }
         let lowered = self.keeps_case.then(|| word.to_lowercase());
         let lowered = lowered.as_deref().unwrap_or(word);
         if self.stop_words.contains(lowered) {

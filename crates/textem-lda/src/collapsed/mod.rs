@@ -67,14 +67,14 @@ pub(crate) struct Collapsed {
 
 pub(crate) fn fit(params: &LdaParams, corpus: &Corpus, scope: Scope, job: &Job) -> Result<LdaFit> {
     let (seeds, warnings) = Seeds::find(&params.seeds, corpus.lexicon());
-    let wide = surplus::starting_topics(params.topics);
+    let wide = surplus::starting_topics(params.topics, corpus.len());
     let table = Table::<f32>::bytes_for(corpus.vocabulary().len(), wide);
     let footprint =
         Footprint { model: table.saturating_mul(2).saturating_add(surplus::bytes(wide)), statistics: table };
     let fitted = em::fit(corpus, job, footprint, || {
         let schedule = Schedule::for_fit(params, corpus, scope);
         let counts = start::counts(corpus, wide, &seeds, schedule.sample(), (params.seed, scope))?;
-        let method = Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, wide), seeds);
+        let method = Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, corpus, wide), seeds);
         Ok::<_, Error>(Collapsed { topics: params.topics, scope, trace_words: params.trace_words, ..method })
     })?;
 

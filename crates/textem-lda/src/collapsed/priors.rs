@@ -5,8 +5,10 @@
 //! term is taken as P(n > 0) · [ψ(E[n | n > 0] + prior) − ψ(prior)], with n Poisson.
 
 use serde::{Deserialize, Serialize};
+use textem_corpus::Corpus;
 use textem_math::{ExactSum, Real, Table, digamma};
 
+use crate::params::PRIORS;
 use crate::{LdaModel, LdaParams};
 
 /// Σα and η until they are learned.
@@ -14,8 +16,11 @@ const FIRST_ALPHA_SUM: f64 = 10.0;
 const FIRST_ETA: f64 = 0.05;
 /// The likeliest η for the training words is too small for new documents. It is widened by this factor.
 const ETA_MARGIN: f64 = 1.4;
-/// Learned priors stay in this range, since their optimum can lie at 0 or at infinity.
-const LEARNED: [f64; 2] = [1e-4, 10.0];
+/// A learned prior's optimum can lie at 0.
+const LEAST: f64 = 1e-4;
+/// On a small corpus, large priors flatten the counts, and flat counts raise the priors, until all topics are one. So
+/// Σα stays under this share of a document's mean length, and Vη under a topic's mean size.
+const MOST_ALPHA: f64 = 0.25;
 /// η is learned on about so many words.
 const ETA_WORDS: usize = 500;
 
@@ -25,15 +30,23 @@ pub(super) struct Priors {
     pub eta: f64,
     pub learns_alpha: bool,
     learns_eta: bool,
+    mean_length: f64,
 }
 
 impl Priors {
-    pub fn for_fit(params: &LdaParams, topics: usize) -> Self {
+    pub fn for_fit(params: &LdaParams, corpus: &Corpus, topics: usize) -> Self {
+        let mean_length = corpus.summary().mean_length();
         Self {
-            alpha: vec![params.alpha.unwrap_or(FIRST_ALPHA_SUM / topics as f64); topics],
+            alpha: vec![
+                params
+                    .alpha
+                    .unwrap_or((FIRST_ALPHA_SUM.min(MOST_ALPHA * mean_length) / topics as f64).max(LEAST));
+                topics
+            ],
             eta: params.eta.unwrap_or(FIRST_ETA),
             learns_alpha: params.learn_alpha,
             learns_eta: params.eta.is_none(),
+            mean_length,
         }
     }
 
@@ -44,6 +57,7 @@ impl Priors {
             alpha: model.alpha().to_vec(),
             eta: if learns_eta { FIRST_ETA } else { model.eta() },
             learns_alpha: false,
+            mean_length: 0.0,
             learns_eta,
         }
     }
@@ -56,13 +70,15 @@ impl Priors {
     /// One step for each prior.
     pub fn learn(&mut self, sums: &[ExactSum], counts: &Table<f32>, totals: &[f64]) {
         let stepped = |prior: f64, numerator: f64, denominator: f64| {
-            if denominator > 0.0 { (prior * numerator / denominator).clamp(LEARNED[0], LEARNED[1]) } else { prior }
+            if denominator > 0.0 { (prior * numerator / denominator).max(LEAST) } else { prior }
         };
         if self.learns_alpha {
             self.alpha
                 .iter_mut()
                 .zip(&sums[1..])
                 .for_each(|(alpha, sum)| *alpha = stepped(*alpha, sum.value(), sums[0].value()));
+            let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA * self.mean_length)).max(1.0);
+            self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST, *PRIORS.end()));
         }
         if self.learns_eta {
             let (eta, words) = (self.eta / ETA_MARGIN, counts.rows());
@@ -73,7 +89,10 @@ impl Priors {
                 sampled.clone().map(|word| f64::from(textem_math::kernels::sum(counter.terms(counts.row(word))))).sum();
             let mass = words as f64 * eta;
             let denominator: f64 = totals.iter().map(|total| digamma(total + mass) - digamma(mass)).sum();
-            self.eta = ETA_MARGIN * stepped(eta, terms / sampled.len() as f64, denominator);
+            let most = totals.iter().sum::<f64>() / (totals.len() * words) as f64;
+            self.eta = (ETA_MARGIN * stepped(eta, terms / sampled.len() as f64, denominator))
+                .min(most)
+                .clamp(LEAST, *PRIORS.end());
         }
     }
 }

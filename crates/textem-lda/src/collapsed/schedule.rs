@@ -12,6 +12,8 @@ use crate::LdaParams;
 const EXPLORING: f64 = 38.0;
 const GROWING: f64 = 4.0;
 const SETTLING: [f64; 2] = [3.0, 20.0];
+/// Documents shorter than this are slower to find their topics, and get up to twice the exploring.
+const SHORT: f64 = 80.0;
 /// Settling ends at a gain per token under this, at effort 1.
 const TOLERANCE: f64 = 0.003;
 /// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
@@ -63,7 +65,7 @@ impl Schedule {
         let tokens = params.effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * params.topics as f64);
         let sample =
             whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_BLOCKS * BLOCK as f64 / corpus.len() as f64));
-        let exploring = params.effort * EXPLORING;
+        let exploring = params.effort * EXPLORING * (SHORT / corpus.summary().mean_length()).sqrt().clamp(1.0, 2.0);
         Self {
             effort: params.effort,
             documents: corpus.len(),

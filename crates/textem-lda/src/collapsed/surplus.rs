@@ -4,8 +4,10 @@
 use textem_math::{Real, Table};
 
 /// A fifth more, and at least eight. Rows are padded to whole vectors anyway, so the padding is used too.
-pub(super) fn starting_topics(topics: usize) -> usize {
-    if topics == 1 { 1 } else { Table::<f32>::stride_for(topics + topics.div_ceil(5).max(8)) }
+/// A surplus topic needs a document to start from.
+pub(super) fn starting_topics(topics: usize, documents: usize) -> usize {
+    let wide = Table::<f32>::stride_for(topics + topics.div_ceil(5).max(8));
+    if topics == 1 { 1 } else { wide.min(documents.max(topics)) }
 }
 
 /// The memory that [`survivors`] takes.

@@ -146,7 +146,7 @@ impl BatchBuffer {
 pub(crate) struct Place {
     pub first: usize,
     pub documents: usize,
-    span: Span,
+    pub(super) span: Span,
 }
 
 /// All batches of a corpus, in order.

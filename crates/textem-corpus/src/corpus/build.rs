@@ -35,12 +35,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     settings.check()?;
     let mut records = records.peekable();
     let (mut settings, mut is_text) = (settings.clone(), true);
-    match records
-        .peek()
-        .ok_or_else(|| Error::Data("the input has no documents".into()))?
-        .as_ref()
-        .map(|first| &first.body)
-    {
+    match records.peek().ok_or_else(no_documents)?.as_ref().map(|first| &first.body) {
         Ok(Body::Text(_)) | Err(_) => {}
         Ok(Body::Counts(_, ids)) if let WordIds::Tokenized(theirs) = &**ids => {
             if known.is_none()
@@ -60,7 +55,10 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     let mut records: Records<'_> = Box::new(records);
     if is_text && (settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages()) {
         spool = Spool::fill(records, job)?;
-        settings = spool.learn(settings, job)?;
+        settings = learn(settings, |trial| {
+            let draft = Draft::count(0, spool.records(), &Tokenizer::new(trial)?, job)?;
+            Census::take(&draft, trial, &Vocabulary::default(), job)
+        })?;
         records = Box::new(spool.records());
     }
 
@@ -70,13 +68,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     let nothing = Vocabulary::default();
     let known_words = known.map_or(&nothing, Lexicon::vocabulary);
     let census = Census::take(&draft, &settings, known_words, job)?;
-    if settings.drop_function_words && settings.languages.is_none() {
-        settings.languages = Some(census.languages());
-    }
-    let (words, mut summary) = census.select(&settings, known_words)?;
-    if summary.tokens == 0.0 && known.is_none() {
-        return Err(nothing_left(&summary));
-    }
+    let (words, mut summary) = choose(census, &mut settings, known.map(Lexicon::vocabulary))?;
 
     let whole = summary.dropped.is_empty() && settings.min_documents.is_some_and(|least| least == 0);
     let listed = first_ids.as_deref().and_then(WordIds::vocabulary).filter(|_| !is_text);
@@ -92,14 +84,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
             _ => (if is_text { Origin::Text } else { Origin::PrunedCounts }, extended(nothing.iter(), &words)),
         },
     };
-    if vocabulary.len() > limits::WORDS {
-        return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
-    }
-    let (mut word_totals, mut document_frequencies) = (vec![0.0; vocabulary.len()], vec![0; vocabulary.len()]);
-    for word in words {
-        let id = vocabulary.id(&word.text).expect("kept words are in the vocabulary") as usize;
-        (word_totals[id], document_frequencies[id]) = (word.total, word.documents);
-    }
+    let (word_totals, document_frequencies) = profile(&vocabulary, &words)?;
     let batches;
     (batches, summary.empty_documents) = draft.renumber(&vocabulary, job)?;
     let lexicon = Arc::new(Lexicon::checked(origin, settings, vocabulary));
@@ -111,6 +96,53 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         summary,
         storage: Storage::Local(batches),
     })
+}
+
+/// Fills in the languages and the phrases if the tokens depend on them, each from a `census` of its own.
+pub(super) fn learn(
+    mut settings: TextSettings,
+    census: impl Fn(&TextSettings) -> Result<Census>,
+) -> Result<TextSettings> {
+    let census = |trial: TextSettings| census(&TextSettings { characters: false, max_words: None, ..trial });
+    if settings.languages.is_none() && settings.tokens_need_languages() {
+        let plain = TextSettings { tokens: settings.tokens.clone(), ..TextSettings::default() };
+        settings.languages = Some(census(plain)?.languages());
+    }
+    if std::mem::take(&mut settings.find_phrases) {
+        let pairs = census(TextSettings { pairs: true, min_documents: Some(2), ..settings.clone() })?;
+        settings.phrases.extend(pairs.phrases());
+    }
+    Ok(settings)
+}
+
+/// The words to keep, and an account of the rest. The languages are filled in if function words are to go.
+pub(super) fn choose(
+    census: Census,
+    settings: &mut TextSettings,
+    known: Option<&Vocabulary>,
+) -> Result<(Vec<Word>, Summary)> {
+    if settings.drop_function_words && settings.languages.is_none() {
+        settings.languages = Some(census.languages());
+    }
+    let (words, summary) = census.select(settings, known.unwrap_or(&Vocabulary::default()))?;
+    if summary.tokens == 0.0 && known.is_none() { Err(nothing_left(&summary)) } else { Ok((words, summary)) }
+}
+
+/// The total and the document frequency of each word of the vocabulary.
+pub(super) fn profile(vocabulary: &Vocabulary, words: &[Word]) -> Result<(Vec<f64>, Vec<u32>)> {
+    if vocabulary.len() > limits::WORDS {
+        return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
+    }
+    let (mut word_totals, mut document_frequencies) = (vec![0.0; vocabulary.len()], vec![0; vocabulary.len()]);
+    for word in words {
+        let id = vocabulary.id(&word.text).expect("kept words are in the vocabulary") as usize;
+        (word_totals[id], document_frequencies[id]) = (word.total, word.documents);
+    }
+    Ok((word_totals, document_frequencies))
+}
+
+pub(super) fn no_documents() -> Error {
+    Error::Data("the input has no documents".into())
 }
 
 /// Counts are pruned only on request, and the defaults for topics are no request.
@@ -240,23 +272,5 @@ impl Spool {
             }
             Err(error) => vec![Err(error)],
         })
-    }
-
-    /// Fills in the languages and the phrases, each from a count of its own.
-    fn learn(&self, mut settings: TextSettings, job: &Job) -> Result<TextSettings> {
-        let census = |trial: TextSettings| {
-            let trial = TextSettings { characters: false, max_words: None, ..trial };
-            let draft = Draft::count(0, self.records(), &Tokenizer::new(&trial)?, job)?;
-            Census::take(&draft, &trial, &Vocabulary::default(), job)
-        };
-        if settings.languages.is_none() && settings.tokens_need_languages() {
-            let plain = TextSettings { tokens: settings.tokens.clone(), ..TextSettings::default() };
-            settings.languages = Some(census(plain)?.languages());
-        }
-        if std::mem::take(&mut settings.find_phrases) {
-            let pairs = census(TextSettings { pairs: true, min_documents: Some(2), ..settings.clone() })?;
-            settings.phrases.extend(pairs.phrases());
-        }
-        Ok(settings)
     }
 }

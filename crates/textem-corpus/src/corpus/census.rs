@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use textem_math::ExactSum;
 
-use super::draft::{BUCKETS, Draft};
+use super::draft::{Draft, Usages};
 use crate::text::{JOINER, detect_languages};
 use crate::{Job, Reason, Result, Summary, TextSettings, Tokenizer, Vocabulary};
 
@@ -34,14 +34,25 @@ pub(super) struct Census {
 impl Census {
     /// Merges the draft's segments, listing only the words that `settings` can keep and those that are `known`.
     pub fn take(draft: &Draft, settings: &TextSettings, known: &Vocabulary, job: &Job) -> Result<Self> {
+        Self::of(draft.documents(), draft.buckets(), settings, known, job)
+    }
+
+    /// The same for so many `documents`, whose words come in `buckets` that share none.
+    pub fn of(
+        documents: usize,
+        buckets: impl IntoIterator<Item = Result<Usages>>,
+        settings: &TextSettings,
+        known: &Vocabulary,
+        job: &Job,
+    ) -> Result<Self> {
         let unlisted = [Reason::Rare, Reason::Surplus].map(|reason| (reason, 0, ExactSum::default()));
-        let mut census = Self { words: Vec::new(), unlisted, documents: draft.documents() };
+        let mut census = Self { words: Vec::new(), unlisted, documents };
         let (mut least, mut singles) = (settings.min_documents.unwrap_or(1), 0);
         // Filters may still drop frequent words, so more than `max_words` stay listed.
         let most = settings.max_words.map_or(usize::MAX, |most| most.saturating_mul(2).saturating_add(MOST_SINGLES));
         let is_new = |word: &str| known.id(word).is_none();
-        for bucket in 0..BUCKETS {
-            let (words, usages) = draft.bucket(bucket)?;
+        for bucket in buckets {
+            let Usages { words, usages } = bucket?;
             for (text, usage) in words.iter().zip(usages) {
                 singles += usize::from(usage.documents == 1);
                 if usage.documents < least && is_new(text) {

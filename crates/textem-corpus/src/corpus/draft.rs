@@ -18,7 +18,7 @@ use crate::vocabulary::Key;
 use crate::{Body, Cell, Chunk, Error, Job, Progress, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
 
 /// A segment's words are split by hash, so that segments can be merged one small bucket at a time.
-pub(super) const BUCKETS: usize = 64;
+const BUCKETS: usize = 64;
 const UNSEEN: u32 = u32::MAX;
 
 /// How much a word is used.
@@ -26,6 +26,22 @@ const UNSEEN: u32 = u32::MAX;
 pub(super) struct Usage {
     pub documents: u32,
     pub total: ExactSum,
+}
+
+/// Words, each with its usage.
+#[derive(Default)]
+pub(super) struct Usages {
+    pub words: Vocabulary,
+    pub usages: Vec<Usage>,
+}
+
+impl Usages {
+    pub fn add(&mut self, word: &str, usage: Usage) {
+        let id = self.words.intern(Key::new(word)) as usize;
+        self.usages.resize(self.words.len(), Usage::default());
+        self.usages[id].documents += usage.documents;
+        self.usages[id].total.merge(usage.total);
+    }
 }
 
 /// Counts whose word ids are still those of their segments.
@@ -77,18 +93,15 @@ impl Draft {
         self.batches.iter().map(|(place, ..)| place.documents).sum()
     }
 
-    /// The words of one bucket, with their usage over all segments.
-    pub fn bucket(&self, bucket: usize) -> Result<(Vocabulary, Vec<Usage>)> {
-        let (mut words, mut usages) = (Vocabulary::default(), Vec::<Usage>::new());
-        for segment in &self.segments {
-            self.read_bucket(segment.buckets[bucket], |_, word, usage| {
-                let id = words.intern(Key::new(word)) as usize;
-                usages.resize(words.len(), Usage::default());
-                usages[id].documents += usage.documents;
-                usages[id].total.merge(usage.total);
-            })?;
-        }
-        Ok((words, usages))
+    /// The words of each bucket, with their usage over all segments.
+    pub fn buckets(&self) -> impl Iterator<Item = Result<Usages>> {
+        (0..BUCKETS).map(|bucket| {
+            let mut merged = Usages::default();
+            for segment in &self.segments {
+                self.read_bucket(segment.buckets[bucket], |_, word, usage| merged.add(word, usage))?;
+            }
+            Ok(merged)
+        })
     }
 
     fn read_bucket(&self, span: Span, mut visit: impl FnMut(u32, &str, Usage)) -> Result<()> {

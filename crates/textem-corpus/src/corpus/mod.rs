@@ -3,6 +3,7 @@
 mod batch;
 mod build;
 mod census;
+pub(crate) mod cluster;
 mod draft;
 mod export;
 mod file;
@@ -16,13 +17,13 @@ use sprs::{CsMatI, CsMatViewI};
 
 pub(crate) use batch::Batches;
 pub use batch::{BLOCK, Batch, Document, Row};
+use cluster::Parts;
 pub use export::CountFormat;
 pub(crate) use file::CorpusFile;
 pub use labels::{Labels, class_key};
 pub use stats::Stats;
 pub use summary::{Dropped, Reason, Summary};
 
-use crate::em::remote::Cluster;
 use crate::{Body, Error, Job, Lexicon, Record, Result, TextSettings, Vocabulary, WordIds};
 
 /// Documents as bags of words, with their labels and the [`Lexicon`] that made them.
@@ -37,8 +38,7 @@ pub struct Corpus {
 
 pub(crate) enum Storage {
     Local(Batches),
-    #[expect(dead_code)]
-    Remote(Box<dyn Cluster>),
+    Remote(Parts),
 }
 
 impl Corpus {
@@ -119,7 +119,7 @@ impl Corpus {
     pub fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
         match &self.storage {
             Storage::Local(batches) => batches.select(documents),
-            Storage::Remote(cluster) => cluster.select(documents),
+            Storage::Remote(parts) => parts.select(documents),
         }
     }
 

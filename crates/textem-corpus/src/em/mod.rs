@@ -99,7 +99,7 @@ pub fn fit<M: Method, E: From<crate::Error>>(
         let Fitted { method, history, states } = &mut fitted;
         let statistics = match &corpus.storage {
             Storage::Local(batches) => pass.run(method, batches, states, job)?,
-            Storage::Remote(cluster) => &mut remote::pass(&**cluster, method, history.len())?,
+            Storage::Remote(parts) => &mut remote::pass(&*parts.cluster, method, history.len())?,
         };
         let epoch = Epoch { number: history.len() + 1, ..method.maximize(statistics) };
         history.push(epoch.clone());

@@ -1,22 +1,29 @@
-//! Passes over documents that live on other machines. Only models and statistics travel, as bytes; whoever
-//! implements [`Cluster`] does the scheduling.
+//! Passes over documents that live on other machines. Texts never travel: only models, statistics and the counts
+//! that a fit selects, all as bytes. Whoever implements [`Cluster`] does the scheduling.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use textem_math::Real;
 
 use super::{Method, Pass, States, Statistics};
 use crate::corpus::Storage;
-use crate::{Corpus, Document, Error, Job, Result};
+pub use crate::corpus::cluster::{count, merge_surveys, open, select, survey};
+use crate::{Corpus, Error, Job, Result};
 
-/// Workers that each hold a part of a corpus.
+/// Workers that each hold a part of a corpus. Each method has them call a function of this module, whose result
+/// depends on its arguments alone, so a lost one can be made again.
 pub trait Cluster: Send + Sync {
+    /// Runs [`survey`] on the texts of every part, and returns the [`merge_surveys`] of the results, in order.
+    fn survey(&self, settings: Vec<u8>) -> Result<Vec<u8>>;
+
+    /// Runs [`count`] on the texts of every part, and keeps the counts. Returns the total of empty documents.
+    fn count(&self, plan: Vec<u8>) -> Result<usize>;
+
     /// Runs [`expect`] for the [`Method::NAME`] on every part, and returns the [`merge`] of their statistics.
     /// Each part's state starts empty in a fit's pass 0, and after that is the one that its last pass returned.
     fn expect(&self, name: &str, method: Vec<u8>, pass: usize) -> Result<Vec<u8>>;
 
-    /// The documents with these numbers, in the order asked for.
-    fn select(&self, documents: &[usize]) -> Result<Vec<Document>>;
+    /// Runs [`select`] on each of these parts for the documents listed with it, and returns the results in order.
+    fn select(&self, wanted: Vec<(usize, Vec<usize>)>) -> Result<Vec<Vec<u8>>>;
 }
 
 /// A worker's share of a pass: returns the statistics of `part`, and its next state.
@@ -48,11 +55,11 @@ pub(super) fn pass<M: Method>(cluster: &dyn Cluster, method: &M, pass: usize) ->
     decode(&cluster.expect(M::NAME, encode(method), pass)?)
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("plain data serializes")
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     postcard::from_bytes(bytes)
         .map_err(|_| Error::Remote("a message cannot be read; install the same textem on every worker".into()))
 }

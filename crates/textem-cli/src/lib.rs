@@ -11,6 +11,7 @@ mod info;
 mod lda;
 mod nb;
 mod output;
+mod report;
 mod terminal;
 
 use std::ffi::OsString;
@@ -53,6 +54,7 @@ enum Command {
     /// Look at documents, tokenize them once, or convert them
     #[command(subcommand)]
     Corpus(corpus::Command),
+    Report(report::Args),
     Info(info::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  textem completions bash > ~/.local/share/bash-completion/completions/textem")]
@@ -92,6 +94,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Nb(command) => nb::run(command, terminal),
         Command::Lda(command) => lda::run(command, terminal),
         Command::Corpus(command) => corpus::run(command, terminal),
+        Command::Report(args) => report::run(&args, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Completions { shell } => {
             let mut script = Vec::new();

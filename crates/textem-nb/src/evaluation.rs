@@ -93,6 +93,12 @@ impl Evaluation {
         self.hits().share()
     }
 
+    /// A 95% interval for the accuracy. It is wider if most verdicts come from cross-validation.
+    pub fn interval(&self) -> (f64, f64) {
+        let hits = self.hits();
+        if 2 * self.held_out > hits.total { hits.held_out_interval() } else { hits.interval() }
+    }
+
     /// Precision, recall and F1 for each of [`Evaluation::classes`].
     pub fn class_scores(&self) -> Vec<ClassScores> {
         let mut scores = vec![ClassScores::default(); self.classes.len()];

@@ -78,18 +78,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     }
 }
 
-fn interval(evaluation: &Evaluation) -> (f64, f64) {
-    let hits = evaluation.hits();
-    if 2 * evaluation.held_out > hits.total { hits.held_out_interval() } else { hits.interval() }
-}
-
 fn coverage(evaluation: &Evaluation) -> impl Iterator<Item = Coverage> {
     let curve = evaluation.coverage();
     THRESHOLDS.map(|step| curve[step]).into_iter().filter(|point| point.hits.total > 0)
 }
 
 fn fields(evaluation: &Evaluation) -> Vec<(&'static str, Value)> {
-    let (classes, (low, high)) = (&evaluation.classes, interval(evaluation));
+    let (classes, (low, high)) = (&evaluation.classes, evaluation.interval());
     let by_class = classes.iter().zip(evaluation.class_scores()).map(|(class, scores)| {
         json!({"label": class, "documents": scores.given, "precision": scores.precision, "recall": scores.recall, "f1": scores.f1})
     });
@@ -118,7 +113,7 @@ fn tables(evaluation: &Evaluation) -> String {
         "accuracy           {} of {} documents (95% interval {})\nmacro F1           {:.3}\ncalibration error  {:.3}",
         percent(evaluation.accuracy()),
         evaluation.hits().total,
-        range(interval(evaluation)),
+        range(evaluation.interval()),
         evaluation.macro_f1(),
         evaluation.calibration_error()
     );

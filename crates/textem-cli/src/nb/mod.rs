@@ -9,6 +9,7 @@ mod predict;
 mod suggest;
 mod summary;
 
+pub use answer_file::Answered;
 pub use summary::info;
 
 use crate::Terminal;

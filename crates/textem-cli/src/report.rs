@@ -1,0 +1,88 @@
+//! `textem report`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use textem_corpus::{Container, LabelUse, ReadOptions, Reader, write_file};
+use textem_lda::LdaModel;
+use textem_nb::NaiveBayes;
+use textem_report::{DateOrder, Report, ReportOptions};
+
+use crate::args::{InputArgs, check_output};
+use crate::nb::Answered;
+use crate::{Terminal, usage};
+
+/// Show a model on some documents, in one HTML file that works offline
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  textem report topics.textem tickets.csv -o report.html
+  textem report topics.textem tickets.csv --no-text --by region --by opened -o public.html
+  textem report classifier.textem checked.csv -o report.html")]
+pub struct Args {
+    /// A topic model or a classifier
+    model: PathBuf,
+    /// The page to write, or - for standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// The page's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Leave out the documents' text and ids, and all columns but those named with --by
+    #[arg(long)]
+    no_text: bool,
+    /// A column of groups, numbers or dates to compare topics by; repeat it for several [default: all that suit]
+    #[arg(long, value_name = "COLUMN")]
+    by: Vec<String>,
+    /// How to read a date such as 03/04/2025 [default: as the column's other dates show]
+    #[arg(long, value_name = "day-first|month-first")]
+    date_order: Option<DateOrder>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
+    let to_file = args.output != Path::new("-");
+    if to_file {
+        check_output(&args.output, &[args.input.paths(), vec![&args.model]].concat())?;
+    }
+    let report = build(args, terminal).map_err(|error| match error.downcast() {
+        Ok(textem_report::Error::Settings(problem)) => usage(problem),
+        Ok(textem_report::Error::Corpus(error)) => error.into(),
+        Ok(error) => error.into(),
+        Err(error) => error,
+    })?;
+    report.notes.iter().for_each(|note| terminal.note(note));
+    report.warnings.iter().for_each(|warning| terminal.warn(warning));
+    if report.excerpts > 0 {
+        terminal
+            .note(format!("the page quotes {} documents, with their ids; --no-text leaves them out", report.excerpts));
+    }
+    if !report.columns.is_empty() {
+        terminal.note(format!("the page shows values of the columns {:?}", report.columns));
+    }
+    if !to_file {
+        terminal.clear();
+        return Ok(std::io::stdout().write_all(report.html.as_bytes())?);
+    }
+    write_file(&args.output, |file| file.write_all(report.html.as_bytes()))?;
+    terminal.saved(&args.output);
+    Ok(())
+}
+
+fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
+    let Args { title, no_text, by, date_order, input, .. } = args;
+    let options = ReportOptions { title: title.clone(), no_text: *no_text, by: by.clone(), date_order: *date_order };
+    let (file, job) = (Container::open(&args.model)?, terminal.job(None));
+    let (report, reader) = if file.kind() == "nb" {
+        let (model, mut answered) = (NaiveBayes::from_container(&file)?, Answered::find(&input.inputs, terminal)?);
+        let mut reader = Reader::open(&answered.inputs, &input.read.options(LabelUse::Optional))?;
+        (textem_report::classifier(&model, answered.apply(&mut reader), &options, &job), reader)
+    } else {
+        let model = LdaModel::from_container(&file)?;
+        let read = ReadOptions { keep_columns: true, ..input.read.options(LabelUse::Ignored) };
+        let mut reader = Reader::open(&input.inputs, &read)?;
+        (textem_report::topics(&model, &mut reader, &options, &job), reader)
+    };
+    terminal.reader_notes(&reader);
+    Ok(report?)
+}

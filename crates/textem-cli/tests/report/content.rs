@@ -1,0 +1,179 @@
+//! What the page holds, and what the command says. These need no browser.
+
+use serde_json::{Value, json};
+
+use crate::workspace::Workspace;
+
+fn each(list: &Value, field: &str) -> Vec<Value> {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+/// The breakdowns by a column with these values, and standard error.
+fn by_column(value: impl Fn(usize) -> Value, flags: &str) -> (Value, String) {
+    let workspace = Workspace::with_topics(|number, row| row["when"] = value(number));
+    let (data, messages) = workspace.report(&format!("lda.textem in.jsonl --by WHEN{flags}"));
+    (data["columns"]["by"].clone(), messages)
+}
+
+#[test]
+fn shares_by_column_are_the_means_of_what_infer_gives() {
+    let workspace =
+        Workspace::with_topics(|number, row| row["region"] = json!(["North", "north ", "", "South"][number % 4]));
+    let (data, _) = workspace.report("lda.textem in.jsonl");
+    assert_eq!(each(&data["columns"]["by"], "name"), ["label", "region"]);
+    let bins = &data["columns"]["by"][1]["bins"];
+    assert_eq!(each(bins, "label"), ["North", "South", "(blank)"]);
+    let inferred = workspace.json_lines("lda infer lda.textem in.jsonl");
+    for (bin, remainders) in [(0, &[0, 1][..]), (1, &[3]), (2, &[2])] {
+        let rows: Vec<_> = (0..240).filter(|number| remainders.contains(&(number % 4))).collect();
+        assert_eq!(bins[bin]["documents"], rows.len());
+        for topic in 0..3 {
+            let sum: f64 = rows.iter().map(|&row| inferred[row]["topics"][topic].as_f64().unwrap()).sum();
+            let shown = bins[bin]["shares"][topic].as_f64().unwrap() / 1e5;
+            assert!((shown - sum / rows.len() as f64).abs() < 1e-3);
+        }
+    }
+}
+
+#[test]
+fn dates_are_binned_by_their_span_and_gaps_are_kept() {
+    let (by, _) = by_column(|number| json!(format!("{} 3, 2024", ["Jan", "Feb", "Dec"][number % 3])), "");
+    assert_eq!((&by[0]["unit"], &by[0]["bins"][11]["label"]), (&json!("month"), &json!("Dec 2024")));
+    assert_eq!(each(&by[0]["bins"], "documents"), [80, 80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 80]);
+
+    let (by, _) = by_column(|number| json!(format!("2024-{:02}-{:02}", 1 + number % 2, 1 + number % 27)), "");
+    assert_eq!((&by[0]["unit"], &by[0]["bins"][1]["label"]), (&json!("week"), &json!("Jan 8, 2024")));
+
+    let (by, _) = by_column(|number| json!(2001 + number % 3), "");
+    assert_eq!(each(&by[0]["bins"], "label"), ["2001", "2002", "2003"]);
+}
+
+#[test]
+fn stray_dates_are_counted_and_do_not_stretch_the_axis() {
+    let date =
+        |number| ["1900-01-01", "soon"].get(number).map_or(format!("2024-05-0{}", 1 + number % 4), |&odd| odd.into());
+    let (by, messages) = by_column(|number| json!(date(number)), "");
+    assert_eq!(each(&by[0]["bins"], "documents"), [59, 59, 60, 60]);
+    assert!(messages.contains("1 with no date") && messages.contains("1 dated far from the rest"), "{messages}");
+}
+
+#[test]
+fn ambiguous_dates_are_never_guessed() {
+    let ambiguous = |number| json!(format!("0{}/04/2024", 1 + number % 3));
+    let (by, messages) = by_column(ambiguous, " --quiet");
+    assert_eq!(each(&by, "name"), ["when (if day first)", "when (if month first)"]);
+    assert!(messages.contains("warning") && messages.contains("--date-order"), "{messages}");
+
+    let (by, messages) = by_column(ambiguous, " --date-order day-first");
+    assert_eq!(each(&by[0]["bins"], "label"), ["Apr 1, 2024", "Apr 2, 2024", "Apr 3, 2024"]);
+    assert!(!messages.contains("warning"));
+
+    let (by, messages) = by_column(|number| if number == 239 { json!("03/25/2024") } else { ambiguous(number) }, "");
+    assert_eq!((each(&by, "name"), &by[0]["bins"][0]["label"]), (vec![json!("when")], &json!("Jan 1, 2024")));
+    assert!(messages.contains("month first"), "{messages}");
+
+    let (by, messages) = by_column(|number| json!(["03/25/2024", "25/03/2024"][number % 2]), "");
+    assert!(each(&by, "name").len() == 2 && messages.contains("mix day first and month first"), "{messages}");
+}
+
+#[test]
+fn many_numbers_become_ranges_and_many_groups_are_capped() {
+    let (by, _) = by_column(|number| json!(number as i64 - 24), "");
+    assert_eq!(each(&by[0]["bins"], "label")[..2], ["-24 to -1", "0 to 23"]);
+    assert_eq!(each(&by[0]["bins"], "documents"), [24; 10]);
+    let (by, _) = by_column(|number| json!(format!("shop {}", number % 60)), "");
+    assert_eq!((&by[0]["bins"][40]["label"], &by[0]["bins"][40]["documents"]), (&json!("(20 others)"), &json!(80)));
+}
+
+#[test]
+fn no_text_leaves_out_text_ids_values_and_rare_words() {
+    let filler: String = ('a'..='z').map(|letter| format!(" filler{letter}x")).collect();
+    let workspace = Workspace::with_topics(|number, row| {
+        row["owner"] = json!(["owner-one", "owner-two"][number % 2]);
+        let rare = if number < 2 { " zanzibar" } else { "" };
+        row["text"] = json!(format!("{}{filler}{rare}", row["text"].as_str().unwrap()));
+    });
+    let secrets = ["case-", "owner-one", "banana banana", "zanzibar"];
+    let found = || {
+        let page = workspace.read("report.html").replace(r#"",""#, "");
+        secrets.map(|secret| page.contains(secret))
+    };
+    let (_, messages) = workspace.report("lda.textem in.jsonl");
+    assert!(found() == [true; 4] && messages.contains("--no-text") && messages.contains("owner"), "{messages}");
+    workspace.report("lda.textem in.jsonl --no-text");
+    assert_eq!(found(), [false; 4]);
+    workspace.report("lda.textem in.jsonl --no-text --by owner");
+    assert_eq!(found(), [false, true, false, false]);
+
+    workspace.ok("nb fit in.jsonl -o nb.textem");
+    workspace.rows("new.jsonl", 300..330, |_, row| row["label"] = json!("owner-one"));
+    workspace.report("nb.textem new.jsonl");
+    assert_eq!(found()[..2], [true; 2]);
+    workspace.report("nb.textem new.jsonl --no-text");
+    assert_eq!(found()[..3], [false; 3]);
+}
+
+#[test]
+fn rows_that_were_trained_on_never_inflate_a_score() {
+    // These labels have nothing to do with the text, and a word of its own lets a model learn each by heart.
+    let workspace = Workspace::new();
+    workspace.rows("in.jsonl", 0..120, |number, row| {
+        row["label"] = json!(["heads", "tails"][number / 6 % 2]);
+        row["text"] = json!(format!("common word{number} word{number}"));
+    });
+    workspace.ok("nb fit in.jsonl --min-documents 1 --method supervised -o nb.textem");
+    let (data, messages) = workspace.report("nb.textem in.jsonl");
+    assert!(data["scored"] == 0 && data["left_out"] == 120 && messages.contains("trained on them"), "{messages}");
+
+    workspace.ok("nb fit in.jsonl --min-documents 1 -o nb.textem");
+    let (data, _) = workspace.report("nb.textem in.jsonl");
+    assert!(data["held_out"] == 120 && data["accuracy"].as_f64().unwrap() < 0.7, "{}", data["accuracy"]);
+    assert_eq!(data["accuracy"], workspace.json_lines("nb eval nb.textem in.jsonl")[0]["accuracy"]);
+}
+
+#[test]
+fn standard_input_and_any_thread_count_give_the_same_page() {
+    let workspace = Workspace::with_topics(|_, _| {});
+    workspace.rows("in.jsonl", 0..3000, |_, _| {});
+    workspace.report("lda.textem in.jsonl --threads 1");
+    let piped = workspace.run("report lda.textem - --threads 3 -o -", &workspace.read("in.jsonl"));
+    assert!(piped.stdout == workspace.read("report.html").as_bytes());
+}
+
+#[test]
+fn a_page_on_fifty_thousand_documents_is_under_five_megabytes() {
+    let workspace = Workspace::new();
+    let edit = |number: usize, row: &mut Value| {
+        let own: String = (0..8).map(|place| format!(" word{}", (4 * number + place) % 60_000)).collect();
+        row["text"] = json!(row["label"].as_str().unwrap().to_owned() + &own);
+        row["shop"] = json!(format!("shop {}", number % 5000));
+    };
+    workspace.rows("in.jsonl", 0..50_000, edit);
+    workspace.ok("lda fit in.jsonl -k 10 -o lda.textem");
+    let (data, _) = workspace.report("lda.textem in.jsonl");
+    assert_eq!((&data["documents"], &data["vocabulary"]), (&json!(50_000), &json!(60_003)));
+    assert!(workspace.read("report.html").len() < 5_000_000);
+}
+
+#[test]
+fn mistakes_get_an_error_and_leave_the_files_alone() {
+    let workspace = Workspace::with_topics(|_, _| {});
+    workspace.ok("nb fit in.jsonl -o nb.textem");
+    workspace.write("empty.csv", "id,text\n");
+    workspace.write("report.html", "old");
+    for (arguments, code, message) in [
+        ("lda.textem in.jsonl --by region -o report.html", 1, "no column \"region\""),
+        ("lda.textem empty.csv -o report.html", 1, "no documents"),
+        ("nb.textem empty.csv -o report.html", 1, "no documents"),
+        ("nb.textem in.jsonl --by label -o report.html", 2, "drop --by"),
+        ("lda.textem in.jsonl --date-order iso -o report.html", 2, "day-first or month-first"),
+        ("in.jsonl in.jsonl -o report.html", 1, "not a textem file"),
+        ("lda.textem in.jsonl -o in.jsonl", 2, "also an input"),
+        ("lda.textem in.jsonl -o lda.textem", 2, "also an input"),
+    ] {
+        let output = workspace.run(&format!("report {arguments}"), "");
+        let messages = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(code) && messages.contains(message), "{arguments}: {messages}");
+    }
+    assert_eq!(workspace.read("report.html"), "old");
+}

@@ -1,0 +1,80 @@
+// Bars, line plots and shaded tables.
+
+/** A label, a bar and a value. `length`, `behind` and `rule` are shares of the full width. */
+function barRow(tag, attributes, label, value, { length, behind, rule }) {
+  const part = (kind, side, share) => share != null && html("i", { class: kind, style: `${side}: ${100 * share}%` });
+  const parts = [part("behind", "width", behind), part(null, "width", length), part("rule", "left", rule)];
+  const bar = html("span", { class: "bar" }, parts);
+  return html(tag, { class: "row", ...attributes }, label, bar, html("span", { class: "value" }, value));
+}
+
+/** Round numbers that enclose a range. */
+function ticks(low, high, most = 5) {
+  const rough = (high - low || Math.abs(high) || 1) / most;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power;
+  const first = Math.floor(low / step);
+  const length = Math.max(Math.ceil(high / step) - first, 1) + 1;
+  return Array.from({ length }, (_, place) => Number(((first + place) * step).toPrecision(10)));
+}
+
+/**
+ * A line plot in real pixels, so that its text has one size on every screen.
+ * A point is `{x, y, title, radius, interval}`, and null breaks the line. `guide` is a dashed line between two points.
+ */
+function plot(width, { label, height = 240, xRange, xTicks, xLabel, xTitle, yTicks, yLabel, points, guide }) {
+  const [left, right, top] = [Math.max(...yTicks.map((tick) => 7 * yLabel(tick).length)) + 14, width - 34, 10];
+  const bottom = height - (xTitle ? 44 : 26);
+  const scale = (low, high, from, to) => (value) =>
+    from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5);
+  const [x, y] = [scale(...xRange, left + 8, right), scale(yTicks[0], yTicks.at(-1), bottom, top)];
+  const line = (kind, [x1, y1], [x2, y2]) => svg("line", { class: kind, x1: x(x1), y1: y(y1), x2: x(x2), y2: y(y2) });
+  const path = points.map((point, place) =>
+    point ? `${points[place - 1] ? "L" : "M"}${x(point.x)},${y(point.y)}` : "",
+  );
+  const dot = (point) =>
+    svg("circle", { cx: x(point.x), cy: y(point.y), r: point.radius }, svg("title", {}, point.title));
+  return svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+    yTicks.map((tick) => [
+      svg("line", { class: "grid", x1: left, x2: right + 8, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, yLabel(tick)),
+    ]),
+    xTicks.map((tick) => svg("text", { x: x(tick), y: bottom + 18, "text-anchor": "middle" }, xLabel(tick))),
+    xTitle && svg("text", { x: (left + right) / 2, y: height - 6, "text-anchor": "middle" }, xTitle),
+    guide && line("guide", ...guide),
+    points.map((point) => point?.interval && line("whisker", ...point.interval.map((end) => [point.x, end]))),
+    svg("path", { class: "line", d: path.join("") }),
+    points.map((point) => point?.radius && dot(point)),
+  );
+}
+
+/** Fills a box with `draw(width)`, now and when its width changes. Returns a function that draws it anew. */
+function responsive(box, draw) {
+  let width;
+  const redraw = () => fill(box, draw((width = box.clientWidth) || 600));
+  new ResizeObserver(() => box.clientWidth !== width && requestAnimationFrame(redraw)).observe(box);
+  return redraw;
+}
+
+/** A table of shaded cells. `cell(row, column)` gives `{text, heat, title, wrong}`, with a heat from 0 to 1. */
+function matrix(rowHeads, columnNames, cell) {
+  const upright = columnNames.length > 6 && columnNames.some((name) => name.length > 3 || columnNames.length > 12);
+  const head = (name) => {
+    const label = clipped(name);
+    label.classList.toggle("downward", /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u.test(name));
+    return html("th", { scope: "col" }, label);
+  };
+  const shaded = ({ text, heat, title, wrong }) =>
+    html("td", { class: `${heat > 0.7 ? "hot" : ""} ${wrong ? "wrong" : ""}`, "--heat": heat, title }, text);
+  const row = (rowHead, place) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, rowHead),
+      columnNames.map((_, column) => shaded(cell(place, column))),
+    );
+  const heads = html("thead", { class: upright ? "upright" : null }, html("tr", {}, html("th"), columnNames.map(head)));
+  return html("table", {}, heads, html("tbody", {}, rowHeads.map(row)));
+}

@@ -1,0 +1,28 @@
+// What every report has: the theme switch, what it holds of the input, and warnings.
+
+function showTheme(dark) {
+  byId("theme").textContent = dark ? "Light" : "Dark";
+  byId("theme").setAttribute("aria-label", `Switch to the ${dark ? "light" : "dark"} theme`);
+  byId("theme").onclick = () => {
+    document.documentElement.style.colorScheme = dark ? "light" : "dark";
+    showTheme(!dark);
+  };
+}
+
+function privacyNotice() {
+  const text = data.excerpts
+    ? `This file contains text from your documents: ${counted(data.excerpts, "excerpt")}, with ids.`
+    : "This file contains no document text and no ids, only words and names from the model.";
+  const names = data.shown_columns.map((name, place) => [place ? ", " : "", "“", html("bdi", {}, name), "”"]);
+  return [text, names.length > 0 && [` It shows values of the column${names.length > 1 ? "s" : ""} `, names, "."]];
+}
+
+const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+showTheme(matchMedia("(prefers-color-scheme: dark)").matches);
+fill(byId("privacy"), privacyNotice());
+fill(
+  byId("warnings"),
+  data.warnings.map((warning) => html("p", { class: "warning" }, sentence(warning))),
+);
+fill(byId("footer"), `Made with textem ${data.version}. This page works offline and loads nothing.`);

@@ -1,0 +1,52 @@
+// The chosen topic: its words and its typical documents.
+
+function showWords() {
+  const slider = byId("relevance");
+  const relevance = `λ = ${(slider.value / slider.max).toFixed(1)}`;
+  slider.setAttribute("aria-valuetext", relevance);
+  fill(byId("lambda"), relevance);
+  const words = chosen
+    .ranked(slider.value)
+    .map(([place, here]) => ({ here, word: data.words[place][0], all: data.words[place][1] }));
+  const most = largest(words.map(({ all }) => all));
+  const row = ({ word, here, all }) => {
+    const title = `${percent(here / largest([all]), 0)} of this word's use is in this topic`;
+    const value = here < 1 && here > 0 ? here.toPrecision(1) : count(here);
+    return barRow("li", { title }, clipped(word), value, { length: here / most, behind: all / most });
+  };
+  fill(byId("words"), words.map(row));
+}
+
+function flawNotice() {
+  if (chosen.unused) return "This topic is nearly unused. A model with fewer topics may serve as well.";
+  const twin = html(
+    "button",
+    { class: "link", onclick: () => choose(topics[chosen.twin]) },
+    `Show topic ${chosen.twin}`,
+  );
+  return [`This topic has nearly the same words as topic ${chosen.twin}. `, twin];
+}
+
+function showTopic() {
+  const rank = `number ${count(bySize.indexOf(chosen) + 1)} of ${count(topics.length)} by size`;
+  fill(byId("topic-name"), `Topic ${chosen.number}: `, html("bdi", {}, chosen.label));
+  fill(byId("topic-size"), `${percent(chosen.share)} of the text, ${rank}`);
+  fill(byId("topic-flaw"), chosen.flaw && html("p", { class: "warning" }, flawNotice()));
+  fill(byId("typical-name"), `Typical of topic ${chosen.number}: `, html("bdi", {}, chosen.label));
+  const items = chosen.documents.map((one) => documentItem(one, `${percent(one.share, 0)} this topic`));
+  fill(
+    byId("typical"),
+    items.length ? items : html("li", { class: "document" }, "No document has much of this topic."),
+  );
+  showWords();
+}
+
+byId("relevance").oninput = showWords;
+byId("previous").onclick = () => choose(topics.at(chosen.number - 1));
+byId("next").onclick = () => choose(topics[(chosen.number + 1) % topics.length]);
+byId("previous").hidden = byId("next").hidden = topics.length === 1;
+if (data.no_text) {
+  byId("typical-card").hidden = true;
+  byId("reading").className = "stack";
+}
+followTopic(showTopic);

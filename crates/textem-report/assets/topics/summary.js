@@ -1,0 +1,64 @@
+// The topics, which of them is chosen, and the list of their sizes.
+
+const topics = data.topics.map((topic, number) => {
+  const ranked = (step) => topic.rankings[step].map((place) => topic.words[place]);
+  const top = ranked(topic.rankings.length - 1).map(([word]) => data.words[word][0]);
+  // Hue follows the direction on the map, so neighbors look alike.
+  const [x, y] = topic.circle ?? [50, 40];
+  const hue = Math.round(255 + (Math.atan2(y - 40, x - 50) * 180) / Math.PI);
+  const flaw = topic.unused ? "nearly unused" : topic.twin != null ? `duplicate of ${topic.twin}` : null;
+  return { ...topic, number, ranked, top, hue, flaw, label: topic.name ?? top.slice(0, 3).join(", ") };
+});
+const bySize = topics.toSorted((a, b) => b.share - a.share);
+
+let chosen = bySize[0];
+const topicViews = [];
+
+/** Runs `view` now, and whenever another topic is chosen. */
+function followTopic(view) {
+  topicViews.push(view);
+  view();
+}
+
+function choose(topic) {
+  chosen = topic;
+  topicViews.forEach((view) => view());
+}
+
+function topicName(topic, label = topic.label) {
+  const number = html("span", { class: "number", "--hue": topic.hue }, topic.number);
+  return html("span", { class: "named" }, number, clipped(label));
+}
+
+function topicRow(topic, value, length, onclick) {
+  const name = topicName(topic, topic.name ?? topic.top.slice(0, 5).join(", "));
+  if (topic.flaw) name.append(html("span", { class: "flag" }, topic.flaw));
+  return barRow("button", { "--hue": topic.hue, onclick }, name, value, { length });
+}
+
+function showSummary() {
+  const flawed = topics.filter((topic) => topic.flaw).length;
+  const shown = `${counted(topics.length, "topic")} in ${counted(data.documents, "document")}.`;
+  const name = html("bdi", {}, bySize[0].label);
+  fill(
+    byId("lead"),
+    shown,
+    topics.length > 1 && [" The largest, “", name, `”, has ${percent(bySize[0].share)} of the text.`],
+    flawed > 0 && ` ${counted(flawed, "topic is", "topics are")} flagged as duplicate or nearly unused.`,
+  );
+}
+
+function showSizes() {
+  const rows = bySize.map((topic) =>
+    topicRow(topic, percent(topic.share), topic.share / largest([bySize[0].share]), (event) => {
+      choose(topic);
+      reveal(byId("detail"), event);
+    }),
+  );
+  arrowKeys(fill(byId("topic-list"), rows));
+  followTopic(() => markCurrent(rows, (place) => bySize[place] === chosen));
+}
+
+showSummary();
+showSizes();
+followTopic(() => document.querySelectorAll(".topical").forEach((part) => part.style.setProperty("--hue", chosen.hue)));

@@ -1,0 +1,120 @@
+//! The report on a classifier.
+
+use serde_json::{Value, json};
+use textem_corpus::{Job, Record};
+use textem_nb::{Doubt, Evaluation, NaiveBayes};
+
+use crate::excerpt::excerpt;
+use crate::page::{Template, brief, short};
+use crate::{Error, Report, ReportOptions, Result};
+
+const TEMPLATE: Template = Template {
+    title: "Classifier report",
+    body: include_str!("../assets/classifier/body.html"),
+    script: concat!(
+        include_str!("../assets/classifier/summary.js"),
+        include_str!("../assets/classifier/classes.js"),
+        include_str!("../assets/classifier/confusion.js"),
+        include_str!("../assets/classifier/reliability.js"),
+        include_str!("../assets/classifier/doubts.js"),
+    ),
+};
+
+/// The documents in each list of doubts.
+const LISTED: usize = 30;
+const EXCERPT_BYTES: usize = 1500;
+const TELLING_WORDS: usize = 15;
+/// The words marked in a document: those that speak most for the model's answer.
+const MARKED_WORDS: usize = 6;
+
+/// Shows a classifier on `records`: scores, confusions, reliability, telling words, and documents to check.
+///
+/// Records need no labels, but only labeled ones are scored. One that the model was trained on is scored by a fit that
+/// had it hidden, or not at all.
+pub fn classifier(
+    model: &NaiveBayes,
+    records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+    options: &ReportOptions,
+    job: &Job,
+) -> Result<Report> {
+    if !options.by.is_empty() {
+        return Err(Error::Settings("only topics are compared by column, and this is a classifier; drop --by".into()));
+    }
+    let evaluation = model.evaluate(records, if options.no_text { 0 } else { LISTED }, job)?;
+    let hits = evaluation.hits();
+    let documents = hits.total + evaluation.left_out + evaluation.unlabeled.iter().sum::<usize>();
+    if documents == 0 {
+        return Err(Error::no_documents());
+    }
+    let doubts = |doubts: &[Doubt]| doubts.iter().map(|one| doubt(model, one)).collect::<Result<Vec<_>>>();
+    let confusion = evaluation.confusion.iter().map(|(&(given, predicted), &count)| [given, predicted, count]);
+    let reliability = evaluation.reliability().into_iter().map(|bin| {
+        json!({
+            "claimed": bin.probability, "observed": bin.hits.share(), "interval": bin.hits.interval(),
+            "documents": bin.hits.total,
+        })
+    });
+    let coverage = evaluation.coverage().into_iter().map(|point| [point.hits.right, point.hits.total]);
+    let content = json!({
+        "documents": documents,
+        "scored": hits.total,
+        "held_out": evaluation.held_out,
+        "left_out": evaluation.left_out,
+        "accuracy": evaluation.accuracy(),
+        "interval": evaluation.interval(),
+        "macro_f1": evaluation.macro_f1(),
+        "calibration_error": evaluation.calibration_error(),
+        "training": {"labeled": model.training().labeled(), "unlabeled": model.training().unlabeled},
+        "known_classes": model.classes().len(),
+        "classes": classes(model, &evaluation, options),
+        "confusion": confusion.collect::<Vec<_>>(),
+        "reliability": reliability.collect::<Vec<_>>(),
+        "coverage": coverage.collect::<Vec<_>>(),
+        "mislabeled": doubts(&evaluation.mislabeled)?,
+        "least_certain": doubts(&evaluation.least_certain)?,
+    });
+    let excerpts = evaluation.mislabeled.len() + evaluation.least_certain.len();
+    let report = Report { excerpts, warnings: warnings(model, &evaluation), ..Report::default() };
+    Ok(TEMPLATE.render(content, options, report))
+}
+
+fn classes(model: &NaiveBayes, evaluation: &Evaluation, options: &ReportOptions) -> Vec<Value> {
+    let (telling, known) = (model.telling_words(TELLING_WORDS), model.classes().len());
+    let classes = evaluation.classes.iter().zip(evaluation.class_scores()).enumerate();
+    let classes = classes.map(|(class, (label, scores))| {
+        // A label that the model lacks is a value from the input, and could be anything.
+        let is_hidden = options.no_text && class >= known;
+        let name = if is_hidden { format!("Unknown label {}", class - known + 1) } else { brief(&label.text()) };
+        let words = telling.get(class).into_iter().flatten().map(|word| (word.word, short(word.weight)));
+        json!({
+            "name": name, "given": scores.given, "predicted": scores.predicted,
+            "unlabeled": evaluation.unlabeled.get(class).unwrap_or(&0),
+            "precision": short(scores.precision), "recall": short(scores.recall), "f1": short(scores.f1),
+            "words": words.collect::<Vec<_>>(),
+        })
+    });
+    classes.collect()
+}
+
+fn doubt(model: &NaiveBayes, Doubt { record, verdict }: &Doubt) -> Result<Value> {
+    let lexicon = model.lexicon();
+    let explanation = model.explain(lexicon.encoder().encode(record)?.row(), Some(verdict.class))?;
+    let reasons = explanation.words.iter().take(MARKED_WORDS).filter(|word| word.weight > 0.0);
+    let reasons: Vec<u32> = reasons.filter_map(|word| lexicon.vocabulary().id(word.word)).collect();
+    Ok(json!({
+        "id": brief(&record.id.text()),
+        "label": record.label.as_ref().map(|label| brief(&label.text())),
+        "predicted": verdict.class,
+        "probability": short(verdict.probability),
+        "text": excerpt(&record.body.text(), EXCERPT_BYTES, lexicon, |token| reasons.contains(&token)),
+    }))
+}
+
+fn warnings(model: &NaiveBayes, evaluation: &Evaluation) -> Vec<String> {
+    let (strangers, left_out) = (evaluation.classes.len() - model.classes().len(), evaluation.left_out);
+    let strangers = (strangers > 0)
+        .then(|| format!("the model has no class for {strangers} of the labels, so their documents count as mistakes"));
+    let left_out = (left_out > 0)
+        .then(|| format!("the scores leave out {left_out} of the documents, since the model was trained on them"));
+    strangers.into_iter().chain(left_out).collect()
+}

@@ -1,0 +1,98 @@
+//! A column read as names of groups, or as numbers in ranges.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use textem_corpus::{Cell, class_key};
+
+use super::sums::{Bin, Sums};
+use crate::page::brief;
+
+/// So many of the largest groups are shown, and the rest as one.
+const SHOWN: usize = 40;
+/// Numbers are cut into about so many ranges of equal size.
+const RANGES: usize = 10;
+
+/// Documents by value, whatever its letter case and spacing. The first spelling is the one shown.
+#[derive(Default)]
+pub struct Groups(HashMap<String, (String, Sums)>);
+
+impl Groups {
+    pub fn add(&mut self, cell: &Cell, shares: &[f32]) {
+        let (_, sums) = self.0.entry(class_key(cell)).or_insert_with(|| (brief(cell.text().trim()), Sums::default()));
+        sums.add(shares);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// In order of name, or of value if they are numbers.
+    pub fn bins(self) -> Vec<Bin> {
+        let mut groups: Vec<_> = self.0.into_iter().collect();
+        groups.sort_by(|(a, (_, a_sums)), (b, (_, b_sums))| b_sums.documents.cmp(&a_sums.documents).then(a.cmp(b)));
+        let rest = groups.split_off(if groups.len() > SHOWN + 1 { SHOWN } else { groups.len() });
+        let number = |key: &str| key.parse().unwrap_or(f64::INFINITY);
+        groups.sort_by(|(a, _), (b, _)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
+        let others = rest.iter().map(|(_, (_, sums))| sums).sum::<Sums>();
+        let others = (!rest.is_empty()).then(|| others.bin(format!("({} others)", rest.len())));
+        groups.into_iter().map(|(_, (label, sums))| sums.bin(label)).chain(others).collect()
+    }
+}
+
+/// Documents by the leading bits of a number, with the least and the greatest that have those bits.
+pub struct Numbers {
+    ranges: BTreeMap<i64, (f64, f64, Sums)>,
+    dropped_bits: u32,
+    most: usize,
+}
+
+impl Numbers {
+    /// It grows coarser so as to keep at most so many ranges.
+    pub fn new(most: usize) -> Self {
+        Self { ranges: BTreeMap::new(), dropped_bits: 0, most }
+    }
+
+    pub fn add(&mut self, number: f64, shares: &[f32]) {
+        self.range(number, number).add(shares);
+        while self.ranges.len() > self.most {
+            self.dropped_bits += 1;
+            for (low, high, sums) in std::mem::take(&mut self.ranges).into_values() {
+                self.range(low, high).merge(&sums);
+            }
+        }
+    }
+
+    fn range(&mut self, low: f64, high: f64) -> &mut Sums {
+        let key = (low.abs().to_bits() >> self.dropped_bits) as i64 * low.signum() as i64;
+        let range = self.ranges.entry(key).or_insert_with(|| (low, high, Sums::default()));
+        (range.0, range.1) = (range.0.min(low), range.1.max(high));
+        &mut range.2
+    }
+
+    pub fn documents(&self) -> usize {
+        self.ranges.values().map(|range| range.2.documents).sum()
+    }
+
+    pub fn bins(&self) -> Vec<Bin> {
+        let (documents, mut before) = (self.documents(), 0);
+        let mut merged = BTreeMap::new();
+        for (low, high, sums) in self.ranges.values() {
+            let range = merged.entry(before * RANGES / documents).or_insert_with(|| (*low, *high, Sums::default()));
+            range.1 = *high;
+            range.2.merge(sums);
+            before += sums.documents;
+        }
+        let label = |low: f64, high: f64| if low == high { plain(low) } else { plain(low) + " to " + &plain(high) };
+        merged.into_values().map(|(low, high, sums)| sums.bin(label(low, high))).collect()
+    }
+}
+
+/// A number without a long tail of decimals.
+fn plain(number: f64) -> String {
+    match number.abs() {
+        1e15.. => format!("{number:.4e}"),
+        1e4.. => number.round().to_string(),
+        _ => crate::page::short(number).to_string(),
+    }
+}

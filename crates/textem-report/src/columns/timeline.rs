@@ -1,0 +1,143 @@
+//! A column read as dates, in bins that suit their span.
+
+use std::collections::BTreeMap;
+
+use chrono::{Datelike, NaiveDate};
+
+use super::Breakdown;
+use super::sums::Sums;
+
+/// The unit is the finest that needs no more bins than this.
+const MOST_BINS: i32 = 62;
+/// Past so many different dates, days are merged into months, and then months into years.
+const MOST_DATES: usize = 1500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    Day,
+    Week,
+    Month,
+    Quarter,
+    Year,
+    Decade,
+    Century,
+}
+
+/// A day, or the first day of a longer period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Date {
+    pub start: NaiveDate,
+    pub unit: Unit,
+}
+
+impl Unit {
+    const ALL: [Self; 7] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year, Self::Decade, Self::Century];
+
+    /// Its name, and its length in days or else in months.
+    fn describe(self) -> (&'static str, i32) {
+        [("day", 1), ("week", 7), ("month", 1), ("quarter", 3), ("year", 12), ("decade", 120), ("century", 1200)]
+            [self as usize]
+    }
+
+    /// The number of the period that holds a day. Weeks start on Monday.
+    fn period(self, day: NaiveDate) -> i32 {
+        let count = if self <= Self::Week { day.num_days_from_ce() - 1 } else { 12 * day.year() + day.month0() as i32 };
+        count / self.describe().1
+    }
+
+    fn start(self, period: i32) -> NaiveDate {
+        let count = period * self.describe().1;
+        let start = match self {
+            Self::Day | Self::Week => NaiveDate::from_num_days_from_ce_opt(count + 1),
+            _ => NaiveDate::from_ymd_opt(count / 12, count as u32 % 12 + 1, 1),
+        };
+        start.expect("years have four digits")
+    }
+
+    fn label(self, period: i32) -> String {
+        let start = self.start(period);
+        match self {
+            Self::Day | Self::Week => start.format("%b %-d, %Y").to_string(),
+            Self::Month => start.format("%b %Y").to_string(),
+            Self::Quarter => format!("Q{} {}", start.month0() / 3 + 1, start.year()),
+            Self::Year => start.year().to_string(),
+            Self::Decade | Self::Century => format!("{}s", start.year()),
+        }
+    }
+}
+
+pub struct Timeline {
+    dates: BTreeMap<Date, Sums>,
+    finest: Unit,
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        Self { dates: BTreeMap::new(), finest: Unit::Day }
+    }
+}
+
+impl Timeline {
+    pub fn add(&mut self, date: Date, shares: &[f32]) {
+        self.sums(date).add(shares);
+        if self.dates.len() > MOST_DATES && self.finest < Unit::Year {
+            self.finest = if self.finest == Unit::Day { Unit::Month } else { Unit::Year };
+            std::mem::take(&mut self.dates).into_iter().for_each(|(date, sums)| self.sums(date).merge(&sums));
+        }
+    }
+
+    fn sums(&mut self, date: Date) -> &mut Sums {
+        let unit = date.unit.max(self.finest);
+        self.dates.entry(Date { start: unit.start(unit.period(date.start)), unit }).or_default()
+    }
+
+    pub fn documents(&self) -> usize {
+        self.dates.values().map(|sums| sums.documents).sum()
+    }
+
+    /// Bins for every period from the first to the last. Says how many of all `documents` are in none.
+    pub fn breakdown(&self, name: String, documents: usize) -> Breakdown {
+        let (first, last) = self.span();
+        let dated = self.documents();
+        let suits = |unit: &Unit| {
+            let vague = self.dates.iter().filter(|(date, _)| date.unit > *unit).map(|(_, sums)| sums.documents);
+            let most = MOST_BINS.min((dated / 10).clamp(12, 1000) as i32);
+            20 * vague.sum::<usize>() <= dated && unit.period(last) - unit.period(first) < most
+        };
+        let unit = Unit::ALL.into_iter().find(suits).unwrap_or(Unit::Century);
+        let periods = unit.period(first)..=unit.period(last);
+        let mut bins: BTreeMap<i32, Sums> = periods.map(|period| (period, Sums::default())).collect();
+        let (mut vague, mut far) = (0, 0);
+        for (date, sums) in &self.dates {
+            match bins.get_mut(&unit.period(date.start)) {
+                _ if date.unit > unit => vague += sums.documents,
+                Some(bin) => bin.merge(sums),
+                None => far += sums.documents,
+            }
+        }
+        let left_out =
+            [(documents - dated + vague, "with no date, or too vague a one"), (far, "dated far from the rest")];
+        let remarks = left_out.iter().filter(|(count, _)| *count > 0);
+        let remarks = remarks.map(|(count, cause)| format!("Left out: {count} {cause}.")).collect();
+        let bins = bins.into_iter().map(|(period, sums)| sums.bin(unit.label(period))).collect();
+        Breakdown { name, unit: unit.describe().0, bins, remarks }
+    }
+
+    /// The first and the last date, less a few far-off ones, such as 1900-01-01 for "unknown".
+    fn span(&self) -> (NaiveDate, NaiveDate) {
+        let after = |skipped: usize| {
+            let mut seen = 0;
+            let found = self.dates.iter().find(|(_, sums)| {
+                seen += sums.documents;
+                seen > skipped
+            });
+            found.map(|(date, _)| date.start).unwrap_or_default()
+        };
+        let documents = self.documents();
+        let (low, high) = (after(documents / 50), after(documents.saturating_sub(documents / 50 + 1)));
+        let reach = (2 * (high - low).num_days()).max(366);
+        let is_near = |day: &NaiveDate| (low - *day).num_days() <= reach && (*day - high).num_days() <= reach;
+        let mut near = self.dates.keys().map(|date| date.start).filter(is_near);
+        (near.next().unwrap_or(low), near.next_back().unwrap_or(high))
+    }
+}

@@ -1,0 +1,39 @@
+//! What a user can say about a report.
+
+use crate::Error;
+
+/// The settings of a report. The default shows excerpts, and every column that groups the documents.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReportOptions {
+    /// The page's heading.
+    pub title: Option<String>,
+    /// Leave out the documents' text and ids, and the values of all columns but those in [`by`](Self::by).
+    pub no_text: bool,
+    /// The columns to compare topics by; if empty, all that suit. Records have columns if they were read with
+    /// [`keep_columns`](textem_corpus::ReadOptions::keep_columns).
+    pub by: Vec<String>,
+    /// How to read a date such as 03/04/2025. By default the column's other dates decide, and if they do not, the page
+    /// shows both readings with a warning.
+    pub date_order: Option<DateOrder>,
+}
+
+/// Which comes first in a date such as 03/04/2025.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
+    /// It is 3 April. Parsed from `day-first`.
+    DayFirst,
+    /// It is March 4. Parsed from `month-first`.
+    MonthFirst,
+}
+
+impl std::str::FromStr for DateOrder {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "day-first" => Ok(Self::DayFirst),
+            "month-first" => Ok(Self::MonthFirst),
+            _ => Err(Error::Settings(format!("the date order must be day-first or month-first, got {name:?}"))),
+        }
+    }
+}

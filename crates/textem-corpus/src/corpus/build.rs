@@ -34,14 +34,15 @@ impl Corpus {
 fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>, job: &Job) -> Result<Corpus> {
     settings.check()?;
     let mut records = records.peekable();
-    let (mut settings, mut is_text) = (settings.clone(), true);
+    let (mut settings, mut is_text, mut can_learn) = (settings.clone(), true, false);
     match records.peek().ok_or_else(no_documents)?.as_ref().map(|first| &first.body) {
-        Ok(Body::Text(_)) | Err(_) => {}
+        Ok(Body::Text(_)) | Err(_) => can_learn = true,
         Ok(Body::Counts(_, ids)) if let WordIds::Tokenized(theirs) = &**ids => {
-            if known.is_none()
-                && settings.require_same_tokens(&TextSettings::default()).is_ok()
-                && !settings.find_phrases
-            {
+            // A corpus file brings its own tokens. Options that ask for others are refused.
+            if known.is_some() || settings.require_same_tokens(&TextSettings::default()).is_err() {
+                settings.require_same_tokens(theirs.settings())?;
+            }
+            if known.is_none() {
                 settings = settings.with_tokens_of(theirs.settings());
             }
         }
@@ -53,7 +54,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     }
     let spool;
     let mut records: Records<'_> = Box::new(records);
-    if is_text && (settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages()) {
+    if can_learn && (settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages()) {
         spool = Spool::fill(records, job)?;
         settings = learn(settings, |trial| {
             let draft = Draft::count(0, spool.records(), &Tokenizer::new(trial)?, job)?;

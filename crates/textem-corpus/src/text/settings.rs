@@ -129,7 +129,12 @@ impl TextSettings {
     /// Fails unless a corpus that was tokenized by `other` has the words that these settings would give.
     pub(crate) fn require_same_tokens(&self, other: &Self) -> Result<()> {
         let adopted = Self { characters: self.characters, ..self.with_tokens_of(other) };
-        if adopted == *self {
+        // What is still to be learned agrees with whatever was.
+        let languages = self.languages.clone().or(adopted.languages.clone());
+        let phrases =
+            if self.find_phrases && !other.phrases.is_empty() { &other.phrases } else { &self.phrases }.clone();
+        let find_phrases = self.find_phrases && other.phrases.is_empty();
+        if adopted == (Self { languages, phrases, find_phrases, ..self.clone() }) {
             return Ok(());
         }
         Err(Error::Data("the corpus file was tokenized with other text options; use the text itself instead".into()))

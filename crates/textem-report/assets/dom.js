@@ -72,7 +72,7 @@ function documentItem({ id, text }, ...about) {
     more.setAttribute("aria-expanded", open);
   };
   const more = html("button", { class: "link", "aria-expanded": false, onclick: toggle }, "More");
-  const heading = html("span", { class: "grow" }, about, id && [" · ", html("bdi", {}, `id ${id}`)]);
+  const heading = html("span", { class: "grow" }, about, id !== "" && [" · ", html("bdi", {}, `id ${id}`)]);
   const item = html("li", { class: "document" }, html("div", { class: "spread hint" }, heading, more), body);
   const fits = () => !item.classList.contains("open") && body.scrollHeight <= body.clientHeight + 1;
   new ResizeObserver(() => (more.style.visibility = fits() ? "hidden" : "")).observe(body);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use textem_corpus::{Job, Record};
-use textem_nb::{Doubt, Evaluation, NaiveBayes};
+use textem_nb::{Doubt, Estimate, Evaluation, NaiveBayes};
 
 use crate::excerpt::excerpt;
 use crate::page::{Template, brief, short};
@@ -55,6 +55,7 @@ pub fn classifier(
         })
     });
     let coverage = evaluation.coverage().into_iter().map(|point| [point.hits.right, point.hits.total]);
+    let estimate = model.training().estimate.as_ref().filter(|estimate| estimate.is_telling()).map(Estimate::overall);
     let content = json!({
         "documents": documents,
         "scored": hits.total,
@@ -65,7 +66,8 @@ pub fn classifier(
         "macro_f1": evaluation.macro_f1(),
         "calibration_error": evaluation.calibration_error(),
         "training": {"labeled": model.training().labeled(), "unlabeled": model.training().unlabeled},
-        "known_classes": model.classes().len(),
+        "estimate": estimate.map(|hits| json!({"accuracy": hits.share(), "interval": hits.held_out_interval()})),
+    "known_classes": model.classes().len(),
         "classes": classes(model, &evaluation, options),
         "confusion": confusion.collect::<Vec<_>>(),
         "reliability": reliability.collect::<Vec<_>>(),

@@ -85,8 +85,9 @@ fn every_control_of_the_topic_report_works() {
     assert_eq!(browser.texts("#column-chart bdi"), ["birds", "fruit", "tools"]);
     browser.press("#column", "ArrowDown");
     assert_eq!(browser.texts("#column-chart circle").len(), 12);
-    browser.click("#column-matrix button");
-    assert!(browser.text("#column-topic").contains("apple"));
+    let other = browser.texts("#column-matrix [aria-current=false] bdi").remove(0);
+    browser.click("#column-matrix [aria-current=false]");
+    assert_eq!(browser.text("#column-topic bdi"), other);
 
     let background = "getComputedStyle(document.body).backgroundColor";
     let before = browser.eval(background);
@@ -171,7 +172,7 @@ fn markup_appears_as_text() {
     workspace.ok("lda fit in.ldac --vocab words.txt -k 1 -o lda.textem");
     reopen(&mut browser, &workspace, "lda.textem in.ldac --vocab words.txt", PHONE);
     browser.type_in("#search", "<b>");
-    shows(&mut browser, &["#words", "#found", "#lead", "#typical"]);
+    shows(&mut browser, &["#words", "#found", "#typical"]);
 }
 
 #[test]

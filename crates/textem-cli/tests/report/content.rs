@@ -50,8 +50,9 @@ fn dates_are_binned_by_their_span_and_gaps_are_kept() {
 
 #[test]
 fn stray_dates_are_counted_and_do_not_stretch_the_axis() {
-    let date =
-        |number| ["1900-01-01", "soon"].get(number).map_or(format!("2024-05-0{}", 1 + number % 4), |&odd| odd.into());
+    let date = |number: usize| {
+        ["1900-01-01", "soon"].get(number).map_or(format!("2024-05-0{}", 1 + number % 4), |&odd| odd.into())
+    };
     let (by, messages) = by_column(|number| json!(date(number)), "");
     assert_eq!(each(&by[0]["bins"], "documents"), [59, 59, 60, 60]);
     assert!(messages.contains("1 with no date") && messages.contains("1 dated far from the rest"), "{messages}");
@@ -163,6 +164,7 @@ fn mistakes_get_an_error_and_leave_the_files_alone() {
     workspace.write("report.html", "old");
     for (arguments, code, message) in [
         ("lda.textem in.jsonl --by region -o report.html", 1, "no column \"region\""),
+        ("lda.textem in.jsonl --no-text --by text -o report.html", 1, "holds text"),
         ("lda.textem empty.csv -o report.html", 1, "no documents"),
         ("nb.textem empty.csv -o report.html", 1, "no documents"),
         ("nb.textem in.jsonl --by label -o report.html", 2, "drop --by"),

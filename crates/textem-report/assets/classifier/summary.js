@@ -16,13 +16,24 @@ function tile(name, figure, remark) {
   );
 }
 
+const interval = (score) => `95% interval: ${score.interval.map((end) => percent(end)).join(" to ")}`;
+
+function unscoredTiles() {
+  const { documents, estimate } = data;
+  const remark = estimate && `from labels that were hidden in the fit; ${interval(estimate)}`;
+  return [
+    tile("Documents", count(documents), "none of them scored"),
+    estimate && tile("Estimated accuracy", percent(estimate.accuracy), remark),
+  ];
+}
+
 function scoreTiles() {
   const commonest = largest(classes.map((one) => one.given)) / data.scored;
   return [
-    tile("Accuracy", percent(data.accuracy), `95% interval: ${data.interval.map((end) => percent(end)).join(" to ")}`),
-    tile("Baseline", percent(commonest), "by always giving the commonest label"),
-    tile("Macro F1", data.macro_f1.toFixed(3), "every class counts the same; 1 is best"),
-    tile("Calibration error", percent(data.calibration_error), "gap between confidence and accuracy"),
+    tile("Accuracy", percent(data.accuracy), interval(data)),
+    tile("Baseline", percent(commonest), "always the commonest label"),
+    tile("Macro F1", data.macro_f1.toFixed(3), "mean over classes; 1 is best"),
+    tile("Calibration error", percent(data.calibration_error), "confidence against accuracy"),
   ];
 }
 
@@ -30,7 +41,7 @@ function scoreSource() {
   if (!data.scored) return "Nothing is scored: that needs labeled documents that the model was not trained on.";
   const source = `The scores come from ${counted(data.scored, "labeled document")}`;
   if (data.held_out)
-    return `${source}. It was trained on ${count(data.held_out)} of them; each is scored by a fit that had it hidden.`;
+    return `${source}. Those that it was trained on (${count(data.held_out)}) are scored by a fit that had them hidden.`;
   return `${source} that it was not trained on.`;
 }
 
@@ -40,5 +51,5 @@ fill(
   byId("lead"),
   `A model of ${counted(data.known_classes, "class", "classes")}${labeled ? learned : ""}. ${scoreSource()}`,
 );
-fill(byId("tiles"), data.scored ? scoreTiles() : tile("Documents", count(data.documents), "none of them scored"));
+fill(byId("tiles"), data.scored ? scoreTiles() : unscoredTiles());
 document.querySelectorAll(".scored").forEach((part) => (part.hidden = !data.scored));

@@ -49,7 +49,7 @@ function showColumns() {
   let [listed, buttons] = [[], []];
   const drawTopic = () => {
     const mean = percent(shareIn(data.columns.overall, chosen));
-    const rule = html("span", { class: "hint" }, ` · the dashed line is its share of all documents, ${mean}`);
+    const rule = html("span", { class: "hint" }, ` · the thin line is its share of all documents, ${mean}`);
     fill(byId("column-topic"), `Topic ${chosen.number}: `, html("bdi", {}, chosen.label), rule);
     markCurrent(buttons, (place) => listed[place] === chosen);
     drawChart();
@@ -73,7 +73,7 @@ function showColumns() {
       ),
     );
     const some = listed.length < topics.length ? `The table has the ${listed.length} topics that differ most.` : "";
-    const what = `The percentage that a topic has of the average document in each ${unit}.`;
+    const what = `Each topic's share, in percent, of the average document in each ${unit}.`;
     fill(byId("column-hint"), [what, some, ...remarks].join(" "));
   };
   byId("column").onchange = () => [drawMatrix, drawTopic].forEach((draw) => draw());

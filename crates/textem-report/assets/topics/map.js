@@ -22,7 +22,7 @@ const bubbles = mapped.map((topic) => {
 /** Writes in each circle its number, and as many of its words as fit at a size that can be read. */
 function labelBubbles() {
   const pixel = 100 / (byId("map").clientWidth || 600);
-  const size = (pixel > 0.2 ? 10 : 12) * pixel;
+  const size = (pixel > 0.2 || mapped.length > 30 ? 10 : 12) * pixel;
   const ruler = document.createElement("canvas").getContext("2d");
   ruler.font = `100px ${getComputedStyle(document.body).fontFamily}`;
   mapped.forEach((topic, place) => {
@@ -31,7 +31,7 @@ function labelBubbles() {
     const fits = (words) =>
       words.every((word, line) => {
         const halfWidth = (ruler.measureText(word).width * size) / 200;
-        return Math.hypot(halfWidth, Math.abs(offset(line + 1, words.length)) + 0.4 * size) < radius;
+        return Math.hypot(halfWidth, Math.abs(offset(line + 1, words.length)) + 0.6 * size) < radius;
       });
     const choices = [4, 3, 2, 1].map((most) => (topic.name ? [topic.name] : topic.top).slice(0, most));
     const words = radius > size ? (choices.find(fits) ?? []) : [];

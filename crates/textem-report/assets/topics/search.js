@@ -31,7 +31,7 @@ function showMatches(entries) {
     const row = ([number, share]) => topicRow(topics[number], `${share}%`, share / 100, () => choose(topics[number]));
     chips.forEach((chip, other) => chip.setAttribute("aria-pressed", other === place));
     fill(uses, hint("Where “", html("bdi", {}, word), "” is used:"), shares.map(row));
-    spotlight(shares.map(([number]) => number));
+    spotlight(shares.filter(([, share]) => share >= shares[0][1] / 10).map(([number]) => number));
   };
   const chips = entries.map(([word], place) => html("button", { dir: "auto", onclick: () => pick(place) }, word));
   fill(byId("found"), html("div", { class: "chips" }, chips), uses);

@@ -3,9 +3,9 @@
 const topics = data.topics.map((topic, number) => {
   const ranked = (step) => topic.rankings[step].map((place) => topic.words[place]);
   const top = ranked(topic.rankings.length - 1).map(([word]) => data.words[word][0]);
-  // Hue follows the direction on the map, so neighbors look alike.
+  // Hue follows the direction on the map, so neighbors look alike. Yellow is skipped: it is for warnings.
   const [x, y] = topic.circle ?? [50, 40];
-  const hue = Math.round(255 + (Math.atan2(y - 40, x - 50) * 180) / Math.PI);
+  const hue = Math.round(280 + (Math.atan2(y - 40, x - 50) * 135) / Math.PI);
   const flaw = topic.unused ? "nearly unused" : topic.twin != null ? `duplicate of ${topic.twin}` : null;
   return { ...topic, number, ranked, top, hue, flaw, label: topic.name ?? top.slice(0, 3).join(", ") };
 });
@@ -44,13 +44,14 @@ function showSummary() {
     byId("lead"),
     shown,
     topics.length > 1 && [" The largest, “", name, `”, has ${percent(bySize[0].share)} of the text.`],
+    data.unknown > 0 && ` ${counted(data.unknown, "document has", "documents have")} no word that the model knows.`,
     flawed > 0 && ` ${counted(flawed, "topic is", "topics are")} flagged as duplicate or nearly unused.`,
   );
 }
 
 function showSizes() {
   const rows = bySize.map((topic) =>
-    topicRow(topic, percent(topic.share), topic.share / largest([bySize[0].share]), (event) => {
+    topicRow(topic, percent(topic.share), topic.share / bySize[0].share, (event) => {
       choose(topic);
       reveal(byId("detail"), event);
     }),

@@ -62,10 +62,13 @@ impl Column {
     pub fn add(&mut self, cell: &Cell, body: &Body, shares: &[f32]) {
         self.filled.add(shares);
         let text = cell.text();
-        let is_part =
-            |body: &str| body.strip_prefix(&*text).is_some_and(|rest| rest.is_empty() || rest.starts_with("\n\n"));
-        if text.len() > LONGEST || !self.is_named && matches!(body, Body::Text(body) if is_part(body)) {
-            self.texts += 1;
+        // Several text columns are joined by blank lines.
+        let is_part = |body: &str| {
+            body.strip_prefix(&*text).is_some_and(|rest| rest.is_empty() || rest.starts_with("\n\n"))
+                || body.strip_suffix(&*text).is_some_and(|rest| rest.ends_with("\n\n"))
+        };
+        self.texts += usize::from(text.len() > LONGEST || matches!(body, Body::Text(body) if is_part(body)));
+        if text.len() > LONGEST {
             return;
         }
         self.groups.iter_mut().for_each(|groups| groups.add(cell, shares));
@@ -83,7 +86,12 @@ impl Column {
 
     /// Whether it is where the documents' text came from.
     pub fn is_text(&self) -> bool {
-        !self.is_named && 2 * self.texts > self.filled.documents
+        2 * self.texts > self.filled.documents
+    }
+
+    /// Whether it has values, and they are not the documents' text.
+    pub fn is_candidate(&self) -> bool {
+        self.filled.documents > 0 && !self.is_text()
     }
 
     /// No breakdown if it does not group the documents, and two if its dates are ambiguous.

@@ -93,8 +93,11 @@ impl<'a> Columns<'a> {
                 "the input has no column {name:?}; give --by one of {names:?}, or add columns with --metadata"
             )));
         }
+        if let Some(Column { name, .. }) = self.columns.iter().find(|column| column.is_named && column.is_text()) {
+            return Err(Error::Data(format!("the column {name:?} holds text, not groups; give --by another")));
+        }
         let (mut by, mut skipped) = (Vec::<Breakdown>::new(), Vec::new());
-        for column in self.columns.into_iter().filter(|column| !column.is_text()) {
+        for column in self.columns.into_iter().filter(|column| column.is_named || column.is_candidate()) {
             let (name, shares) =
                 (brief(&column.name), by.iter().map(|one| one.bins.len() * self.topics).sum::<usize>());
             let fits = column.is_named || shares < MOST_SHARES;

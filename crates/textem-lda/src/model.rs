@@ -221,14 +221,14 @@ impl LdaModel {
     }
 }
 
-/// For each column, the rows with the highest `scorer(row)(value)`.
+/// For each column, the rows with the highest `scorer(row)(value)`. A tie goes to the later row, as in MALLET.
 pub(crate) fn top_ids<T: textem_math::Real, F: Fn(f64) -> f64>(
     table: &Table<T>,
     count: usize,
     scorer: impl Fn(usize) -> F,
 ) -> Vec<Vec<u32>> {
     let mut tops = vec![Top::new(count); table.columns()];
-    for (word, row) in table.iter().enumerate() {
+    for (word, row) in (0..table.rows()).rev().map(|word| (word, table.values(word))) {
         let score = scorer(word);
         tops.iter_mut().zip(row).for_each(|(top, &value)| top.offer(score(value.into()), || word as u32));
     }

@@ -132,7 +132,7 @@ impl Text {
         let enough =
             |text: &Self| (text.live || text.buffer.len() >= SAMPLE) && text.buffer.trim_start().contains(['\n', '\r']);
         while !enough(self) && self.state != State::Malformed && self.fill()? {}
-        if self.buffer.bytes().take(1024).any(|byte| byte == 0) {
+        if 10 * self.buffer.bytes().take(1024).filter(|&byte| byte == 0).count() > self.buffer.len().min(1024) {
             return Err(Error::input(&self.name, None, "not text; if it is UTF-16, add --encoding utf-16le"));
         }
         let text = self.pending();

@@ -28,7 +28,12 @@ function showConfusion() {
     };
   };
   const names = listed.map((one) => one.name);
-  fill(byId("confusion"), matrix(names.map(clipped), names, cell)).classList.toggle("small", listed.length <= 6);
+  fill(byId("confusion"), matrix(names.map(clipped), names, cell));
+  // A few classes leave room for the matrix under their table.
+  if (classes.length <= 6) {
+    byId("confusion-card").classList.replace("card", "inset");
+    byId("classes-card").append(byId("confusion-card"));
+  }
 }
 
 function showMistakes() {

@@ -30,7 +30,7 @@ function flawNotice() {
 function showTopic() {
   const rank = `number ${count(bySize.indexOf(chosen) + 1)} of ${count(topics.length)} by size`;
   fill(byId("topic-name"), `Topic ${chosen.number}: `, html("bdi", {}, chosen.label));
-  fill(byId("topic-size"), `${percent(chosen.share)} of the text, ${rank}`);
+  fill(byId("topic-size"), `${percent(chosen.share)} of the training text, ${rank}`);
   fill(byId("topic-flaw"), chosen.flaw && html("p", { class: "warning" }, flawNotice()));
   fill(byId("typical-name"), `Typical of topic ${chosen.number}: `, html("bdi", {}, chosen.label));
   const items = chosen.documents.map((one) => documentItem(one, `${percent(one.share, 0)} this topic`));

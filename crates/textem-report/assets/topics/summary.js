@@ -43,7 +43,7 @@ function showSummary() {
   fill(
     byId("lead"),
     shown,
-    topics.length > 1 && [" The largest, “", name, `”, has ${percent(bySize[0].share)} of the text.`],
+    topics.length > 1 && [" The largest, “", name, `”, has ${percent(bySize[0].share)} of the training text.`],
     data.unknown > 0 && ` ${counted(data.unknown, "document has", "documents have")} no word that the model knows.`,
     flawed > 0 && ` ${counted(flawed, "topic is", "topics are")} flagged as duplicate or nearly unused.`,
   );

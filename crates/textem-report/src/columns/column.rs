@@ -98,12 +98,12 @@ impl Column {
     pub fn finish(self, overall: &Sums, options: &ReportOptions, report: &mut Report) -> Result<Vec<Breakdown>> {
         let (name, filled) = (brief(&self.name), self.filled.documents);
         let mostly = |count: usize| count > 0 && count as f64 >= MOSTLY * filled as f64;
-        if mostly(self.day_first.documents() + self.orders[2]) {
+        let (distinct, numbers) = (self.groups.as_ref().map_or(usize::MAX, Groups::len), self.numbers.documents());
+        if distinct > 1 && mostly(self.day_first.documents() + self.orders[2]) {
             let mut timelines = self.timelines(overall.documents, options.date_order, report);
             timelines.retain(|timeline| self.is_named || timeline.bins.len() > 1);
             return Ok(timelines);
         }
-        let (distinct, numbers) = (self.groups.as_ref().map_or(usize::MAX, Groups::len), self.numbers.documents());
         let (unit, mut bins) = match self.groups {
             _ if mostly(numbers) && distinct > FEW_NUMBERS => ("range", self.numbers.bins()),
             Some(groups) if self.is_named || distinct <= filled / 2 => ("group", groups.bins()),

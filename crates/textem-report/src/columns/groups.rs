@@ -96,3 +96,17 @@ fn plain(number: f64) -> String {
         _ => crate::page::short(number).to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_numbers_take_bounded_memory_and_an_outlier_does_not_swallow_the_ranges() {
+        let mut numbers = Numbers::new(500);
+        (-5000..5000).map(f64::from).chain([1e300]).for_each(|number| numbers.add(number, &[1.0]));
+        let bins = numbers.bins();
+        assert!(numbers.ranges.len() <= 500 && numbers.documents() == 10_001);
+        assert!(bins[0].label.starts_with("-5000 to ") && bins.iter().all(|bin| (700..1300).contains(&bin.documents)));
+    }
+}

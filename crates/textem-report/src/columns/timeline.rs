@@ -141,3 +141,18 @@ impl Timeline {
         (near.next().unwrap_or(low), near.next_back().unwrap_or(high))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_days_take_bounded_memory_and_none_is_lost() {
+        let mut timeline = Timeline::default();
+        let days = NaiveDate::from_ymd_opt(2000, 1, 1).unwrap().iter_days().take_while(|day| day.year() < 2020);
+        days.for_each(|start| timeline.add(Date { start, unit: Unit::Day }, &[1.0]));
+        let Breakdown { unit, bins, remarks, .. } = timeline.breakdown(String::new(), 7305);
+        assert_eq!((timeline.dates.len(), unit, bins.len(), remarks.len()), (240, "year", 20, 0));
+        assert_eq!((&*bins[4].label, bins[4].documents, bins[5].documents), ("2004", 366, 365));
+    }
+}

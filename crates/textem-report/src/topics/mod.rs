@@ -61,7 +61,7 @@ pub fn topics(
     }
 
     let mut report = Report::default();
-    let remark = format!("{unknown} of the {documents} documents have no word that the model knows, and are left out");
+    let remark = format!("the model knows no word in {unknown} of the documents, so those are left out");
     match unknown {
         0 => {}
         _ if 10 * unknown < documents => report.notes.push(remark),

@@ -19,6 +19,8 @@ use crate::{NaiveBayes, Result};
 const SAMPLE: usize = 10_000;
 /// The variance of a label's noise, where a document has length 1.
 const NOISE: f32 = 0.5;
+/// Up to this many different words, a longer document is worth more.
+const ENOUGH_WORDS: usize = 40;
 
 /// A sample of documents, ready to be ranked again and again as labels come in.
 pub struct Suggester {
@@ -26,7 +28,10 @@ pub struct Suggester {
     documents: Vec<(usize, Record)>,
     /// Equal for documents with the same words.
     fingerprints: Vec<Option<u64>>,
+    /// Latent coordinates, shrunk to the root of their length so that a few extreme documents do not take all picks.
     points: Table<f32>,
+    /// The factor on each document's gain: a label also teaches the document's own words.
+    worths: Vec<f32>,
 }
 
 impl Suggester {
@@ -63,8 +68,12 @@ impl Suggester {
             Some(latent) => latent.coordinates,
             None => Table::from_fn(rows.len(), 1, |_, point| point.fill(1.0)),
         };
-        points.par_rows_mut().for_each(|point| _ = normalize(point));
-        Ok(Self { documents, fingerprints, points })
+        points.par_rows_mut().for_each(|point| {
+            let length = normalize(point);
+            scale(point, length.sqrt());
+        });
+        let worths = (0..rows.len()).map(|row| (rows.get(row).0.len().min(ENOUGH_WORDS) as f32).sqrt()).collect();
+        Ok(Self { documents, fingerprints, points, worths })
     }
 
     /// Up to `count` unlabeled documents, the best first, each with its number in the input, from 0.
@@ -103,7 +112,8 @@ impl Suggester {
 
         let (mut design, mut picks) = (Design::new(&self.points, &labeled, &doubts), Vec::new());
         while picks.len() < count {
-            let mut gains = design.gains();
+            let mut gains: Vec<f32> =
+                design.gains().iter().zip(&self.worths).map(|(gain, worth)| gain * worth).collect();
             for ((gain, &closed), fingerprint) in gains.iter_mut().zip(&closed).zip(&self.fingerprints) {
                 match fingerprint {
                     _ if closed => *gain = f32::NEG_INFINITY,

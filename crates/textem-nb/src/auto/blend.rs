@@ -1,30 +1,63 @@
 //! Lets the held-out labels decide how much EM and the ridge each count, and how sure the result may be.
 
-use textem_math::softmax;
+use textem_math::{softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
 use crate::model::best;
 
 /// The normal priors on the weights of EM and of the ridge, and on each class's bias.
-pub(super) const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
+const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
 const WEIGHT_DEVIATIONS: [f64; 2] = [0.3, 3.0];
 const BIAS_DEVIATION: f64 = 0.2;
 /// The blend and its temperature are fitted on about so many scores at most.
 const MOST_SCORES: usize = 400_000;
 
-/// A labeled document's scores, by fits that had it hidden.
+/// A labeled document, judged by a fit that had it hidden.
 pub(super) struct HeldOut {
     pub row: usize,
     pub class: usize,
     pub weight: f64,
-    /// Classes with their scores by EM and by the ridge: all, or the likeliest and the given one.
-    pub scores: Vec<(u32, [f32; 2])>,
+    pub scores: Scores,
     /// Whether the labels alone got it right.
     pub right_alone: bool,
 }
 
-pub(super) fn prior_blend(scores: [f32; 2]) -> f64 {
+/// Classes with a document's scores by EM and by the ridge. Of many classes, a sample stands for the unlikely ones.
+pub(super) struct Scores {
+    classes: Vec<(u32, [f32; 2])>,
+    /// Where the sample starts, and the log of the number of classes that each of its members stands for.
+    sampled: (usize, f64),
+}
+
+impl Scores {
+    /// Keeps about `kept` of `all`, the `given` class among them. `turn` varies the sample.
+    pub fn new(all: Vec<(u32, [f32; 2])>, kept: usize, given: Option<usize>, turn: usize) -> Self {
+        if all.len() <= kept {
+            return Self { sampled: (all.len(), 0.0), classes: all };
+        }
+        let mut chosen = top(all.iter().map(|&(_, scores)| prior_blend(scores)), kept / 2);
+        chosen.extend(given.filter(|given| !chosen.contains(given)));
+        let (exact, step) = (chosen.len(), (2 * all.len()).div_ceil(kept));
+        chosen.sort_unstable();
+        let sample = (turn % step..all.len()).step_by(step).filter(|class| chosen.binary_search(class).is_err());
+        let classes = chosen.iter().copied().chain(sample).map(|class| all[class]).collect();
+        Self { classes, sampled: (exact, (step as f64).ln()) }
+    }
+
+    /// The likeliest class by the prior blend.
+    pub fn guess(&self) -> u32 {
+        self.classes[best(self.classes.iter().map(|&(_, scores)| prior_blend(scores)))].0
+    }
+
+    /// Turns these classes' blended scores into probabilities, and returns the log of their sum before that.
+    fn softmax(&self, blended: &mut [f64]) -> f64 {
+        blended[self.sampled.0..].iter_mut().for_each(|score| *score += self.sampled.1);
+        softmax(blended, None)
+    }
+}
+
+fn prior_blend(scores: [f32; 2]) -> f64 {
     PRIOR_WEIGHTS[0] * f64::from(scores[0]) + PRIOR_WEIGHTS[1] * f64::from(scores[1])
 }
 
@@ -36,7 +69,7 @@ pub(super) struct Blend {
 
 /// An even subset with a bounded number of scores.
 fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
-    let scores: usize = held_out.iter().map(|document| document.scores.len()).sum();
+    let scores: usize = held_out.iter().map(|document| document.scores.classes.len()).sum();
     held_out.iter().step_by(scores.div_ceil(MOST_SCORES).max(1))
 }
 
@@ -77,12 +110,13 @@ impl Blend {
             + self.bias.iter().map(|bias| bias_precision * bias * bias / 2.0).sum::<f64>();
         let mut shares = Vec::new();
         for document in held_out {
-            self.scores(document, &mut shares);
-            let given = document.scores.iter().position(|score| score.0 as usize == document.class).unwrap_or(0);
+            self.scores(&document.scores, &mut shares);
+            let given =
+                document.scores.classes.iter().position(|score| score.0 as usize == document.class).unwrap_or(0);
             let (own, weight) = (shares[given], document.weight);
-            loss += weight * (softmax(&mut shares, None) - own);
+            loss += weight * (document.scores.softmax(&mut shares) - own);
             let mut mean = [0.0; 2];
-            for (&(class, scores), share) in document.scores.iter().zip(&shares) {
+            for (&(class, scores), share) in document.scores.classes.iter().zip(&shares) {
                 let (scores, bias) = (scores.map(f64::from), &mut biases[class as usize]);
                 *bias = (bias.0 + weight * share, bias.1 + weight * share * (1.0 - share));
                 for part in 0..2 {
@@ -92,7 +126,7 @@ impl Blend {
             }
             biases[document.class].0 -= weight;
             for part in 0..2 {
-                slope[part] += weight * (mean[part] - f64::from(document.scores[given].1[part]));
+                slope[part] += weight * (mean[part] - f64::from(document.scores.classes[given].1[part]));
                 (0..2).for_each(|other| curvature[part][other] -= weight * mean[part] * mean[other]);
             }
         }
@@ -106,22 +140,22 @@ impl Blend {
         (loss, Self { weights, bias: biases.iter().map(|(slope, curvature)| -overlap * slope / curvature).collect() })
     }
 
-    fn scores(&self, document: &HeldOut, scores: &mut Vec<f64>) {
+    fn scores(&self, document: &Scores, scores: &mut Vec<f64>) {
         let score = |&(class, [em, ridge]): &(u32, [f32; 2])| {
             self.weights[0] * f64::from(em) + self.weights[1] * f64::from(ridge) + self.bias[class as usize]
         };
         scores.clear();
-        scores.extend(document.scores.iter().map(score));
+        scores.extend(document.classes.iter().map(score));
     }
 
-    pub fn verdict(&self, document: &HeldOut) -> Verdict {
+    pub fn verdict(&self, document: &Scores) -> Verdict {
         let mut scores = Vec::new();
         self.scores(document, &mut scores);
         let place = best(scores.iter());
         let damping = damping(scores[place]);
         scores.iter_mut().for_each(|score| *score *= damping);
-        softmax(&mut scores, None);
-        Verdict { class: document.scores[place].0 as usize, probability: scores[place] }
+        document.softmax(&mut scores);
+        Verdict { class: document.classes[place].0 as usize, probability: scores[place] }
     }
 
     pub fn scaled(&self, factor: f64) -> Self {
@@ -131,15 +165,19 @@ impl Blend {
         }
     }
 
-    /// Scales the blend until its mean held-out certainty is `accuracy`. Log loss would leave it too modest, since a
-    /// few documents that are far off, or mislabeled, weigh heavily in it.
-    pub fn calibrated(&self, held_out: &[HeldOut], accuracy: f64) -> Self {
+    /// Scales the blend until its mean certainty is `accuracy`. Log loss would leave it too modest, since a few
+    /// documents that are far off, or mislabeled, weigh heavily in it. The `probes` have `probes_share` of the mean.
+    pub fn calibrated(&self, held_out: &[HeldOut], probes: &[&Scores], probes_share: f64, accuracy: f64) -> Self {
+        let labeled: Vec<&Scores> = thinned(held_out).map(|document| &document.scores).collect();
         let (mut low, mut high) = (0.02_f64, 100.0);
         for _ in 0..12 {
             let middle = (low * high).sqrt();
             let blend = self.scaled(middle);
-            let excess: f64 = thinned(held_out).map(|document| blend.verdict(document).probability - accuracy).sum();
-            *if excess > 0.0 { &mut high } else { &mut low } = middle;
+            let mean = |documents: &[&Scores]| {
+                documents.iter().map(|scores| blend.verdict(scores).probability / documents.len() as f64).sum::<f64>()
+            };
+            let certainty = (1.0 - probes_share) * mean(&labeled) + probes_share * mean(probes);
+            *if certainty > accuracy { &mut high } else { &mut low } = middle;
         }
         self.scaled((low * high).sqrt())
     }

@@ -2,25 +2,31 @@
 
 use rayon::prelude::*;
 use textem_corpus::Job;
-use textem_math::{Table, top};
+use textem_math::Table;
 
 use super::add_scaled;
-use super::blend::{HeldOut, prior_blend};
+use super::blend::{HeldOut, Scores};
 use super::latent::Latent;
 use super::linear::center;
-use super::pool::Pool;
+use super::pool::{Example, Pool};
 use super::ridge::Ridge;
 use super::soft_em::{self, SoftModel};
 use crate::Result;
 use crate::model::best;
+use crate::rows::mix;
 
 /// The folds' models together are this share of the final one.
 const FOLDS_SHARE: f32 = 0.25;
 /// Held-out documents keep about so many scores in all, and at least so many each.
 pub(super) const KEPT_SCORES: usize = 2_000_000;
 const FEWEST_SCORES: usize = 32;
-/// The folds are compared on so many unlabeled documents.
-const PROBES: usize = 1000;
+/// Every fold also hides the same unlabeled documents: about so many, but no more than one in so many.
+const PROBES: usize = 300;
+const PROBES_APART: usize = 10;
+const FEWEST_PROBES: usize = 20;
+/// Accuracy beyond chance is agreement beyond chance to this power. It would be ½ if fits erred independently, and 1
+/// if they erred exactly as often as they disagree.
+const AGREEMENT_POWER: f64 = 0.75;
 
 /// The sum of the runs, but for the EM of the one that hides nothing, which goes on to the whole corpus.
 pub(super) struct CrossFit<'a> {
@@ -30,15 +36,15 @@ pub(super) struct CrossFit<'a> {
     /// The share of the final model that the run which hides nothing has.
     pub main_share: f32,
     pub held_out: Vec<HeldOut>,
-    /// Each fold's verdicts on the same unlabeled documents.
-    probes: Vec<Vec<usize>>,
+    /// Each fold's scores on the same unlabeled documents.
+    pub probes: Vec<Vec<Scores>>,
 }
 
 struct Run<'a> {
     ridge: Ridge<'a>,
     em: SoftModel,
     held_out: Vec<HeldOut>,
-    probes: Vec<usize>,
+    probes: Vec<Scores>,
 }
 
 impl<'a> CrossFit<'a> {
@@ -79,24 +85,25 @@ impl<'a> CrossFit<'a> {
         add_scaled(&mut self.em_bias, &em.log_shares(), share);
     }
 
-    /// A guess at the accuracy that needs no label: fits on different labels err about as often as they disagree.
+    /// A guess at the accuracy that needs no label, from how often fits on different labels disagree.
     /// Folds that share most of their labels disagree less, by the jackknife's factor.
     pub fn accuracy_by_agreement(&self, classes: usize) -> Option<f64> {
         let (mut different, mut compared) = (0, 0);
         for (place, first) in self.probes.iter().enumerate() {
             for second in &self.probes[..place] {
-                different += first.iter().zip(second).filter(|(a, b)| a != b).count();
+                different += first.iter().zip(second).filter(|(a, b)| a.guess() != b.guess()).count();
                 compared += first.len();
             }
         }
         let disagreement = different as f64 / compared as f64 * (self.probes.len() as f64 - 1.0).sqrt();
         let chance_error = 1.0 - 1.0 / classes as f64;
-        (compared >= PROBES / 10).then(|| 1.0 - chance_error * (1.0 - (-disagreement / chance_error).exp()))
+        (compared >= FEWEST_PROBES)
+            .then(|| 1.0 - chance_error * (1.0 - (1.0 - disagreement / chance_error).max(0.0).powf(AGREEMENT_POWER)))
     }
 }
 
 impl<'a> Run<'a> {
-    /// `hidden` ascends. Each of those rows keeps its scores in the `kept` likeliest classes.
+    /// `hidden` ascends. Each of those rows keeps about `kept` scores.
     fn new(
         pool: &'a Pool<'a>,
         latent: Option<&'a Latent>,
@@ -120,7 +127,10 @@ impl<'a> Run<'a> {
             compares.then(|| Ridge::fit(pool, None, &visible, seed, job).map(|ridge| guesses(&ridge))).transpose()?;
         let ridge = Ridge::fit(pool, latent, &visible, seed, job)?;
         let alone = alone.unwrap_or_else(|| guesses(&ridge));
-        let (em, em_scores) = soft_em::fit(pool, &ridge, &visible, job)?;
+        let apart = PROBES_APART.max(pool.unlabeled().len() / PROBES) as u64;
+        let probes: Vec<usize> =
+            pool.unlabeled().filter(|&row| !hidden.is_empty() && mix(row as u64).is_multiple_of(apart)).collect();
+        let (em, em_scores) = soft_em::fit(pool, &ridge, &visible, &probes, job)?;
 
         let mut log_shares = em.log_shares();
         center(&mut log_shares);
@@ -129,22 +139,11 @@ impl<'a> Run<'a> {
             let of_em = em_scores.values(row).iter().zip(&log_shares).map(|(score, log)| em.scale * score + log);
             (0..).zip(of_em.zip(&scores).map(|(em, &ridge)| [em, ridge])).collect()
         };
-        let probed = pool.unlabeled().step_by(pool.unlabeled().len().div_ceil(PROBES).max(1));
-        let probes = probed.map(|row| best(both(row).into_iter().map(|(_, scores)| prior_blend(scores)))).collect();
+        let probes = probes.into_iter().map(|row| Scores::new(both(row), FEWEST_SCORES, None, row)).collect();
         let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
-            let (example, mut scores) = (pool.memory.examples[row], both(row));
-            if kept < scores.len() {
-                let mut likeliest = top(scores.iter().map(|&(_, scores)| prior_blend(scores)), kept);
-                likeliest.extend((!likeliest.contains(&example.class)).then_some(example.class));
-                scores = likeliest.into_iter().map(|class| scores[class]).collect();
-            }
-            HeldOut {
-                row,
-                class: example.class,
-                weight: example.weight.min(1.0).into(),
-                scores,
-                right_alone: alone == example.class,
-            }
+            let Example { class, weight, .. } = pool.memory.examples[row];
+            let scores = Scores::new(both(row), kept, Some(class), mix(row as u64) as usize);
+            HeldOut { row, class, weight: weight.min(1.0).into(), scores, right_alone: alone == class }
         });
         let held_out = held_out.collect();
         Ok(Self { ridge, em, held_out, probes })

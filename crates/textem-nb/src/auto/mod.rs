@@ -107,7 +107,7 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
         task.seen.find(memory.rows.row(row)).flatten().inspect(|verdict| hits[class].add(verdict.class == class));
     }
     for document in &fresh {
-        let right = blend.verdict(document).class == document.class;
+        let right = blend.verdict(&document.scores).class == document.class;
         hits[document.class].add(right);
         effect.without.add(document.right_alone);
         effect.fixed += usize::from(right && !document.right_alone);
@@ -119,11 +119,17 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     let Hits { right, total } = estimate.overall();
     let agreement = runs.accuracy_by_agreement(classes).filter(|_| settled == 0);
     let (guess, worth) = agreement.map_or((0.5 + 0.5 / classes as f64, 2.0), |guess| (guess, AGREEMENT_WORTH));
+    let probes: Vec<_> = runs.probes.iter().flatten().collect();
+    let probes_share = if agreement.is_some() { worth / (total as f64 + worth) } else { 0.0 };
     let accuracy = with_one_more_label((right as f64 + worth * guess) / (total as f64 + worth), total, classes);
-    let blend = if held_out.is_empty() { blend.scaled(UNCHECKED_SCALE) } else { blend.calibrated(held_out, accuracy) };
+    let blend = if held_out.is_empty() {
+        blend.scaled(UNCHECKED_SCALE)
+    } else {
+        blend.calibrated(held_out, &probes, probes_share, accuracy)
+    };
 
     let key = |row| fingerprint(memory.rows.row(row));
-    let verdicts = fresh.iter().map(|document| (key(document.row), Some(blend.verdict(document))));
+    let verdicts = fresh.iter().map(|document| (key(document.row), Some(blend.verdict(&document.scores))));
     let all = (settled..memory.examples.len()).filter(|&row| is_judged(row)).map(|row| (key(row), None));
     task.seen.add(memory.frequencies.len(), verdicts.chain(all).collect());
     task.training.estimate = Some(estimate);
@@ -131,10 +137,11 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
 }
 
 /// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the
-/// full set, taking the odds of doing better than chance to grow with the root of the labels in a class.
+/// full set, taking the odds of doing better than chance to grow almost in step with the labels in a class; more slowly
+/// for a few classes, where a fit that looks good may just be lucky.
 fn with_one_more_label(accuracy: f64, labels: usize, classes: usize) -> f64 {
     let (chance, each) = (1.0 / classes as f64, (labels as f64 / classes as f64).max(2.0));
-    let (skill, growth) = (((accuracy - chance) / (1.0 - chance)).max(0.0), (each / (each - 1.0)).sqrt());
+    let (skill, growth) = (((accuracy - chance) / (1.0 - chance)).max(0.0), (each / (each - 1.0)).powf(1.0 - chance));
     chance + (1.0 - chance) * growth * skill / (1.0 + (growth - 1.0) * skill)
 }
 

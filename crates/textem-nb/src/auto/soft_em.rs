@@ -20,7 +20,7 @@ pub(super) const LAST_SPREAD: f32 = 3.0;
 /// The corpus's own word distribution weighs this many times a class's in that class's smoothed one.
 const BACKGROUND: f32 = 1.5;
 /// Labeled documents are weighted up to at least this share of the unlabeled ones.
-const LABELED_SHARE: f64 = 0.025;
+const LABELED_SHARE: f64 = 0.02;
 /// This much of the class shares is spread evenly, so that no class dies out.
 const EVEN_SHARE: f64 = 0.02;
 /// The share of a class that has no example.
@@ -123,14 +123,21 @@ pub(super) fn fixed_sizes(pool: &Pool<'_>, visible: &[usize]) -> Vec<f64> {
     sizes
 }
 
-/// Runs EM from the ridge's guesses. Hidden examples take no part, so that they are scored as new documents are.
-/// Returns the model, and the raw scores of all rows.
-pub(super) fn fit(pool: &Pool<'_>, ridge: &Ridge<'_>, visible: &[usize], job: &Job) -> Result<(SoftModel, Table<f32>)> {
+/// Runs EM from the ridge's guesses. Hidden examples and `probes` take no part, so that they are scored as new
+/// documents are. Returns the model, and the raw scores of all rows.
+pub(super) fn fit(
+    pool: &Pool<'_>,
+    ridge: &Ridge<'_>,
+    visible: &[usize],
+    probes: &[usize],
+    job: &Job,
+) -> Result<(SoftModel, Table<f32>)> {
     let (classes, unlabeled, earlier) = (pool.classes, pool.unlabeled(), &pool.memory.unlabeled);
     let (mut scores, mut weights) = (Table::zeros(pool.rows.len(), classes), Table::zeros(pool.rows.len(), classes));
     let (boost, fixed_sizes) = (boost(pool, visible, unlabeled.len()), fixed_sizes(pool, visible));
     let mut present = vec![0.0; pool.rows.len()];
     present[unlabeled.clone()].fill(1.0);
+    probes.iter().for_each(|&row| present[row] = 0.0);
     for &row in visible {
         let example = pool.memory.examples[row];
         (weights.row_mut(row)[example.class], present[row]) = (boost * example.weight, example.weight);
@@ -156,10 +163,12 @@ pub(super) fn fit(pool: &Pool<'_>, ridge: &Ridge<'_>, visible: &[usize], job: &J
     };
     let assign = |model: &SoftModel, scores: &Table<f32>, weights: &mut Table<f32>| {
         let log_shares = model.log_shares();
-        weights.par_rows_mut().enumerate().skip(unlabeled.start).for_each(|(row, weights)| {
-            weights.copy_from_slice(scores.row(row));
-            class_weights(&mut weights[..classes], model.scale, &log_shares);
-        });
+        weights.par_rows_mut().enumerate().skip(unlabeled.start).filter(|&(row, _)| present[row] > 0.0).for_each(
+            |(row, weights)| {
+                weights.copy_from_slice(scores.row(row));
+                class_weights(&mut weights[..classes], model.scale, &log_shares);
+            },
+        );
     };
 
     // The first guesses are centered on the corpus, so that a class with more labels, or longer ones, has no head start.

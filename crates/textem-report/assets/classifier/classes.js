@@ -1,6 +1,6 @@
 // The table of classes, and the telling words of the chosen one.
 
-const ratio = (share, total) => (total ? percent(share, 0) : "–");
+const ratio = (share, total) => (total ? percent(share) : "–");
 const classColumns = [
   { name: "Class", key: "number", ascending: true },
   data.scored && [

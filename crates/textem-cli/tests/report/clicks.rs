@@ -3,23 +3,24 @@
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
-use crate::workspace::{SUBJECTS, Workspace};
+use crate::common::Folder;
+use crate::planted::SUBJECTS;
 
 const DESKTOP: u32 = 1280;
 const PHONE: u32 = 360;
 /// It would end a script, an attribute and a title, and fill a slot of the page's frame.
 const MARKUP: &str = r#"</script></title>"'><b>bold</b><script>console.log(1)</script>&amp;<!--@@data@@"#;
 
-fn open(workspace: &Workspace, arguments: &str) -> Browser {
+fn open(folder: &Folder, arguments: &str) -> Browser {
     let mut browser = Browser::start();
-    reopen(&mut browser, workspace, arguments, DESKTOP);
+    reopen(&mut browser, folder, arguments, DESKTOP);
     browser
 }
 
 #[track_caller]
-fn reopen(browser: &mut Browser, workspace: &Workspace, arguments: &str, width: u32) {
-    workspace.report(arguments);
-    browser.open(&workspace.path("report.html"), width);
+fn reopen(browser: &mut Browser, folder: &Folder, arguments: &str, width: u32) {
+    folder.report(arguments);
+    browser.open(&folder.path("report.html"), width);
     browser.assert_sound();
 }
 
@@ -30,13 +31,13 @@ fn append(row: &mut Value, text: &str) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_topic_has_the_same_number_and_words_as_in_every_other_output() {
-    let workspace = Workspace::with_topics(|_, _| {});
+    let folder = Folder::with_topics(|_, _| {});
     // Seeds put the smallest topic first, so that numbering by size would show.
-    workspace.write("seeds.txt", "birds: eagle\nfruit: apple\ntools: hammer\n");
-    workspace.ok("lda fit in.jsonl -k 3 --words seeds.txt -o lda.textem");
-    let listing = workspace.json_lines("lda topics lda.textem --top 6");
-    let inferred = workspace.json_lines("lda infer lda.textem in.jsonl");
-    let mut browser = open(&workspace, "lda.textem in.jsonl");
+    folder.write("seeds.txt", "birds: eagle\nfruit: apple\ntools: hammer\n");
+    folder.run("lda fit in.jsonl -k 3 --words seeds.txt -o lda.textem");
+    let listing = folder.rows("lda topics lda.textem --top 6");
+    let inferred = folder.rows("lda infer lda.textem in.jsonl");
+    let mut browser = open(&folder, "lda.textem in.jsonl");
     assert_eq!(browser.texts("#topic-list .number"), ["1", "2", "0"]);
     assert_eq!(browser.texts("#map .id"), ["0", "1", "2"]);
     for (number, topic) in listing.iter().enumerate() {
@@ -53,18 +54,18 @@ fn a_topic_has_the_same_number_and_words_as_in_every_other_output() {
 #[test]
 #[ignore = "needs Chromium"]
 fn every_control_of_the_topic_report_works() {
-    let workspace = Workspace::with_topics(|number, row| {
+    let folder = Folder::with_topics(|number, row| {
         append(row, &"shared ".repeat(12));
         row["opened"] = json!(format!("2024-{:02}-15", 1 + number % 12));
     });
-    let mut browser = open(&workspace, "lda.textem in.jsonl");
+    let mut browser = open(&folder, "lda.textem in.jsonl");
     assert!(browser.text("#privacy").contains("contains text from your documents"));
     assert!(browser.texts("#typical mark").contains(&"apple".into()));
     assert_eq!(browser.texts("#convergence .line").len(), 1);
 
     assert_eq!(browser.texts("#words bdi")[0], "shared");
     browser.press("#relevance", "Home");
-    let distinctive = workspace.json_lines("lda topics lda.textem --top 6 --relevance 0");
+    let distinctive = folder.rows("lda topics lda.textem --top 6 --relevance 0");
     let words = json!(browser.texts("#words bdi")[..6]);
     assert!(words[0] != "shared" && distinctive.iter().any(|topic| topic["words"] == words));
 
@@ -95,25 +96,25 @@ fn every_control_of_the_topic_report_works() {
     assert_ne!(browser.eval(background), before);
     browser.assert_sound();
 
-    reopen(&mut browser, &workspace, "lda.textem in.jsonl", PHONE);
+    reopen(&mut browser, &folder, "lda.textem in.jsonl", PHONE);
     browser.click("#typical .link");
     assert_eq!(browser.texts("#typical .open").len(), 1);
-    reopen(&mut browser, &workspace, "lda.textem in.jsonl --no-text", PHONE);
+    reopen(&mut browser, &folder, "lda.textem in.jsonl --no-text", PHONE);
     assert!(browser.text("#privacy").contains("no document text") && browser.texts(".document, #columns").is_empty());
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn every_control_of_the_classifier_report_works() {
-    let workspace = Workspace::new();
-    workspace.rows("in.jsonl", 0..120, |_, _| {});
-    workspace.rows("new.jsonl", 120..180, |number, row| match number {
+    let folder = Folder::with(&[]);
+    folder.plant("in.jsonl", 0..120, |_, _| {});
+    folder.plant("new.jsonl", 120..180, |number, row| match number {
         120 => row["label"] = json!("tools"),
         121 => *row = json!({"id": "torn", "text": "apple hammer eagle"}),
         _ => {}
     });
-    workspace.ok("nb fit in.jsonl -o nb.textem");
-    let mut browser = open(&workspace, "nb.textem new.jsonl");
+    folder.run("nb fit in.jsonl -o nb.textem");
+    let mut browser = open(&folder, "nb.textem new.jsonl");
     assert_eq!(browser.texts("#tiles .figure")[0], "98.3%");
     assert_eq!(browser.texts("#confusion td").iter().filter(|cell| !cell.is_empty()).count(), 4);
     assert_eq!(browser.text("#confusions .named"), "tools→fruit");
@@ -134,13 +135,13 @@ fn every_control_of_the_classifier_report_works() {
     browser.press("#threshold", "Home");
     assert!(browser.text("#coverage").contains("100.0% of the documents, and 98.3%"));
     browser.assert_sound();
-    reopen(&mut browser, &workspace, "nb.textem new.jsonl", PHONE);
+    reopen(&mut browser, &folder, "nb.textem new.jsonl", PHONE);
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn markup_appears_as_text() {
-    let workspace = Workspace::with_topics(|number, row| {
+    let folder = Folder::with_topics(|number, row| {
         append(row, MARKUP);
         row["id"] = json!(format!("{MARKUP}{number}"));
         row["label"] = json!(format!("{MARKUP}{}", row["label"].as_str().unwrap()));
@@ -151,26 +152,26 @@ fn markup_appears_as_text() {
         assert_eq!(browser.eval("[document.querySelectorAll('b').length, document.scripts.length]"), json!([0, 2]));
         browser.assert_sound();
     };
-    (0..3).for_each(|topic| drop(workspace.ok(&format!("lda rename lda.textem {topic}={MARKUP}{topic}"))));
-    let mut browser = open(&workspace, &format!("lda.textem in.jsonl --title {MARKUP}"));
+    (0..3).for_each(|topic| drop(folder.run(&format!("lda rename lda.textem {topic}={MARKUP}{topic}"))));
+    let mut browser = open(&folder, &format!("lda.textem in.jsonl --title {MARKUP}"));
     assert_eq!(browser.eval("document.title"), MARKUP);
     shows(&mut browser, &["h1", "#privacy", "#topic-name", "#topic-list", "#map", "#typical .text", "#typical bdi"]);
     shows(&mut browser, &["#column", "#column-matrix thead", "#column-chart"]);
 
-    workspace.ok("nb fit in.jsonl -o nb.textem");
-    workspace
-        .write("new.jsonl", &json!({"text": format!("apple {MARKUP}"), "label": format!("{MARKUP}birds")}).to_string());
-    reopen(&mut browser, &workspace, "nb.textem in.jsonl new.jsonl", PHONE);
+    folder.run("nb fit in.jsonl -o nb.textem");
+    folder
+        .write("new.jsonl", json!({"text": format!("apple {MARKUP}"), "label": format!("{MARKUP}birds")}).to_string());
+    reopen(&mut browser, &folder, "nb.textem in.jsonl new.jsonl", PHONE);
     shows(
         &mut browser,
         &["#class-table", "#class-name", "#confusion", "#least-certain .text", "#least-certain strong"],
     );
 
     // The words of a count format can be anything.
-    workspace.write("words.txt", &format!("{MARKUP}\nother\n"));
-    workspace.write("in.ldac", "2 0:5 1:1\n1 0:3\n");
-    workspace.ok("lda fit in.ldac --vocab words.txt -k 1 -o lda.textem");
-    reopen(&mut browser, &workspace, "lda.textem in.ldac --vocab words.txt", PHONE);
+    folder.write("words.txt", format!("{MARKUP}\nother\n"));
+    folder.write("in.ldac", "2 0:5 1:1\n1 0:3\n");
+    folder.run("lda fit in.ldac --vocab words.txt -k 1 -o lda.textem");
+    reopen(&mut browser, &folder, "lda.textem in.ldac --vocab words.txt", PHONE);
     browser.type_in("#search", "<b>");
     shows(&mut browser, &["#words", "#found", "#typical"]);
 }
@@ -178,29 +179,29 @@ fn markup_appears_as_text() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_thousand_topics_and_five_hundred_classes_stay_usable() {
-    let workspace = Workspace::with_topics(|number, row| append(row, &format!("word{}", number / 2)));
-    workspace.ok("lda fit in.jsonl -k 1000 -o lda.textem");
-    let mut browser = open(&workspace, "lda.textem in.jsonl");
+    let folder = Folder::with_topics(|number, row| append(row, &format!("word{}", number / 2)));
+    folder.run("lda fit in.jsonl -k 1000 -o lda.textem");
+    let mut browser = open(&folder, "lda.textem in.jsonl");
     assert_eq!([browser.texts("#map g").len(), browser.texts("#column-matrix tbody tr").len()], [1000, 30]);
     browser.click("#topic-list .flag");
     assert!(browser.text("#topic-flaw").starts_with("This topic") && browser.text("#lead").contains("flagged"));
     browser.assert_sound();
 
-    workspace.rows("in.jsonl", 0..1500, |number, row| {
+    folder.plant("in.jsonl", 0..1500, |number, row| {
         *row = json!({"label": format!("class {}", number % 500), "text": format!("own{} part{}", number % 500, number / 500)});
     });
-    workspace.ok("nb fit in.jsonl -o nb.textem");
-    reopen(&mut browser, &workspace, "nb.textem in.jsonl", PHONE);
+    folder.run("nb fit in.jsonl -o nb.textem");
+    reopen(&mut browser, &folder, "nb.textem in.jsonl", PHONE);
     assert_eq!([browser.texts("#class-table tbody tr").len(), browser.texts("#confusion td").len()], [500, 900]);
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn chinese_and_right_to_left_text_is_marked_and_keeps_its_direction() {
-    let workspace = Workspace::with_topics(|number, row| {
+    let folder = Folder::with_topics(|number, row| {
         row["text"] = json!(["学生在大学学习数学", "كرة القدم رياضة جميلة", "מזג האוויר חם היום"][number % 3]);
     });
-    let mut browser = open(&workspace, "lda.textem in.jsonl");
+    let mut browser = open(&folder, "lda.textem in.jsonl");
     for (word, direction) in [("大学", "ltr"), ("القدم", "rtl"), ("האוויר", "rtl")] {
         browser.type_in("#search", word);
         browser.click("#found .row");
@@ -213,15 +214,15 @@ fn chinese_and_right_to_left_text_is_marked_and_keeps_its_direction() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_page_cannot_reach_a_server_and_works_in_a_frame() {
-    let workspace = Workspace::with_topics(|_, _| {});
-    let mut browser = open(&workspace, "lda.textem in.jsonl");
-    let escaped = workspace.read("report.html").replace('&', "&amp;").replace('"', "&quot;");
-    workspace.write("notebook.html", &format!(r#"<!doctype html><main><iframe srcdoc="{escaped}"></iframe></main>"#));
-    browser.open(&workspace.path("notebook.html"), DESKTOP);
+    let folder = Folder::with_topics(|_, _| {});
+    let mut browser = open(&folder, "lda.textem in.jsonl");
+    let escaped = folder.read("report.html").replace('&', "&amp;").replace('"', "&quot;");
+    folder.write("notebook.html", format!(r#"<!doctype html><main><iframe srcdoc="{escaped}"></iframe></main>"#));
+    browser.open(&folder.path("notebook.html"), DESKTOP);
     assert_eq!(browser.eval("frames[0].document.querySelectorAll('#map g').length"), 3);
     assert_eq!(browser.problems, [""; 0]);
 
-    browser.open(&workspace.path("report.html"), DESKTOP);
+    browser.open(&folder.path("report.html"), DESKTOP);
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();
     let address = server.local_addr().unwrap();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::workspace::Workspace;
+use crate::common::Folder;
 
 fn each(list: &Value, field: &str) -> Vec<Value> {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
@@ -10,20 +10,19 @@ fn each(list: &Value, field: &str) -> Vec<Value> {
 
 /// The breakdowns by a column with these values, and standard error.
 fn by_column(value: impl Fn(usize) -> Value, flags: &str) -> (Value, String) {
-    let workspace = Workspace::with_topics(|number, row| row["when"] = value(number));
-    let (data, messages) = workspace.report(&format!("lda.textem in.jsonl --by WHEN{flags}"));
+    let folder = Folder::with_topics(|number, row| row["when"] = value(number));
+    let (data, messages) = folder.report(&format!("lda.textem in.jsonl --by WHEN{flags}"));
     (data["columns"]["by"].clone(), messages)
 }
 
 #[test]
 fn shares_by_column_are_the_means_of_what_infer_gives() {
-    let workspace =
-        Workspace::with_topics(|number, row| row["region"] = json!(["North", "north ", "", "South"][number % 4]));
-    let (data, _) = workspace.report("lda.textem in.jsonl");
+    let folder = Folder::with_topics(|number, row| row["region"] = json!(["North", "north ", "", "South"][number % 4]));
+    let (data, _) = folder.report("lda.textem in.jsonl");
     assert_eq!(each(&data["columns"]["by"], "name"), ["label", "region"]);
     let bins = &data["columns"]["by"][1]["bins"];
     assert_eq!(each(bins, "label"), ["North", "South", "(blank)"]);
-    let inferred = workspace.json_lines("lda infer lda.textem in.jsonl");
+    let inferred = folder.rows("lda infer lda.textem in.jsonl");
     for (bin, remainders) in [(0, &[0, 1][..]), (1, &[3]), (2, &[2])] {
         let rows: Vec<_> = (0..240).filter(|number| remainders.contains(&(number % 4))).collect();
         assert_eq!(bins[bin]["documents"], rows.len());
@@ -89,79 +88,79 @@ fn many_numbers_become_ranges_and_many_groups_are_capped() {
 #[test]
 fn no_text_leaves_out_text_ids_values_and_rare_words() {
     let filler: String = ('a'..='z').map(|letter| format!(" filler{letter}x")).collect();
-    let workspace = Workspace::with_topics(|number, row| {
+    let folder = Folder::with_topics(|number, row| {
         row["owner"] = json!(["owner-one", "owner-two"][number % 2]);
         let rare = if number < 2 { " zanzibar" } else { "" };
         row["text"] = json!(format!("{}{filler}{rare}", row["text"].as_str().unwrap()));
     });
     let secrets = ["case-", "owner-one", "banana banana", "zanzibar"];
     let found = || {
-        let page = workspace.read("report.html").replace(r#"",""#, "");
+        let page = folder.read("report.html").replace(r#"",""#, "");
         secrets.map(|secret| page.contains(secret))
     };
-    let (_, messages) = workspace.report("lda.textem in.jsonl");
+    let (_, messages) = folder.report("lda.textem in.jsonl");
     assert!(found() == [true; 4] && messages.contains("--no-text") && messages.contains("owner"), "{messages}");
-    workspace.report("lda.textem in.jsonl --no-text");
+    folder.report("lda.textem in.jsonl --no-text");
     assert_eq!(found(), [false; 4]);
-    workspace.report("lda.textem in.jsonl --no-text --by owner");
+    folder.report("lda.textem in.jsonl --no-text --by owner");
     assert_eq!(found(), [false, true, false, false]);
 
-    workspace.ok("nb fit in.jsonl -o nb.textem");
-    workspace.rows("new.jsonl", 300..330, |_, row| row["label"] = json!("owner-one"));
-    workspace.report("nb.textem new.jsonl");
+    folder.run("nb fit in.jsonl -o nb.textem");
+    folder.plant("new.jsonl", 300..330, |_, row| row["label"] = json!("owner-one"));
+    folder.report("nb.textem new.jsonl");
     assert_eq!(found()[..2], [true; 2]);
-    workspace.report("nb.textem new.jsonl --no-text");
+    folder.report("nb.textem new.jsonl --no-text");
     assert_eq!(found()[..3], [false; 3]);
 }
 
 #[test]
 fn rows_that_were_trained_on_never_inflate_a_score() {
     // These labels have nothing to do with the text, and a word of its own lets a model learn each by heart.
-    let workspace = Workspace::new();
-    workspace.rows("in.jsonl", 0..120, |number, row| {
+    let folder = Folder::with(&[]);
+    folder.plant("in.jsonl", 0..120, |number, row| {
         row["label"] = json!(["heads", "tails"][number / 6 % 2]);
         row["text"] = json!(format!("common word{number} word{number}"));
     });
-    workspace.ok("nb fit in.jsonl --min-documents 1 --method supervised -o nb.textem");
-    let (data, messages) = workspace.report("nb.textem in.jsonl");
+    folder.run("nb fit in.jsonl --min-documents 1 --method supervised -o nb.textem");
+    let (data, messages) = folder.report("nb.textem in.jsonl");
     assert!(data["scored"] == 0 && data["left_out"] == 120 && messages.contains("trained on them"), "{messages}");
 
-    workspace.ok("nb fit in.jsonl --min-documents 1 -o nb.textem");
-    let (data, _) = workspace.report("nb.textem in.jsonl");
+    folder.run("nb fit in.jsonl --min-documents 1 -o nb.textem");
+    let (data, _) = folder.report("nb.textem in.jsonl");
     assert!(data["held_out"] == 120 && data["accuracy"].as_f64().unwrap() < 0.7, "{}", data["accuracy"]);
-    assert_eq!(data["accuracy"], workspace.json_lines("nb eval nb.textem in.jsonl")[0]["accuracy"]);
+    assert_eq!(data["accuracy"], folder.rows("nb eval nb.textem in.jsonl")[0]["accuracy"]);
 }
 
 #[test]
 fn standard_input_and_any_thread_count_give_the_same_page() {
-    let workspace = Workspace::with_topics(|_, _| {});
-    workspace.rows("in.jsonl", 0..3000, |_, _| {});
-    workspace.report("lda.textem in.jsonl --threads 1");
-    let piped = workspace.run("report lda.textem - --threads 3 -o -", &workspace.read("in.jsonl"));
-    assert!(piped.stdout == workspace.read("report.html").as_bytes());
+    let folder = Folder::with_topics(|_, _| {});
+    folder.plant("in.jsonl", 0..3000, |_, _| {});
+    folder.report("lda.textem in.jsonl --threads 1");
+    let piped = folder.run_with("report lda.textem - --threads 3 -o -", &folder.read("in.jsonl"), 0);
+    assert!(piped.0 == folder.read("report.html"));
 }
 
 #[test]
 fn a_page_on_fifty_thousand_documents_is_under_five_megabytes() {
-    let workspace = Workspace::new();
+    let folder = Folder::with(&[]);
     let edit = |number: usize, row: &mut Value| {
         let own: String = (0..8).map(|place| format!(" word{}", (4 * number + place) % 60_000)).collect();
         row["text"] = json!(row["label"].as_str().unwrap().to_owned() + &own);
         row["shop"] = json!(format!("shop {}", number % 5000));
     };
-    workspace.rows("in.jsonl", 0..50_000, edit);
-    workspace.ok("lda fit in.jsonl -k 10 -o lda.textem");
-    let (data, _) = workspace.report("lda.textem in.jsonl");
+    folder.plant("in.jsonl", 0..50_000, edit);
+    folder.run("lda fit in.jsonl -k 10 -o lda.textem");
+    let (data, _) = folder.report("lda.textem in.jsonl");
     assert_eq!((&data["documents"], &data["vocabulary"]), (&json!(50_000), &json!(60_003)));
-    assert!(workspace.read("report.html").len() < 5_000_000);
+    assert!(folder.read("report.html").len() < 5_000_000);
 }
 
 #[test]
 fn mistakes_get_an_error_and_leave_the_files_alone() {
-    let workspace = Workspace::with_topics(|_, _| {});
-    workspace.ok("nb fit in.jsonl -o nb.textem");
-    workspace.write("empty.csv", "id,text\n");
-    workspace.write("report.html", "old");
+    let folder = Folder::with_topics(|_, _| {});
+    folder.run("nb fit in.jsonl -o nb.textem");
+    folder.write("empty.csv", "id,text\n");
+    folder.write("report.html", "old");
     for (arguments, code, message) in [
         ("lda.textem in.jsonl --by region -o report.html", 1, "no column \"region\""),
         ("lda.textem in.jsonl --no-text --by text -o report.html", 1, "holds text"),
@@ -173,9 +172,7 @@ fn mistakes_get_an_error_and_leave_the_files_alone() {
         ("lda.textem in.jsonl -o in.jsonl", 2, "also an input"),
         ("lda.textem in.jsonl -o lda.textem", 2, "also an input"),
     ] {
-        let output = workspace.run(&format!("report {arguments}"), "");
-        let messages = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(code) && messages.contains(message), "{arguments}: {messages}");
+        folder.says(&format!("report {arguments}"), code, message);
     }
-    assert_eq!(workspace.read("report.html"), "old");
+    assert_eq!(folder.read("report.html"), "old");
 }

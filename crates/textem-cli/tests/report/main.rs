@@ -4,5 +4,7 @@
 mod browser;
 #[cfg(unix)]
 mod clicks;
+#[path = "../common/mod.rs"]
+mod common;
 mod content;
-mod workspace;
+mod planted;

@@ -12,13 +12,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let has_browser = works(&std::env::var("CHROMIUM").unwrap_or("chromium".into()), &["--version"])
-        && works("chromedriver", &["--version"]);
+    let has_browser = works(&std::env::var("CHROMIUM").unwrap_or("chromium".into()), &["--version"]);
     let has_python = Python::find().is_some();
-    ensure!(
-        !args.all || has_browser && has_python,
-        "--all needs chromium, chromedriver and Python 3.10 or later on PATH"
-    );
+    ensure!(!args.all || has_browser && has_python, "--all needs chromium and Python 3.10 or later on PATH");
 
     let mut rust = cargo("test --workspace --exclude textem-py --exclude xtask");
     tools::run(if has_browser { rust.args(["--", "--include-ignored"]) } else { &mut rust })?;
@@ -28,7 +24,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         eprintln!("Skipped the Python tests: they need Python 3.10 or later, with venv.");
     }
     if !has_browser {
-        eprintln!("Skipped the browser tests: they need chromium and chromedriver.");
+        eprintln!("Skipped the browser tests: they need chromium on PATH.");
     }
     Ok(())
 }

@@ -29,6 +29,8 @@ fn words_stay_whole_and_have_one_form() {
         ("ＡＢＣ ﬁnal Sil\u{ad}ben İstanbul", "abc final silben istanbul"),
         ("м'яч ΟΔΟΣ", "м'яч οδος"),
         ("great👍🏽👍 “really”…", "great 👍 👍 really"),
+        ("one<br /><BR>caf&eacute; &amp; <a href=\"x y\">don&#39;t</a> &lt;b&gt;", "one café don't"),
+        ("x <a or b> R&D <name@example.org>", "x a or b r d name example org"),
         ("iPhone手机", "iphone 手机"),
     ] {
         assert_eq!(tokens(text).join(" "), expected);

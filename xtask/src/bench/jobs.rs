@@ -74,7 +74,7 @@ pub(super) fn time_all(
     if case.has_labels {
         let corpus = build(&textem_nb::text_settings())?;
         report("NbParams::fit", fastest(|| Ok(NbParams::default().check()?.fit(&corpus, &job)?))?.0, None);
-        report("NaiveBayes::load", fastest(|| Ok(NaiveBayes::load(&folder.join("nb.textem"))?))?.0, None);
+        report("NaiveBayes::load", fastest(|| Ok(NaiveBayes::load(folder.join("nb.textem"))?))?.0, None);
     }
     Ok(())
 }

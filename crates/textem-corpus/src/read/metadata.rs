@@ -10,13 +10,15 @@ use super::table::{Table, find_column};
 use crate::error::quoted;
 use crate::{Cell, Error, LabelUse, ReadOptions, Record, Result, class_key};
 
+type Columns = Arc<[String]>;
+
 pub(super) struct Metadata {
     path: PathBuf,
     columns: Vec<String>,
     label: Option<usize>,
     rows: HashMap<String, Vec<Cell>>,
     /// The columns of the last record, and those with the metadata's after them.
-    joined: Option<(Option<Arc<[String]>>, Arc<[String]>)>,
+    joined: Option<(Option<Columns>, Columns)>,
     unmatched: usize,
     first_unmatched: String,
 }

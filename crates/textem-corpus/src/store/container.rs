@@ -57,10 +57,13 @@ fn checksum<'a, D: Iterator<Item = &'a [u8]>>(
     hasher.finalize()
 }
 
+/// A tensor's data, in order.
+type Pieces<'a> = Vec<Cow<'a, [u8]>>;
+
 /// A container being put together. It borrows its tensors, and the same content always gives the same bytes.
 pub struct ContainerWriter<'a> {
     kind: &'a str,
-    tensors: BTreeMap<&'a str, (TensorInfo, Vec<Cow<'a, [u8]>>)>,
+    tensors: BTreeMap<&'a str, (TensorInfo, Pieces<'a>)>,
 }
 
 impl<'a> ContainerWriter<'a> {
@@ -86,7 +89,7 @@ impl<'a> ContainerWriter<'a> {
         self.add::<u8>(name, vec![json.len()], vec![json.into()]);
     }
 
-    fn add<T: Element>(&mut self, name: &'a str, shape: Vec<usize>, pieces: Vec<Cow<'a, [u8]>>) {
+    fn add<T: Element>(&mut self, name: &'a str, shape: Vec<usize>, pieces: Pieces<'a>) {
         self.tensors.insert(name, (TensorInfo { dtype: T::DTYPE, shape, data_offsets: (0, 0) }, pieces));
     }
 

@@ -2,6 +2,7 @@
 
 mod filter;
 mod function_words;
+mod markup;
 mod scan;
 mod settings;
 mod tokenizer;

@@ -8,7 +8,7 @@ use crate::{Error, Result, Tokenizer};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tokens {
-    /// Runs of letters, digits and marks, and emoji. Scripts without spaces are split by dictionary.
+    /// Runs of letters, digits and marks, and emoji, outside HTML tags. Scripts without spaces are split by dictionary.
     #[default]
     Words,
     /// Whatever stands between white space, for text that is split already.

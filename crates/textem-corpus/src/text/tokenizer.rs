@@ -9,6 +9,7 @@ use regex::Regex;
 use rust_stemmers::Stemmer;
 
 use super::function_words::Language;
+use super::markup::without_html;
 use super::scan::{is_han, scan};
 use super::{Filter, TextSettings, Tokens};
 use crate::vocabulary::Key;
@@ -130,6 +131,7 @@ impl Tokenizer {
 
     #[inline(always)]
     fn words(&self, text: &str, buffer: &mut String, mut emit: impl FnMut(Key<'_>)) {
+        let text = &*if self.pattern.is_none() { without_html(text) } else { text.into() };
         buffer.clear();
         if text.is_ascii() {
             buffer.push_str(text);

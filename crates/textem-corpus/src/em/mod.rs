@@ -48,6 +48,11 @@ pub trait Method: Serialize + DeserializeOwned + Send + Sync {
         true
     }
 
+    /// Lends the method to `send`, without what only [`Method::maximize`] reads, which need not travel to workers.
+    fn for_workers<T>(&mut self, send: impl FnOnce(&Self) -> T) -> T {
+        send(self)
+    }
+
     /// Adds a batch to the statistics.
     fn expect(&self, batch: Batch<'_>, state: &mut [Self::Real], statistics: &mut Statistics<Self::Real>);
 

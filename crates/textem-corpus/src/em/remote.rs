@@ -51,8 +51,10 @@ pub fn merge<T: Real>(parts: &[&[u8]]) -> Result<Vec<u8>> {
     Ok(encode(&total))
 }
 
-pub(super) fn pass<M: Method>(cluster: &dyn Cluster, method: &M, pass: usize) -> Result<Statistics<M::Real>> {
-    decode(&cluster.expect(M::NAME, encode(method), pass)?)
+pub(super) fn pass<M: Method>(cluster: &dyn Cluster, method: &mut M, pass: usize) -> Result<Statistics<M::Real>> {
+    // With no state every pass is a first one, so the cluster need not be able to repeat the earlier ones.
+    let pass = if method.state_width() == 0 { 0 } else { pass };
+    decode(&cluster.expect(M::NAME, method.for_workers(encode), pass)?)
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -170,6 +170,13 @@ impl em::Method for Collapsed {
         self.schedule.visits(block)
     }
 
+    fn for_workers<T>(&mut self, send: impl FnOnce(&Self) -> T) -> T {
+        let previous = std::mem::replace(&mut self.previous, Table::zeros(0, 1));
+        let sent = send(self);
+        self.previous = previous;
+        sent
+    }
+
     fn expect(&self, batch: Batch<'_>, states: &mut [f32], statistics: &mut Statistics<f32>) {
         let Self { counts: table, priors, schedule, .. } = self;
         let (alpha, inverse_totals) = (padded(&priors.alpha), inverse_totals(&self.totals, table.rows(), priors.eta));

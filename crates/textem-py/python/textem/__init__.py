@@ -1,0 +1,41 @@
+"""Naive Bayes from few labels, and LDA topics, as scikit-learn estimators that take raw text."""
+
+from importlib import import_module
+
+from ._textem import VERSION as __version__
+
+__all__ = [
+    "LDA",
+    "Estimate",
+    "Evaluation",
+    "Explanation",
+    "NaiveBayes",
+    "Report",
+    "Trial",
+    "Vectorizer",
+    "__version__",
+    "load",
+]
+
+# Each name is imported on first use, since scikit-learn takes a second to load and the command does not need it.
+_HOMES = {"LDA": "._lda", "NaiveBayes": "._nb", "Vectorizer": "._vectorizer", "load": "._load"}
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._lda import LDA
+    from ._load import load
+    from ._nb import NaiveBayes
+    from ._results import Estimate, Evaluation, Explanation, Report, Trial
+    from ._vectorizer import Vectorizer
+else:
+
+    def __getattr__(name):
+        if name == "dask":
+            return import_module(".dask", __name__)
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(_HOMES.get(name, "._results"), __name__), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

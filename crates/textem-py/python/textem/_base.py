@@ -1,0 +1,159 @@
+"""What the estimators share. The native module reads their parameters by name."""
+
+import warnings
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_non_negative, validate_data
+
+from . import _textem
+from ._inputs import Counts, Documents, as_list, texts_of
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class TextEstimator(BaseEstimator):
+    """The text settings, and the resources of a job. `docs/python.md` describes each."""
+
+    lowercase: bool = True
+    fold_accents: bool = False
+    stem: bool = False
+    pairs: bool = False
+    characters: bool = False
+    token_pattern: str | None = None
+    find_phrases: bool = False
+    phrases: Collection[str] | None = None
+    languages: str | Collection[str] | None = None
+    drop_function_words: bool = False
+    drop_numbers: bool = False
+    stop_words: Collection[str] | None = None
+    min_length: int = 1
+    min_documents: int | None = None
+    max_share: float = 1.0
+    max_words: int | None = None
+    n_jobs: int | None = None
+    max_memory: int | str | None = None
+    verbose: bool | int = False
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_model" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        return tags
+
+    def _require_fit(self) -> None:
+        if "_model" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
+
+    def _forget(self, *attributes: str) -> None:
+        """Drops attributes of an earlier fit."""
+        for attribute in attributes:
+            self.__dict__.pop(attribute, None)
+
+    def _word_lists(self) -> tuple[list[str], list[str] | None, list[str]]:
+        """The phrases, the languages and the stop words."""
+        if isinstance(self.stop_words, str):
+            raise ValueError(
+                f"stop_words takes a list of words, got {self.stop_words!r}; "
+                "for a language's own list, set drop_function_words=True"
+            )
+        if isinstance(self.phrases, str):
+            raise ValueError(f"phrases takes a list such as ['new_york'], got {self.phrases!r}")
+        languages = self.languages.split(",") if isinstance(self.languages, str) else self.languages
+        return _words(self.phrases), None if languages is None else _words(languages), _words(self.stop_words)
+
+
+def _words(words: Collection[str] | None) -> list[str]:
+    """A set has no order of its own, and a model's bytes must not depend on one."""
+    return [] if words is None else sorted(words) if isinstance(words, set | frozenset) else as_list(words)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Model(TextEstimator):
+    """An estimator that takes texts or counts, and is saved as a `.textem` file."""
+
+    seed_words: Mapping[Any, str | Collection[str]] | None = None
+    random_state: int | np.random.RandomState | np.random.Generator | None = None
+    checkpoint: str | PathLike[str] | None = None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the file that `textem.load` and the `textem` command read. A failure leaves an older file whole."""
+        self._native.save(path)
+
+    @property
+    def words_(self) -> NDArray[np.object_]:
+        """The vocabulary, in the order of every table's columns. Counts without names have their column numbers."""
+        return np.array(self._native.words.list(), object)
+
+    @property
+    def _native(self) -> _textem.Topics | _textem.Classifier:
+        raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+    def _seed(self) -> int:
+        state = self.random_state
+        if isinstance(state, np.random.RandomState | np.random.Generator):
+            return int.from_bytes(state.bytes(8), "little")
+        if state is None or (isinstance(state, Integral) and 0 <= int(state) < 2**64):
+            return int(state or 0)
+        raise ValueError(f"random_state must be None, a whole number from 0 or a NumPy generator, got {state!r}")
+
+    def _seed_words(self) -> list[tuple[str, list[str]]]:
+        if not isinstance(self.seed_words, Mapping | None):
+            raise ValueError("seed_words takes a mapping, such as {'billing': ['invoice', 'refund']}")
+        groups = (self.seed_words or {}).items()
+        return [(str(name), words.split() if isinstance(words, str) else _words(words)) for name, words in groups]
+
+    def _training_documents(self, X: Any, vocabulary: Iterable[str] | None) -> Documents:
+        """Reads the input of a new fit. A matrix's words are the `vocabulary`, or else a data frame's columns."""
+        self._forget("_model", "_columns", "n_features_in_", "feature_names_in_")
+        if (texts := texts_of(X)) is not None:
+            if vocabulary is not None:
+                raise ValueError("vocabulary names the columns of a matrix of counts, but X holds texts")
+            return texts
+        matrix = self._matrix(X, reset=True)
+        words = getattr(self, "feature_names_in_", None) if vocabulary is None else vocabulary
+        if isinstance(words, Mapping):
+            words = sorted(words, key=words.__getitem__)
+        if words is not None:
+            self._columns = as_list(words)
+            if len(self._columns) != matrix.shape[1]:
+                raise ValueError(f"the vocabulary has {len(self._columns)} words, but X has {matrix.shape[1]} columns")
+        return Counts.of(matrix, vars(self).get("_columns"))
+
+    def _documents(self, X: Any) -> Documents:
+        """Reads the input of a fitted model."""
+        self._require_fit()
+        texts = texts_of(X)
+        return Counts.of(self._matrix(X, reset=False), vars(self).get("_columns")) if texts is None else texts
+
+    def _matrix(self, X: Any, *, reset: bool) -> Any:
+        try:
+            matrix = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=[np.float32, np.float64, np.int64])
+        except ValueError as error:
+            if "could not convert string" not in str(error):
+                raise
+            raise ValueError(
+                f"{error}. Pass one column of texts, or a matrix of counts; join lists of tokens with spaces"
+            ) from None
+        check_non_negative(matrix, type(self).__name__)
+        return matrix
+
+    def _accept(self, words: _textem.Words, notes: Iterable[str]) -> None:
+        """Ends a fit: passes its notes on, and keeps a matrix's words only if they are not the model's own."""
+        if "_columns" in vars(self) and self._columns == words.list():
+            del self._columns
+        for note in notes:
+            warnings.warn(note, stacklevel=4)

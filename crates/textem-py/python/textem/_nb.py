@@ -1,0 +1,190 @@
+"""Classes."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin, clone
+
+from . import _textem
+from ._base import Model
+from ._inputs import UNLABELED, Documents, Label, Labels, length
+from ._results import Estimate, Explanation, Report
+
+if TYPE_CHECKING:
+    from ._cluster import Cluster
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class NaiveBayes(ClassifierMixin, Model):
+    """Sorts texts or counts into classes, from a few labeled rows and many unlabeled ones.
+
+    A row is unlabeled if its label is None, NaN, blank or `unlabeled`, which is -1 as in scikit-learn. `seed_words`
+    gives words that stand for classes, with or without labels. The default method has nothing to tune. The textbook
+    methods, "em" and "supervised", take `alpha` and `cutoff`, and "em" also `max_iter`, `tol` and `unlabeled_weight`.
+
+    >>> texts = ["the invoice was charged twice", "the app crashes", "refund the invoice", "crashes and freezes"]
+    >>> NaiveBayes().fit(texts, ["billing", "bug", None, None]).predict(["Refund?"]).tolist()
+    ['billing']
+    """
+
+    method: Literal["auto", "em", "supervised"] = "auto"
+    unlabeled: Label | None = -1
+    alpha: float = 1.0
+    cutoff: float | None = -10.0
+    max_iter: int = 50
+    tol: float = 0.01
+    unlabeled_weight: float = 1.0
+    characters: bool = True
+
+    def fit(self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None) -> "NaiveBayes":
+        """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words."""
+        documents = self._training_documents(X, vocabulary)
+        return self._fit(documents, self._labels(y, documents))
+
+    def partial_fit(
+        self, X: Any, y: Any = None, classes: Any = None, *, vocabulary: Iterable[str] | None = None
+    ) -> "NaiveBayes":
+        """Takes in new rows without the old ones. They may add classes, and texts may add words.
+
+        `classes` lists classes that have no row yet.
+        """
+        declared = [] if classes is None else self._unmarked(Labels.of(classes)).values
+        if not self.__sklearn_is_fitted__():
+            documents = self._training_documents(X, vocabulary)
+            return self._fit(documents, self._labels(y, documents), declared)
+        documents = self._documents(X)
+        labels = self._labels(y, documents).without_marker(self._marker)
+        model, notes, passes = self._model.update(self, documents, labels, declared)
+        return self._take(model, notes, passes, [*self.classes_.tolist(), *labels.values, *declared])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each document's likeliest class, in the labels' own type."""
+        documents = self._documents(X)
+        return self.classes_[self._model.predict(self, documents, self._order)]
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each document's probabilities, in the order of `classes_`. With no known word, they are the class shares."""
+        documents = self._documents(X)
+        return self._model.probabilities(self, documents, self._order, False)
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1."""
+        documents = self._documents(X)
+        return self._model.probabilities(self, documents, self._order, True)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the rows that have a label."""
+        documents = self._documents(X)
+        labels = self._labels(y, documents).without_marker(self._marker)
+        if not (labeled := labels.codes != UNLABELED).any():
+            raise ValueError("no row has a label to score")
+        given = np.array([self._model.class_of(label) for label in labels.values])[labels.codes[labeled]]
+        predicted = np.array(self._order)[self._model.predict(self, documents, self._order)][labeled]
+        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+        return float(np.average(given == predicted, weights=weights))
+
+    def explain(self, X: Any, label: Label | None = None) -> list[Explanation]:
+        """For each document, the words behind its score in the class `label`, or by default in its likeliest."""
+        documents = self._documents(X)
+        wanted = None if label is None else self._model.class_of(np.asarray(label).item())
+        if wanted is None and label is not None:
+            raise ValueError(f"the model has no class {label!r}")
+        names = dict(zip(self._order, self.classes_.tolist(), strict=True))
+        return [Explanation(names[row[0]], *row[1:]) for row in self._model.explain(self, documents, wanted)]
+
+    def top_words(self, n: int = 10) -> dict[Any, list[tuple[str, float]]]:
+        """For each class, the words that most set it apart, with their weights."""
+        words = self._native.top_words(self, n)
+        return {label: words[place] for label, place in zip(self.classes_.tolist(), self._order, strict=True)}
+
+    def suggest(self, X: Any, y: Any = None, n: int = 20) -> NDArray[np.intp]:
+        """The positions of up to `n` unlabeled rows that are most worth labeling, the best first.
+
+        It works before any fit too, and then picks typical and varied rows.
+        """
+        fitted = self.__sklearn_is_fitted__()
+        documents = self._documents(X) if fitted else clone(self)._training_documents(X, None)
+        labels = self._labels(y, documents).without_marker(self._marker if fitted else self.unlabeled)
+        return np.array(
+            _textem.Classifier.suggest(self, self._model if fitted else None, documents, labels, n), np.intp
+        )
+
+    def report(self, X: Any, y: Any = None, *, title: str | None = None, excerpts: bool = True) -> Report:
+        """A page that shows the classifier on these documents, and quotes some unless `excerpts` is false."""
+        documents = self._documents(X)
+        labels = self._labels(y, documents).without_marker(self._marker)
+        return Report._of(*_textem.classifier_report(self, self._model, documents, labels, title, excerpts))
+
+    @property
+    def coef_(self) -> NDArray[np.float64]:
+        """Classes × words: each word's weight in each class. For the textbook methods it is ln P(word | class)."""
+        model = self._native
+        return np.array([model.word_weights(place) for place in self._order])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # That bar is set on Gaussian blobs, which are not counts; MultinomialNB has the same tag.
+        tags.classifier_tags.poor_score = True
+        return tags
+
+    @property
+    def _native(self) -> _textem.Classifier:
+        self._require_fit()
+        return self._model
+
+    @property
+    def _marker(self) -> Label | None:
+        """What means "no label" to the fitted model: never one of its classes."""
+        return None if self.unlabeled is None or self._model.class_of(self.unlabeled) is not None else self.unlabeled
+
+    @classmethod
+    def _around(cls, model: _textem.Classifier) -> "NaiveBayes":
+        estimator = cls(**model.parameters(), **model.words.parameters())
+        if model.words.is_numbered():
+            estimator.n_features_in_ = len(model.words)
+        return estimator._take(model, [], 0, [])
+
+    def _labels(self, y: Any, documents: Documents) -> Labels:
+        if y is None:
+            return Labels.none()
+        labels = Labels.of(y)
+        if len(labels.codes) != length(documents):
+            raise ValueError(
+                f"Found input variables with inconsistent numbers of samples: {length(documents)} documents and "
+                f"{len(labels.codes)} labels. Give None for each row that has no label"
+            )
+        return labels
+
+    def _unmarked(self, labels: Labels) -> Labels:
+        """-1 and 1 alone are two classes, as they are to an SVM, since one class could not be fitted."""
+        if self.unlabeled == -1 and set(labels.values) == {-1, 1} and not self.seed_words:
+            warnings.warn("the only labels are -1 and 1, so -1 is a class; set unlabeled=None to say so", stacklevel=4)
+            return labels
+        return labels.without_marker(self.unlabeled)
+
+    def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = ()) -> "NaiveBayes":
+        if not len(labels.codes) and not self.seed_words:
+            raise ValueError("NaiveBayes requires y to be passed, but the target y is None; give labels or seed_words")
+        declared = [*declared, *Labels.of(list(self.seed_words or ())).values]
+        if self.unlabeled not in declared:
+            labels = labels.without_marker(self.unlabeled) if declared else self._unmarked(labels)
+        return self._take(*_textem.Classifier.fit(self, source, labels, declared), [*labels.values, *declared])
+
+    def _take(self, model: _textem.Classifier, notes: list[str], passes: int, given: list[Label]) -> "NaiveBayes":
+        # Classes are spelled as they were given, and sorted as `numpy.unique` would, which metrics rely on.
+        spellings, known = {model.class_of(label): label for label in given}, set(given)
+        names = [name if name in known else spellings.get(place, name) for place, name in enumerate(model.classes)]
+        self._model: _textem.Classifier = model
+        self._order = sorted(range(len(names)), key=lambda place: (isinstance(names[place], str), names[place]))
+        texts = any(isinstance(name, str) for name in names)
+        self.classes_: NDArray[Any] = np.array([names[place] for place in self._order], object if texts else None)
+        self.n_iter_ = max(passes, 1)
+        self.class_count_ = np.array(model.class_sizes)[self._order]
+        self.class_prior_ = np.array(model.prior)[self._order]
+        self.estimate_ = None if model.estimate is None else Estimate(*model.estimate)
+        self._accept(model.words, notes)
+        return self

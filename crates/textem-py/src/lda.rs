@@ -1,0 +1,195 @@
+//! The model inside `textem.LDA`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use textem_corpus::{Container, Corpus};
+use textem_lda::{EvalParams, LdaFit, LdaModel, LdaParams, Method, Origin, VemParams};
+
+use crate::documents::{Documents, Labels, Source};
+use crate::error::{Error, Result, reworded};
+use crate::lexicon::Words;
+use crate::run::Run;
+use crate::settings::{seed, seed_words, setting, text_settings};
+
+/// The model and its warnings.
+type Fitted = (Topics, Vec<String>);
+/// Topics, perplexity, NPMI, diversity, stability, and whether it is the best.
+type Trial = (usize, f64, f64, f64, Option<f64>, bool);
+/// NPMI, UMass, UCI and C_V.
+type Coherence = [f64; 4];
+
+#[pyclass(frozen, module = "textem._textem")]
+pub struct Topics(pub LdaModel);
+
+impl Topics {
+    pub fn open(py: Python<'_>, file: &Container) -> Result<Self> {
+        Run::default().run(py, |_, _| Ok(Self::ready(LdaModel::from_container(file)?)))
+    }
+
+    /// Builds what inference makes on first use, while a pool is at hand.
+    fn ready(model: LdaModel) -> Self {
+        model.infer_text("");
+        Self(model)
+    }
+
+    fn finish(fit: LdaFit, run: &Run) -> Result<Fitted> {
+        run.remove_checkpoint()?;
+        let warnings = fit.warnings().iter().map(reworded).collect();
+        Ok((Self::ready(fit.into_model()), warnings))
+    }
+}
+
+fn params(estimator: &Bound<'_, PyAny>, topics: usize) -> Result<LdaParams> {
+    let (epochs, tolerance): (Option<usize>, Option<f64>) =
+        (setting(estimator, "max_iter")?, setting(estimator, "tol")?);
+    let method = match &*setting::<String>(estimator, "method")? {
+        "collapsed" if epochs.is_none() && tolerance.is_none() => Method::Collapsed,
+        "collapsed" => return Err(Error::value("max_iter and tol need method='vem'; the default method takes effort")),
+        "vem" => {
+            let defaults = VemParams::default();
+            let (epochs, tolerance) = (epochs.unwrap_or(defaults.epochs), tolerance.unwrap_or(defaults.tolerance));
+            Method::Vem(VemParams { epochs, tolerance, ..defaults })
+        }
+        other => return Err(Error::value(format!("the method must be collapsed or vem, got {other:?}"))),
+    };
+    Ok(LdaParams {
+        method,
+        seed: seed(estimator)?,
+        effort: setting(estimator, "effort")?,
+        alpha: setting(estimator, "doc_topic_prior")?,
+        learn_alpha: setting(estimator, "learn_doc_topic_prior")?,
+        eta: setting(estimator, "topic_word_prior")?,
+        seeds: seed_words(estimator)?,
+        ..LdaParams::new(topics)
+    })
+}
+
+#[pymethods]
+impl Topics {
+    #[new]
+    fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
+        Self::open(py, &Container::from_bytes(bytes)?)
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> (Vec<u8>,) {
+        (py.detach(|| self.0.to_bytes()),)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.save(path))?)
+    }
+
+    #[staticmethod]
+    fn fit(estimator: &Bound<'_, PyAny>, source: Source) -> Result<Fitted> {
+        let params = params(estimator, setting(estimator, "n_components")?)?.check()?;
+        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        run.run(estimator.py(), |job, caller| {
+            let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
+            Self::finish(params.fit_with(&corpus, job)?, &run)
+        })
+    }
+
+    #[staticmethod]
+    fn sweep(
+        estimator: &Bound<'_, PyAny>,
+        source: Source,
+        topics: Vec<usize>,
+        seeds: usize,
+    ) -> Result<(Fitted, Vec<Trial>)> {
+        let params = params(estimator, seed_words(estimator)?.len().max(1))?.check()?;
+        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        run.run(estimator.py(), |job, caller| {
+            let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
+            let sweep = params.sweep(&corpus, &topics, seeds, job)?;
+            let row = |trial: textem_lda::Trial| {
+                (trial.topics, trial.perplexity, trial.npmi, trial.diversity, trial.stability, trial.best)
+            };
+            Ok((Self::finish(sweep.fit, &run)?, sweep.trials.into_iter().map(row).collect()))
+        })
+    }
+
+    fn update(&self, estimator: &Bound<'_, PyAny>, documents: Documents) -> Result<Fitted> {
+        let run = Run::of_fit(estimator)?;
+        run.run(estimator.py(), |job, _| {
+            let corpus = Corpus::extend(documents.records(&Labels::default()), self.0.lexicon(), job)?;
+            Self::finish(self.0.update(&corpus, job)?, &run)
+        })
+    }
+
+    fn transform<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents) -> Result<Bound<'py, PyArray2<f64>>> {
+        let (model, topics) = (&self.0, self.0.topics());
+        let infer = |inferrer: &mut textem_lda::Inferrer<'_>, row: textem_corpus::Row<'_>, shares: &mut [f64]| {
+            let gamma = inferrer.gamma(row)?;
+            let total: f64 = gamma.iter().map(|&weight| f64::from(weight)).sum();
+            shares.iter_mut().zip(gamma).for_each(|(share, &weight)| *share = f64::from(weight) / total);
+            Ok(())
+        };
+        let shares = documents.map(estimator, (model.lexicon(), topics), || model.inferrer(), infer)?;
+        Ok(shares.into_pyarray(estimator.py()).reshape([documents.len(), topics])?)
+    }
+
+    /// Perplexity, diversity, each topic's coherence, and the top words that no document has.
+    fn evaluate(
+        &self,
+        estimator: &Bound<'_, PyAny>,
+        documents: Documents,
+        top_words: usize,
+        window: Option<usize>,
+    ) -> Result<(f64, f64, Vec<Coherence>, Vec<String>)> {
+        Run::of(estimator)?.run(estimator.py(), |job, _| {
+            let params = EvalParams { top_words, window, ..EvalParams::default() };
+            let scores = self.0.evaluate(documents.records(&Labels::default()), &params, job)?;
+            let topics = scores.topics.iter().map(|topic| [topic.npmi, topic.umass, topic.uci, topic.c_v]).collect();
+            Ok((scores.perplexity, self.0.diversity(), topics, scores.absent_words))
+        })
+    }
+
+    fn top_words(&self, py: Python<'_>, count: usize, relevance: f64) -> Vec<Vec<&str>> {
+        py.detach(|| self.0.words_of(self.0.top_word_ids(count.min(self.0.vocabulary().len()), relevance)))
+    }
+
+    /// N_wk + η, words × topics.
+    fn weights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let (model, words) = (&self.0, self.0.vocabulary().len());
+        let counts = (0..words as u32).flat_map(|word| model.word_counts(word));
+        PyArray1::from_iter(py, counts.map(|&count| f64::from(count) + model.eta())).reshape([words, model.topics()])
+    }
+
+    #[getter]
+    fn words(&self) -> Words {
+        Words(Arc::clone(self.0.lexicon()))
+    }
+
+    #[getter]
+    fn method(&self) -> &str {
+        if self.0.origin() == Origin::Vem { "vem" } else { "collapsed" }
+    }
+
+    #[getter]
+    fn alpha(&self) -> &[f64] {
+        self.0.alpha()
+    }
+
+    #[getter]
+    fn eta(&self) -> f64 {
+        self.0.eta()
+    }
+
+    #[getter]
+    fn shares(&self) -> Vec<f64> {
+        self.0.shares()
+    }
+
+    #[getter]
+    fn names(&self) -> Vec<Option<&str>> {
+        (0..self.0.topics()).map(|topic| self.0.name(topic)).collect()
+    }
+
+    #[getter]
+    fn convergence(&self) -> &[f64] {
+        self.0.convergence()
+    }
+}

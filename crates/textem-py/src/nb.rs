@@ -1,0 +1,246 @@
+//! The model inside `textem.NaiveBayes`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use textem_corpus::{Cell, Container, Corpus, Row, WordGroup};
+use textem_nb::{Fit, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
+
+use crate::documents::{Documents, Labels, Source, cell, label};
+use crate::error::{Error, Result, reworded};
+use crate::lexicon::Words;
+use crate::run::Run;
+use crate::settings::{seed, seed_words, setting, text_settings};
+
+/// The model, its warnings, and its passes over the corpus.
+type Fitted = (Classifier, Vec<String>, usize);
+type Weights<'a> = Vec<(&'a str, f64)>;
+/// The class, its probability, its score, the bias and the words.
+type Explanation<'a> = (usize, f64, f64, f64, Weights<'a>);
+
+#[pyclass(frozen, module = "textem._textem")]
+pub struct Classifier(pub NaiveBayes);
+
+impl Classifier {
+    pub fn open(py: Python<'_>, file: &Container) -> Result<Self> {
+        Run::default().run(py, |_, _| Ok(Self(NaiveBayes::from_container(file)?)))
+    }
+
+    fn finish(fit: Fit, corpus: &Corpus, run: &Run) -> Result<Fitted> {
+        // A fit that made no pass has not checked that the file is its own.
+        if !fit.history.is_empty() {
+            run.remove_checkpoint()?;
+        }
+        let warnings = corpus.labels().notes().iter().chain(&fit.warnings).map(reworded).collect();
+        Ok((Self(fit.model), warnings, fit.history.len()))
+    }
+
+    /// Has `fill` turn each document's prediction into `width` values.
+    fn map<T: Clone + Default + Send>(
+        &self,
+        estimator: &Bound<'_, PyAny>,
+        (documents, width): (&Documents, usize),
+        fill: impl Fn(Prediction, &mut [T]) + Sync,
+    ) -> Result<Vec<T>> {
+        let predict =
+            |(): &mut (), row: Row<'_>, values: &mut [T]| Ok(self.0.predict(row).map(|made| fill(made, values))?);
+        documents.map(estimator, (self.0.lexicon(), width), || (), predict)
+    }
+}
+
+fn params(estimator: &Bound<'_, PyAny>) -> Result<NbParams> {
+    let params = NbParams {
+        method: setting::<String>(estimator, "method")?.parse()?,
+        seed: seed(estimator)?,
+        smoothing: setting(estimator, "alpha")?,
+        cutoff: setting(estimator, "cutoff")?,
+        max_iterations: setting(estimator, "max_iter")?,
+        tolerance: setting(estimator, "tol")?,
+        unlabeled_weight: setting(estimator, "unlabeled_weight")?,
+    };
+    if params.method == textem_nb::Method::Auto && params != (NbParams { seed: params.seed, ..NbParams::default() }) {
+        return Err(Error::value("alpha, cutoff, max_iter, tol and unlabeled_weight need method='em' or 'supervised'"));
+    }
+    Ok(params)
+}
+
+/// The corpus's labels, the `declared` classes that it lacks, and the seed words.
+fn targets(corpus: &Corpus, declared: &[Cell], words: &[WordGroup]) -> Targets {
+    let mut targets = Targets::of(corpus);
+    declared.iter().for_each(|class| _ = targets.class(class));
+    targets.with_words(words)
+}
+
+fn cells(labels: &[Bound<'_, PyAny>]) -> PyResult<Vec<Cell>> {
+    labels.iter().map(cell).collect()
+}
+
+fn weights(words: Vec<WordWeight<'_>>) -> Weights<'_> {
+    words.into_iter().map(|word| (word.word, word.weight)).collect()
+}
+
+#[pymethods]
+impl Classifier {
+    #[new]
+    fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
+        Self::open(py, &Container::from_bytes(bytes)?)
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> (Vec<u8>,) {
+        (py.detach(|| self.0.to_bytes()),)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.save(path))?)
+    }
+
+    #[staticmethod]
+    fn fit(
+        estimator: &Bound<'_, PyAny>,
+        source: Source,
+        labels: Labels,
+        declared: Vec<Bound<'_, PyAny>>,
+    ) -> Result<Fitted> {
+        let (params, declared, words) = (params(estimator)?.check()?, cells(&declared)?, seed_words(estimator)?);
+        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        run.run(estimator.py(), |job, caller| {
+            let corpus = source.corpus(&labels, &settings, job, caller)?;
+            Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words), job)?, &corpus, &run)
+        })
+    }
+
+    fn update(
+        &self,
+        estimator: &Bound<'_, PyAny>,
+        documents: Documents,
+        labels: Labels,
+        declared: Vec<Bound<'_, PyAny>>,
+    ) -> Result<Fitted> {
+        let (declared, run) = (cells(&declared)?, Run::of_fit(estimator)?);
+        run.run(estimator.py(), |job, _| {
+            let corpus = Corpus::extend(documents.records(&labels), self.0.lexicon(), job)?;
+            Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]), job)?, &corpus, &run)
+        })
+    }
+
+    /// Each document's likeliest class, as a place in `order`. Of equals it is the first there.
+    fn predict<'py>(
+        &self,
+        estimator: &Bound<'py, PyAny>,
+        documents: Documents,
+        order: Vec<usize>,
+    ) -> Result<Bound<'py, PyArray1<isize>>> {
+        let places = self.map(estimator, (&documents, 1), |prediction, place| {
+            let best = prediction.scores[prediction.class()];
+            place[0] = order.iter().position(|&class| prediction.scores[class] == best).unwrap_or(0) as isize;
+        })?;
+        Ok(places.into_pyarray(estimator.py()))
+    }
+
+    /// Each document's probabilities, or their logs, for the classes in `order`.
+    fn probabilities<'py>(
+        &self,
+        estimator: &Bound<'py, PyAny>,
+        documents: Documents,
+        order: Vec<usize>,
+        log: bool,
+    ) -> Result<Bound<'py, PyArray2<f64>>> {
+        let values = self.map(estimator, (&documents, order.len()), |prediction, row| {
+            let values = if log { prediction.log_probabilities() } else { prediction.probabilities };
+            row.iter_mut().zip(&order).for_each(|(value, &class)| *value = values[class]);
+        })?;
+        Ok(values.into_pyarray(estimator.py()).reshape([documents.len(), order.len()])?)
+    }
+
+    fn explain(
+        &self,
+        estimator: &Bound<'_, PyAny>,
+        documents: Documents,
+        place: Option<usize>,
+    ) -> Result<Vec<Explanation<'_>>> {
+        let explain = |(): &mut (), row: Row<'_>, slot: &mut [_]| {
+            let textem_nb::Explanation { prediction, class, score, bias, words, .. } = self.0.explain(row, place)?;
+            slot[0] = (class, prediction.probabilities[class], score, bias, weights(words));
+            Ok(())
+        };
+        documents.map(estimator, (self.0.lexicon(), 1), || (), explain)
+    }
+
+    fn top_words(&self, estimator: &Bound<'_, PyAny>, count: usize) -> Result<Vec<Weights<'_>>> {
+        let count = count.min(self.0.lexicon().vocabulary().len());
+        Run::of(estimator)?
+            .run(estimator.py(), |_, _| Ok(self.0.telling_words(count).into_iter().map(weights).collect()))
+    }
+
+    /// The rows most worth labeling. Without a model, they are typical and varied.
+    #[staticmethod]
+    fn suggest(
+        estimator: &Bound<'_, PyAny>,
+        model: Option<&Self>,
+        documents: Documents,
+        labels: Labels,
+        count: usize,
+    ) -> Result<Vec<usize>> {
+        let (model, seed) = (model.map(|model| &model.0), seed(estimator)?);
+        let settings =
+            model.map_or_else(|| text_settings(estimator), |model| Ok(model.lexicon().settings().clone()))?;
+        Run::of(estimator)?.run(estimator.py(), |job, _| {
+            let suggester = Suggester::new(documents.records(&labels), &settings, seed, job)?;
+            let picks = suggester.suggest(model, &HashSet::new(), &HashSet::new(), count)?;
+            Ok(picks.into_iter().map(|(row, _)| row).collect())
+        })
+    }
+
+    fn class_of(&self, label: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
+        Ok(self.0.class_of(&cell(label)?))
+    }
+
+    fn word_weights<'py>(&self, py: Python<'py>, place: usize) -> Bound<'py, PyArray1<f64>> {
+        self.0.word_weights(place).into_pyarray(py)
+    }
+
+    /// The parameters that it was fitted with, but for the text settings.
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (params, parameters) = (self.0.params(), PyDict::new(py));
+        parameters.set_item("method", params.method.name())?;
+        parameters.set_item("random_state", Some(params.seed).filter(|&seed| seed != 0))?;
+        parameters.set_item("alpha", params.smoothing)?;
+        parameters.set_item("cutoff", params.cutoff)?;
+        parameters.set_item("max_iter", params.max_iterations)?;
+        parameters.set_item("tol", params.tolerance)?;
+        parameters.set_item("unlabeled_weight", params.unlabeled_weight)?;
+        Ok(parameters)
+    }
+
+    #[getter]
+    fn words(&self) -> Words {
+        Words(Arc::clone(self.0.lexicon()))
+    }
+
+    #[getter]
+    fn classes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.classes().iter().map(|class| label(py, class)).collect()
+    }
+
+    #[getter]
+    fn class_sizes(&self) -> &[usize] {
+        &self.0.training().class_sizes
+    }
+
+    #[getter]
+    fn prior(&self) -> Vec<f64> {
+        self.0.prior()
+    }
+
+    /// The accuracy on held-out labels and the ends of its 95% interval, if enough were held out.
+    #[getter]
+    fn estimate(&self) -> Option<(f64, f64, f64)> {
+        let hits = self.0.training().estimate.as_ref().filter(|estimate| estimate.is_telling())?.overall();
+        let (low, high) = hits.held_out_interval();
+        Some((hits.share(), low, high))
+    }
+}

@@ -1,0 +1,80 @@
+//! An estimator's parameters as the libraries' settings, and back.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use textem_corpus::{TextSettings, Tokens, WordGroup};
+
+use crate::error::Result;
+
+/// The token pattern that means "whatever stands between white space", which has a faster scanner.
+const WHITESPACE: &str = r"\S+";
+
+/// One parameter. A value of the wrong type is an error that names it.
+pub fn setting<'py, T: FromPyObjectOwned<'py>>(estimator: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
+    let value = estimator.getattr(name)?;
+    value.extract::<T>().map_err(|cause| {
+        let (cause, shown): (PyErr, _) = (cause.into(), format!("{value:?}"));
+        PyValueError::new_err(format!("{name}={shown:.60} is not valid: {}", cause.value(value.py())))
+    })
+}
+
+/// The estimator's text settings, checked.
+pub fn text_settings(estimator: &Bound<'_, PyAny>) -> Result<TextSettings> {
+    let (phrases, languages, stop_words): (Vec<String>, Option<Vec<String>>, Vec<String>) =
+        estimator.call_method0("_word_lists")?.extract()?;
+    let settings = TextSettings {
+        tokens: match setting::<Option<String>>(estimator, "token_pattern")? {
+            None => Tokens::Words,
+            Some(pattern) if pattern == WHITESPACE => Tokens::Whitespace,
+            Some(pattern) => Tokens::Pattern(pattern),
+        },
+        lowercase: setting(estimator, "lowercase")?,
+        fold_accents: setting(estimator, "fold_accents")?,
+        stem: setting(estimator, "stem")?,
+        pairs: setting(estimator, "pairs")?,
+        characters: setting(estimator, "characters")?,
+        find_phrases: setting(estimator, "find_phrases")?,
+        phrases,
+        languages,
+        drop_function_words: setting(estimator, "drop_function_words")?,
+        drop_numbers: setting(estimator, "drop_numbers")?,
+        stop_words,
+        min_length: setting(estimator, "min_length")?,
+        min_documents: setting(estimator, "min_documents")?,
+        max_share: setting(estimator, "max_share")?,
+        max_words: setting(estimator, "max_words")?,
+    };
+    settings.check()?;
+    Ok(settings)
+}
+
+/// The parameters that give these settings.
+pub fn text_parameters<'py>(py: Python<'py>, settings: &TextSettings) -> PyResult<Bound<'py, PyDict>> {
+    let parameters = PyDict::new(py);
+    let pattern = match &settings.tokens {
+        Tokens::Words => None,
+        Tokens::Whitespace => Some(WHITESPACE),
+        Tokens::Pattern(pattern) => Some(pattern.as_str()),
+    };
+    parameters.set_item("token_pattern", pattern)?;
+    parameters.set_item("phrases", Some(&settings.phrases).filter(|phrases| !phrases.is_empty()))?;
+    parameters.set_item("stop_words", Some(&settings.stop_words).filter(|words| !words.is_empty()))?;
+    macro_rules! copy {
+        ($($name:ident),*) => { $(parameters.set_item(stringify!($name), &settings.$name)?;)* };
+    }
+    copy!(lowercase, fold_accents, stem, pairs, characters, languages, drop_function_words, drop_numbers);
+    copy!(min_length, min_documents, max_share, max_words);
+    Ok(parameters)
+}
+
+/// The estimator's seed words.
+pub fn seed_words(estimator: &Bound<'_, PyAny>) -> PyResult<Vec<WordGroup>> {
+    let groups: Vec<(String, Vec<String>)> = estimator.call_method0("_seed_words")?.extract()?;
+    Ok(groups.into_iter().map(|(name, words)| WordGroup { name, words }).collect())
+}
+
+/// The estimator's seed.
+pub fn seed(estimator: &Bound<'_, PyAny>) -> PyResult<u64> {
+    estimator.call_method0("_seed")?.extract()
+}

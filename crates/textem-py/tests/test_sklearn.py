@@ -1,0 +1,101 @@
+"""The estimators keep scikit-learn's conventions, and work in its tools."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
+
+from textem import LDA, NaiveBayes, Vectorizer
+
+
+@pytest.mark.filterwarnings("ignore:the only labels are -1 and 1")
+@estimator_checks.parametrize_with_checks(
+    [LDA(3), LDA(3, method="vem"), NaiveBayes(), NaiveBayes(method="em"), NaiveBayes(method="supervised")]
+)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+# scikit-learn's other checks feed numbers, so it skips them for its own CountVectorizer too.
+@pytest.mark.parametrize(
+    "name",
+    [
+        "check_estimator_cloneable",
+        "check_estimator_repr",
+        "check_estimator_tags_renamed",
+        "check_valid_tag_types",
+        "check_no_attributes_set_in_init",
+        "check_parameters_default_constructible",
+        "check_do_not_raise_errors_in_init_or_set_params",
+        "check_get_params_invariance",
+        "check_set_params",
+        "check_mixin_order",
+    ],
+)
+def test_vectorizer_checks(name):
+    getattr(estimator_checks, name)("Vectorizer", Vectorizer())
+
+
+@pytest.mark.parametrize(
+    "estimator, method", [(Vectorizer(), "transform"), (LDA(3), "transform"), (NaiveBayes(), "predict_proba")]
+)
+def test_clones_are_unfitted_and_pickles_are_fitted(estimator, method, texts, labels):
+    model = clone(estimator).set_params(stem=True).fit(texts, labels)
+    with pytest.raises(NotFittedError):
+        getattr(clone(model), method)(texts)
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.stem
+    assert (getattr(copy, method)(texts) != getattr(model, method)(texts)).sum() == 0
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Vectorizer(), NaiveBayes()],
+        [CountVectorizer(), NaiveBayes()],
+        [Vectorizer(), MultinomialNB()],
+        [LDA(3), LogisticRegression()],
+        [Vectorizer(drop_function_words=True), LDA(3), LogisticRegression()],
+    ],
+)
+def test_pipelines(steps, texts, subjects):
+    assert make_pipeline(*steps).fit(texts[:300], subjects[:300]).score(texts[300:], subjects[300:]) > 0.98
+
+
+def test_a_grid_search_scores_only_labeled_rows(texts, labels):
+    y = [-1 if label is None else len(label) + (label == "weather") for label in labels]
+    search = GridSearchCV(NaiveBayes(), {"max_words": [2, None]}, cv=3, n_jobs=2).fit(texts, y)
+    assert search.best_params_ == {"max_words": None}
+    assert search.best_score_ > 0.95
+
+
+def test_a_grid_search_picks_topics_by_held_out_likelihood(texts):
+    assert GridSearchCV(LDA(), {"n_components": [1, 3]}, cv=2).fit(texts).best_params_ == {"n_components": 3}
+
+
+def test_columns_are_in_the_order_that_metrics_expect(texts, subjects):
+    y = [{"animals": "a", "food": "Z", "weather": "10"}[subject] for subject in subjects]
+    model = NaiveBayes().fit(texts, y)
+    assert model.classes_.tolist() == np.unique(y).tolist()
+    assert log_loss(y, model.predict_proba(texts)) < 0.1
+
+
+def test_supervised_matches_multinomial_nb(texts, subjects):
+    counts = Vectorizer().fit_transform(texts)
+    ours = NaiveBayes(method="supervised", alpha=0.5).fit(counts, subjects)
+    theirs = MultinomialNB(alpha=0.5).fit(counts.astype(float), subjects)
+    np.testing.assert_allclose(ours.coef_, theirs.feature_log_prob_, rtol=1e-9)
+
+
+def test_topic_shares_come_as_a_frame_on_request(texts):
+    shares = LDA(2, seed_words={"pets": "cat dog"}).set_output(transform="pandas").fit_transform(texts)
+    assert list(shares.columns) == ["topic_0_pets", "topic_1"]

@@ -79,13 +79,14 @@ def test_a_killed_worker_changes_nothing(estimator, epoch, client, frame, file_b
     assert file_bytes(model) == file_bytes(estimator.fit(frame["text"], frame["label"]))
 
 
-def test_models_apply_lazily_and_keep_the_index(client, frame, texts, labels):
+def test_models_apply_lazily_and_keep_the_index(client, frame, texts, labels, tmp_path):
     classifier, topics = NaiveBayes().fit(texts, labels), LDA(3).fit(texts)
     table, bag = (
         dd.from_pandas(frame, npartitions=3),
         db.from_sequence([{"text": text} for text in texts], npartitions=3),
     )
-    predicted = textem.dask.predict(classifier, table).compute()
+    table.assign(predicted=textem.dask.predict(classifier, table)).to_parquet(tmp_path)
+    predicted = pd.read_parquet(tmp_path)["predicted"]
     assert predicted.index.equals(frame.index)
     assert predicted.tolist() == textem.dask.predict(classifier, bag).compute() == classifier.predict(texts).tolist()
     probabilities = textem.dask.predict_proba(classifier, table["text"]).compute()

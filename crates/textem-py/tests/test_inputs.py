@@ -100,8 +100,10 @@ def test_the_unlabeled_marker_is_no_class(labels):
 def test_minus_one_is_a_class_on_request_or_when_it_must_be():
     assert toy([-1, 0, 1], [*TOY, "x"]).classes_.tolist() == [0, 1]
     assert toy([-1, 0, 1], [*TOY, "x"], unlabeled=None).classes_.tolist() == [-1, 0, 1]
-    with pytest.warns(UserWarning, match="-1 is a class"):
+    with pytest.warns(UserWarning, match="-1 is a class") as caught:
+        assert toy(["-1", "+1"]).predict(["red"]).tolist() == ["-1"]
         model = toy([-1, 1])
+    assert [warning.filename for warning in caught] == [__file__] * 2
     assert model.partial_fit(["red"], [-1]).class_count_.tolist() == [2, 1]
 
 

@@ -1,6 +1,5 @@
 """What the estimators share. The native module reads their parameters by name."""
 
-import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -15,6 +14,7 @@ from sklearn.utils.validation import check_non_negative, validate_data
 
 from . import _textem
 from ._inputs import Counts, Documents, as_list, texts_of
+from ._warn import warn
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -116,9 +116,12 @@ class Model(TextEstimator):
         groups = (self.seed_words or {}).items()
         return [(str(name), words.split() if isinstance(words, str) else _words(words)) for name, words in groups]
 
+    def _reset(self) -> None:
+        self._forget("_model", "_columns", "n_features_in_", "feature_names_in_")
+
     def _training_documents(self, X: Any, vocabulary: Iterable[str] | None) -> Documents:
         """Reads the input of a new fit. A matrix's words are the `vocabulary`, or else a data frame's columns."""
-        self._forget("_model", "_columns", "n_features_in_", "feature_names_in_")
+        self._reset()
         if (texts := texts_of(X)) is not None:
             if vocabulary is not None:
                 raise ValueError("vocabulary names the columns of a matrix of counts, but X holds texts")
@@ -155,5 +158,4 @@ class Model(TextEstimator):
         """Ends a fit: passes its notes on, and keeps a matrix's words only if they are not the model's own."""
         if "_columns" in vars(self) and self._columns == words.list():
             del self._columns
-        for note in notes:
-            warnings.warn(note, stacklevel=4)
+        warn(*notes)

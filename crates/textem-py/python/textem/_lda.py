@@ -1,7 +1,6 @@
 """Topics."""
 
 import math
-import warnings
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from . import _textem
 from ._base import Model
 from ._inputs import Documents, columns_of, length
 from ._results import Evaluation, Report, Trial
+from ._warn import warn
 
 if TYPE_CHECKING:
     from ._cluster import Cluster
@@ -183,5 +183,5 @@ class LDA(TransformerMixin, Model):
         documents = self._documents(X)
         perplexity, diversity, coherence, absent = self._model.evaluate(self, documents, top, window)
         if absent:
-            warnings.warn(f"no document has the top words {absent[:20]}, so coherence leaves them out", stacklevel=3)
+            warn(f"no document has the top words {absent[:20]}, so coherence leaves them out")
         return perplexity, diversity, np.array(coherence)

@@ -1,6 +1,5 @@
 """Classes."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,6 +12,7 @@ from . import _textem
 from ._base import Model
 from ._inputs import UNLABELED, Documents, Label, Labels, length
 from ._results import Estimate, Explanation, Report
+from ._warn import warn
 
 if TYPE_CHECKING:
     from ._cluster import Cluster
@@ -161,8 +161,9 @@ class NaiveBayes(ClassifierMixin, Model):
 
     def _unmarked(self, labels: Labels) -> Labels:
         """-1 and 1 alone are two classes, as they are to an SVM, since one class could not be fitted."""
-        if self.unlabeled == -1 and set(labels.values) == {-1, 1} and not self.seed_words:
-            warnings.warn("the only labels are -1 and 1, so -1 is a class; set unlabeled=None to say so", stacklevel=4)
+        spellings = {str(label).removeprefix("+").removesuffix(".0") for label in labels.values}
+        if self.unlabeled == -1 and spellings == {"-1", "1"} and not self.seed_words:
+            warn("the only labels are -1 and 1, so -1 is a class; set unlabeled=None to say so")
             return labels
         return labels.without_marker(self.unlabeled)
 

@@ -1,12 +1,12 @@
 """What the estimators' methods return."""
 
 import html
-import warnings
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, NamedTuple
 
 from . import _textem
+from ._warn import warn
 
 
 class Explanation(NamedTuple):
@@ -62,8 +62,7 @@ class Report:
 
     @classmethod
     def _of(cls, page: str, notes: list[str]) -> "Report":
-        for note in notes:
-            warnings.warn(note, stacklevel=3)
+        warn(*notes)
         return cls(page)
 
     def _repr_html_(self) -> str:

@@ -55,7 +55,7 @@ def fit(estimator: Model, documents: Any, *, text_column: str = "text", label_co
         halves = client.compute([delayed(getitem)(part, half) for half in (0, 1) for part in parts])
         source, labels = Cluster(client, halves[: len(parts)]), client.gather(halves[len(parts) :])
         del halves
-    estimator._training_documents([], None)
+    estimator._reset()
     return (
         estimator._fit(source, Labels.joined(labels)) if isinstance(estimator, NaiveBayes) else estimator._fit(source)
     )
@@ -113,7 +113,9 @@ def _apply_to_series(texts: Any, model: LDA | NaiveBayes, method: str) -> Any:
 
     values = _answers(as_list(texts), model, method)
     if method == "predict":
-        return pandas.Series(values, texts.index, dtype=model.classes_.dtype, name="predicted_label")
+        # Dask cannot write a column of objects to Parquet.
+        dtype = "string" if all(isinstance(label, str) for label in model.classes_) else model.classes_.dtype
+        return pandas.Series(values, texts.index, dtype=dtype, name="predicted_label")
     return pandas.DataFrame(
         values, texts.index, model.get_feature_names_out() if method == "transform" else model.classes_
     )

@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import textem
 import tomotopy
 from few_labels import textbook_em
 from gensim.corpora import Dictionary
@@ -30,6 +29,8 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
+
+import textem
 
 THREADS = 2
 PEER_DOCUMENTS = 12_000

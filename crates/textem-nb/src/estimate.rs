@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 const Z: f64 = 1.96;
 /// Held-out verdicts share most of their training labels, and come from models that differ a little from the final
 /// one. They count as this share of as many independent ones.
-const INDEPENDENCE: f64 = 0.5;
+const INDEPENDENCE: f64 = 1.0 / 3.0;
 /// Below this many held-out labels, an interval spans too much to act on.
 const FEWEST: usize = 10;
 

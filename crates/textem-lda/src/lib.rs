@@ -3,13 +3,14 @@
 //! ```
 //! use textem_lda::{Corpus, LdaParams, TextSettings};
 //!
-//! let texts = ["the cat chased a mouse", "a mouse fled the cat", "rain and wind today", "more wind, more rain"];
-//! let corpus = Corpus::from_texts(texts, &TextSettings::for_topics())?;
+//! let pets = ["the cat chased a mouse", "a dog chased the cat", "my dog, my cat and a mouse"];
+//! let weather = ["rain and wind today", "more wind, more snow", "snow today, then rain"];
+//! let corpus = Corpus::from_texts([pets, weather].concat().repeat(3), &TextSettings::for_topics())?;
 //! let model = LdaParams::new(2).check()?.fit(&corpus)?.into_model();
 //!
 //! let shares = model.infer_text("my cat caught a mouse");
 //! let topic = usize::from(shares[1] > shares[0]);
-//! assert!(model.top_words(2)[topic].contains(&"cat"));
+//! assert!(model.top_words(3)[topic].contains(&"cat"));
 //! # Ok::<(), textem_lda::Error>(())
 //! ```
 

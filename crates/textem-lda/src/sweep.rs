@@ -9,7 +9,7 @@ use crate::params::within;
 use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Result};
 
 /// The numbers of topics that are tried when none are given, as far as each topic gets enough documents and tokens.
-const USUAL: [usize; 10] = [2, 3, 5, 7, 10, 15, 20, 30, 40, 50];
+const USUAL: [usize; 11] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50];
 const DOCUMENTS_PER_TOPIC: usize = 8;
 /// A tenth of the documents is held out, but no more than this. Coherence is counted on up to ten times as many.
 const HELD_OUT: usize = 2000;

@@ -47,6 +47,14 @@ fn the_topics_of_a_small_corpus_do_not_blur_into_one() {
 }
 
 #[test]
+fn a_handful_of_short_texts_is_enough_for_two_topics() {
+    let corpus = corpus(vec!["red red red blue blue", "red red blue", "dog cat cat", "cat dog dog dog"]);
+    for model in (0..10).map(|seed| fit(LdaParams { seed, ..LdaParams::new(2) }, &corpus)) {
+        assert_eq!(model.top_words(2), [["red", "blue"], ["dog", "cat"]]);
+    }
+}
+
+#[test]
 fn topics_are_numbered_by_size_and_gamma_follows() {
     let texts: Vec<String> = planted_texts(300, 0)
         .into_iter()

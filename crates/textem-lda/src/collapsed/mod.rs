@@ -231,7 +231,7 @@ impl em::Method for Collapsed {
                 }
             });
         if self.schedule.learns_priors() {
-            self.priors.learn(&statistics.sums[PRIOR_SUMS..], &self.counts, &self.totals);
+            self.priors.learn(&statistics.sums[PRIOR_SUMS..], &self.counts, &self.totals, self.schedule.is_late());
         }
         let top_words =
             if self.trace_words > 0 { top_ids(&self.counts, self.trace_words, |_| |count| count) } else { Vec::new() };

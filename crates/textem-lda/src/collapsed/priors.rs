@@ -19,8 +19,10 @@ const ETA_MARGIN: f64 = 1.4;
 /// A learned prior's optimum can lie at 0.
 const LEAST: f64 = 1e-4;
 /// On a small corpus, large priors flatten the counts, and flat counts raise the priors, until all topics are one. So
-/// Σα stays under this share of a document's mean length, and Vη under a topic's mean size.
-const MOST_ALPHA: f64 = 0.25;
+/// Σα stays under these shares of a document's mean length, and Vη under these of a topic's mean size, early
+/// and late in the fit. The first finds the broad subjects, and the second parts topics that are still twins.
+const MOST_ALPHA: [f64; 2] = [0.25, 0.1];
+const MOST_ETA: [f64; 2] = [1.0, 0.2];
 /// η is learned on about so many words.
 const ETA_WORDS: usize = 500;
 
@@ -40,7 +42,7 @@ impl Priors {
             alpha: vec![
                 params
                     .alpha
-                    .unwrap_or((FIRST_ALPHA_SUM.min(MOST_ALPHA * mean_length) / topics as f64).max(LEAST));
+                    .unwrap_or((FIRST_ALPHA_SUM.min(MOST_ALPHA[0] * mean_length) / topics as f64).max(LEAST));
                 topics
             ],
             eta: params.eta.unwrap_or(FIRST_ETA),
@@ -68,7 +70,7 @@ impl Priors {
     }
 
     /// One step for each prior.
-    pub fn learn(&mut self, sums: &[ExactSum], counts: &Table<f32>, totals: &[f64]) {
+    pub fn learn(&mut self, sums: &[ExactSum], counts: &Table<f32>, totals: &[f64], late: bool) {
         let stepped = |prior: f64, numerator: f64, denominator: f64| {
             if denominator > 0.0 { (prior * numerator / denominator).max(LEAST) } else { prior }
         };
@@ -77,7 +79,7 @@ impl Priors {
                 .iter_mut()
                 .zip(&sums[1..])
                 .for_each(|(alpha, sum)| *alpha = stepped(*alpha, sum.value(), sums[0].value()));
-            let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA * self.mean_length)).max(1.0);
+            let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA[usize::from(late)] * self.mean_length)).max(1.0);
             self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST, *PRIORS.end()));
         }
         if self.learns_eta {
@@ -89,7 +91,7 @@ impl Priors {
                 sampled.clone().map(|word| f64::from(textem_math::kernels::sum(counter.terms(counts.row(word))))).sum();
             let mass = words as f64 * eta;
             let denominator: f64 = totals.iter().map(|total| digamma(total + mass) - digamma(mass)).sum();
-            let most = totals.iter().sum::<f64>() / (totals.len() * words) as f64;
+            let most = MOST_ETA[usize::from(late)] * totals.iter().sum::<f64>() / (totals.len() * words) as f64;
             self.eta = (ETA_MARGIN * stepped(eta, terms / sampled.len() as f64, denominator))
                 .min(most)
                 .clamp(LEAST, *PRIORS.end());

@@ -30,7 +30,6 @@ const PRIOR_DOCUMENTS: f64 = 1000.0;
 const WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
 /// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
 const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
-const SETTLING_DOCUMENTS: Momentum = Momentum { step: 1.5, inertia: 0.0 };
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Phase {
@@ -111,6 +110,10 @@ impl Schedule {
         self.epoch >= self.drops[0]
     }
 
+    pub fn is_late(&self) -> bool {
+        self.epoch >= 2 * self.drops[1]
+    }
+
     pub fn informs_priors(&self, document: usize) -> bool {
         // An odd stride does not fall in step with rows that alternate.
         self.learns_priors()
@@ -123,9 +126,8 @@ impl Schedule {
 
     pub fn document_momentum(&self) -> Momentum {
         match self.phase {
-            _ if self.word_momentum() == Momentum::NONE => Momentum::NONE,
-            Phase::Exploring { .. } => EXPLORING_DOCUMENTS,
-            _ => SETTLING_DOCUMENTS,
+            Phase::Exploring { .. } if self.epoch >= self.calm_until => EXPLORING_DOCUMENTS,
+            _ => Momentum::NONE,
         }
     }
 

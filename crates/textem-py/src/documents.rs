@@ -21,6 +21,10 @@ const SMALL: usize = 1 << 12;
 /// What a document, or a count in it, costs in bytes of text.
 const ENTRY: usize = 8;
 
+/// The fields of `textem._inputs.Counts`.
+type Matrix<'py> =
+    (PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, i32>, PyReadonlyArray1<'py, f32>, usize, Option<Vec<String>>);
+
 /// A list of texts, where a missing value is an empty one.
 pub fn texts(list: &Bound<'_, PyList>) -> PyResult<Vec<PyBackedStr>> {
     let py = list.py();
@@ -91,17 +95,10 @@ impl<'py> FromPyObject<'_, 'py> for Documents {
     type Error = PyErr;
 
     fn extract(documents: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        type Array<'py, T> = PyReadonlyArray1<'py, T>;
         if let Ok(list) = documents.cast::<PyList>() {
             return texts(&list).map(Self::Texts);
         }
-        let (ends, ids, counts, columns, names): (
-            Array<'_, i64>,
-            Array<'_, i32>,
-            Array<'_, f32>,
-            _,
-            Option<Vec<String>>,
-        ) = documents.extract()?;
+        let (ends, ids, counts, columns, names): Matrix<'py> = documents.extract()?;
         let ends: Vec<usize> = ends.as_array().iter().map(|&end| end as usize).collect();
         let entries: Vec<_> =
             ids.as_array().iter().zip(counts.as_array()).map(|(&id, &count)| (id as u32, count)).collect();

@@ -30,6 +30,7 @@ fn control_characters_never_reach_the_terminal_but_json_is_exact() {
         assert!(!(out + &err).contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r']), "{command}");
     }
     assert_eq!(folder.rows("corpus tokens in.jsonl")[0]["id"], id);
+    assert!(!folder.run("corpus tokens in.jsonl --format jsonl").contains(['\u{1b}', '\u{9b}']));
     folder.run("corpus tokens in.jsonl -o out.json");
     assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("out.json")).unwrap()[0]["id"], id);
 }

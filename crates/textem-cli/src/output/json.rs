@@ -16,14 +16,30 @@ pub(super) fn keys(columns: &[Column]) -> Vec<String> {
 pub(super) fn write_row(keys: &[String], row: &[Value], out: &mut Vec<u8>) {
     for (key, value) in keys.iter().zip(row) {
         out.extend(key.as_bytes());
+        let start = out.len();
         match value {
             Value::Cell(cell) => serde_json::to_writer(&mut *out, cell),
             Value::Words(words) => serde_json::to_writer(&mut *out, words),
             Value::Numbers(numbers) => serde_json::to_writer(&mut *out, numbers),
         }
         .expect("plain data serializes");
+        if !out[start..].is_ascii() {
+            escape_controls(out, start);
+        }
     }
     out.extend(b"}\n");
+}
+
+/// JSON allows these unescaped, but terminals act on them, and some readers split lines at them.
+fn escape_controls(out: &mut Vec<u8>, start: usize) {
+    let is_control = |letter: char| matches!(letter, '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}');
+    let json = str::from_utf8(&out[start..]).expect("JSON is UTF-8");
+    if json.contains(is_control) {
+        let escape =
+            |letter: char| if is_control(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() };
+        let escaped: String = json.chars().map(escape).collect();
+        out.splice(start.., escaped.bytes());
+    }
 }
 
 pub(super) struct Array {

@@ -27,7 +27,7 @@ pub struct VemParams {
     pub epochs: usize,
     /// Stop at a relative gain in the bound under this. Default 1e-4.
     pub tolerance: f64,
-    /// The most updates of a document's γ in one epoch. Default 40.
+    /// The most updates of a document's γ in one epoch. Default 20.
     pub rounds: usize,
     /// A document is done when no γ_k changes by this much. Default 0.001.
     pub round_tolerance: f64,
@@ -52,7 +52,7 @@ impl Default for VemParams {
         Self {
             epochs: 10,
             tolerance: 1e-4,
-            rounds: 40,
+            rounds: 20,
             round_tolerance: 1e-3,
             carry_gamma: false,
             start_documents: 1,

@@ -17,7 +17,7 @@ const SHORT: f64 = 80.0;
 /// Settling ends at a gain per token under this, at effort 1.
 const TOLERANCE: f64 = 0.003;
 /// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
-const DROPS: [f64; 2] = [0.2, 0.3];
+const DROPS: [f64; 2] = [0.13, 0.195];
 
 /// The first sample has at least so many tokens, tokens for each topic, and blocks of documents.
 const SAMPLE_TOKENS: f64 = 2e6;
@@ -111,7 +111,7 @@ impl Schedule {
     }
 
     pub fn is_late(&self) -> bool {
-        self.epoch >= 2 * self.drops[1]
+        self.epoch >= 3 * self.drops[1]
     }
 
     pub fn informs_priors(&self, document: usize) -> bool {

@@ -17,33 +17,38 @@ pub(super) fn bytes(topics: usize) -> usize {
 
 /// The topics that are left, in order, when `count` are dropped. The first `seeded` always are.
 pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seeded: usize) -> Vec<usize> {
-    let (topics, shared) = (totals.len(), shared_entropies(counts));
-    // The log likelihood that the words of two topics would lose if they were one. It is 0 for twins.
-    let loss = |a: usize, b: usize| {
-        x_ln_x(totals[a] + totals[b])
-            - x_ln_x(totals[a])
-            - x_ln_x(totals[b])
-            - f64::from(shared[a.max(b) * topics + a.min(b)])
+    let (topics, mut shared) = (totals.len(), shared_entropies(counts));
+    let pair = |a: usize, b: usize| a.max(b) * topics + a.min(b);
+    // A topic's heir is the larger or seeded one whose words would lose the least log likelihood by taking it in.
+    // That loss is divided by the root of the size, or small topics would always go before large, vague ones.
+    let cheapest = |topic: usize, sizes: &[Option<f64>], shared: &[f32]| {
+        let own = sizes[topic].unwrap_or_default();
+        let heirs = sizes.iter().enumerate().filter_map(|(heir, size)| Some((heir, (*size)?)));
+        let heirs = heirs.filter(|&(heir, size)| heir < seeded || (size, topic) > (own, heir));
+        let loss = |heir, size| x_ln_x(own + size) - x_ln_x(own) - x_ln_x(size) - f64::from(shared[pair(topic, heir)]);
+        heirs
+            .map(|(heir, size)| (loss(heir, size) / own.sqrt().max(f64::MIN_POSITIVE), heir))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or((f64::INFINITY, topic))
     };
-    let outranks = |a: usize, b: usize| a < seeded || (totals[a], b) > (totals[b], a);
-    let mut candidates: Vec<(f64, usize, usize)> = (seeded..topics)
-        .map(|topic| {
-            let heirs = (0..topics).filter(|&heir| outranks(heir, topic)).map(|heir| (loss(topic, heir), topic, heir));
-            heirs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, topic, topic))
-        })
-        .collect();
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-    // At first, no topic goes that another relies on, or whose own heir is gone.
-    let (mut dropped, mut relied_on, mut left) = (vec![false; topics], vec![false; topics], count);
-    for careful in [true, false] {
-        for &(_, topic, heir) in &candidates {
-            if left > 0 && !dropped[topic] && !(careful && (relied_on[topic] || dropped[heir] || heir == topic)) {
-                (dropped[topic], relied_on[heir], left) = (true, true, left - 1);
+    let mut sizes: Vec<Option<f64>> = totals.iter().copied().map(Some).collect();
+    let mut losses = vec![f64::NEG_INFINITY; topics];
+    // Each drop makes an heir larger, so a loss is checked again before its topic goes.
+    let mut left = count;
+    while left > 0 {
+        let free = (seeded..topics).filter(|&topic| sizes[topic].is_some());
+        let topic = free.min_by(|&a, &b| losses[a].total_cmp(&losses[b])).expect("the surplus topics are free");
+        let (loss, heir) = cheapest(topic, &sizes, &shared);
+        if std::mem::replace(&mut losses[topic], loss) >= loss {
+            let own = sizes[topic].take();
+            sizes[heir] = sizes[heir].zip(own).map(|(size, own)| size + own);
+            for other in (0..topics).filter(|&other| other != heir) {
+                shared[pair(heir, other)] = shared[pair(heir, other)].max(shared[pair(topic, other)]);
             }
+            left -= 1;
         }
     }
-    (0..topics).filter(|&topic| !dropped[topic]).collect()
+    (0..topics).filter(|&topic| sizes[topic].is_some()).collect()
 }
 
 /// For topics a > b, at `a · K + b`: Σ_w f(N_wa + N_wb) − f(N_wa) − f(N_wb), with f(x) = x ln x.

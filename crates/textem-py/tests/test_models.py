@@ -60,7 +60,6 @@ def test_topics_are_found_and_numbered_by_size(topics):
     np.testing.assert_allclose(topics.transform([""])[0], topics.doc_topic_prior_ / topics.doc_topic_prior_.sum(), 1e-6)
 
 
-@pytest.mark.xfail(reason="with a small prior, inference swings between topics on a text of one or two words")
 def test_a_very_short_text_gets_its_topic(topics):
     texts = ["bread", "rain", "cat", "bread and cheese", "rain and wind", "cat and dog"]
     assert topics.transform(texts).argmax(axis=1).tolist() == [0, 1, 2] * 2

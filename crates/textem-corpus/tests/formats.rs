@@ -86,6 +86,12 @@ fn quoted_cells_are_exact() {
 }
 
 #[test]
+fn files_joined_with_their_byte_order_marks_are_one_table() {
+    assert_eq!(read("a.csv", "\u{feff}text,label\nred,a\n\u{feff}text,label\nblue,b\n"), ["1|a|red", "2|b|blue"]);
+    assert_eq!(read("a.txt", "red\n\u{feff}").len(), 2);
+}
+
+#[test]
 fn columns_are_picked_joined_or_asked_for() {
     let table = "Ticket No,Subject,Body,Team\n7,my parcel is late,it has not come yet,post\n8,I was charged twice,please send it back,bank\n";
     let message = error("a.csv", table);

@@ -10,13 +10,8 @@ use crate::vem::{self, Vem};
 use crate::{CheckedLdaParams, Error, LdaModel, Method, Result};
 
 impl CheckedLdaParams {
-    /// Fits topics, on all cores and in memory as far as it goes.
-    pub fn fit(&self, corpus: &Corpus) -> Result<LdaFit> {
-        self.fit_with(corpus, &Job::default())
-    }
-
-    /// Fits topics, with a job's memory limit, checkpoint and observer.
-    pub fn fit_with(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
+    /// Fits topics, with the job's memory limit, checkpoint and observer.
+    pub fn fit(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
         match &self.0.method {
             Method::Collapsed => collapsed::fit(&self.0, corpus, collapsed::Scope::All, job),
             Method::Vem(settings) if settings.double_precision => vem::fit::<f64>(&self.0, settings, corpus, job),

@@ -1,12 +1,12 @@
 //! Latent Dirichlet allocation: finds what a collection of documents is about.
 //!
 //! ```
-//! use textem_lda::{Corpus, LdaParams, TextSettings};
+//! use textem_lda::{Corpus, Job, LdaParams, TextSettings};
 //!
 //! let pets = ["the cat chased a mouse", "a dog chased the cat", "my dog, my cat and a mouse"];
 //! let weather = ["rain and wind today", "more wind, more snow", "snow today, then rain"];
 //! let corpus = Corpus::from_texts([pets, weather].concat().repeat(3), &TextSettings::for_topics())?;
-//! let model = LdaParams::new(2).check()?.fit(&corpus)?.into_model();
+//! let model = LdaParams::new(2).check()?.fit(&corpus, &Job::default())?.into_model();
 //!
 //! let shares = model.infer_text("my cat caught a mouse");
 //! let topic = usize::from(shares[1] > shares[0]);

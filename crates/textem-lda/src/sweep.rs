@@ -87,7 +87,7 @@ impl CheckedLdaParams {
         }
         let best = recommend(&trials);
         trials[best].best = true;
-        Ok(Sweep { fit: settings[best].fit_with(corpus, job)?, trials })
+        Ok(Sweep { fit: settings[best].fit(corpus, job)?, trials })
     }
 }
 

@@ -62,7 +62,7 @@ fn topics_are_numbered_by_size_and_gamma_follows() {
         .filter(|(n, _)| n / 3 < [20, 100, 50][n % 3])
         .map(|(_, text)| text)
         .collect();
-    let fit = LdaParams::new(3).check().unwrap().fit(&corpus(texts)).unwrap();
+    let fit = LdaParams::new(3).check().unwrap().fit(&corpus(texts), &Job::default()).unwrap();
     assert_eq!(sets(fit.model()), "bca");
     assert_eq!(fit.gamma().unwrap().row(0).transpose().argmax().0, 2);
     assert!(fit.model().infer_text("a1 a2 a3")[2] > 0.9);
@@ -122,7 +122,7 @@ fn a_training_document_that_filters_empty_keeps_its_row() {
     let settings = TextSettings { stop_words: vec!["the".into()], ..TextSettings::default() };
     let corpus = Corpus::from_texts(["red blue", "the", "green"], &settings).unwrap();
     for params in both_methods(2) {
-        assert_eq!(params.check().unwrap().fit(&corpus).unwrap().gamma().unwrap().shape(), (3, 2));
+        assert_eq!(params.check().unwrap().fit(&corpus, &Job::default()).unwrap().gamma().unwrap().shape(), (3, 2));
     }
 }
 
@@ -130,7 +130,7 @@ fn a_training_document_that_filters_empty_keeps_its_row() {
 fn more_topics_than_documents_fit_or_say_why_not() {
     let (corpus, [collapsed, vem]) = (corpus(vec!["red blue", "green"]), both_methods(5));
     assert_eq!(fit(collapsed, &corpus).topics(), 5);
-    let error = vem.check().unwrap().fit(&corpus).err().unwrap().to_string();
+    let error = vem.check().unwrap().fit(&corpus, &Job::default()).err().unwrap().to_string();
     assert!(error.contains("only 2") && error.contains("lower -k"), "{error}");
 }
 
@@ -163,7 +163,11 @@ fn seed_words_hold_their_topics() {
 
 #[test]
 fn missing_seed_words_are_named_and_the_fit_goes_on() {
-    let fit = seeded(&[("one", "a1 unicorn"), ("two", "dragon")], 3).check().unwrap().fit(&planted()).unwrap();
+    let fit = seeded(&[("one", "a1 unicorn"), ("two", "dragon")], 3)
+        .check()
+        .unwrap()
+        .fit(&planted(), &Job::default())
+        .unwrap();
     let warnings = fit.warnings().join("\n");
     assert!(warnings.contains("unicorn") && warnings.contains("\"two\" has no seed word left"), "{warnings}");
     assert!(sets(fit.model()).starts_with('a'));

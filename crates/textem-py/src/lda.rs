@@ -88,7 +88,7 @@ impl Topics {
         let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
-            Self::finish(params.fit_with(&corpus, job)?, &run)
+            Self::finish(params.fit(&corpus, job)?, &run)
         })
     }
 

@@ -69,7 +69,11 @@ pub(super) fn time_all(
     };
     let (seconds, corpus) = fastest(|| build(&TextSettings::for_topics()))?;
     report("Corpus::build", seconds, None);
-    report("LdaParams::fit", fastest(|| Ok(LdaParams::new(case.topics).check()?.fit(&corpus)?))?.0, None);
+    report(
+        "LdaParams::fit",
+        fastest(|| Ok(LdaParams::new(case.topics).check()?.fit(&corpus, &Job::default())?))?.0,
+        None,
+    );
     report("LdaModel::load", fastest(|| Ok(LdaModel::load(folder.join("lda.textem"))?))?.0, None);
     if case.has_labels {
         let corpus = build(&textem_nb::text_settings())?;

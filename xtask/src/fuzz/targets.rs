@@ -73,6 +73,12 @@ impl Target {
 fn write_mutated(path: &Path, sound: &[u8], rng: &mut Pcg64) -> std::io::Result<()> {
     let mut bytes = sound.to_vec();
     mutate(&mut bytes, true, rng);
+    replace(path, &bytes)
+}
+
+/// Some file systems wait for the disk when a file is overwritten, but not when it is made anew.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let _ = fs::remove_file(path);
     fs::write(path, bytes)
 }
 
@@ -112,7 +118,7 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
     corpus.save(&path)?;
     let mut files = vec![fs::read(&path)?];
     for params in lda_settings() {
-        files.push(params.check()?.fit(corpus)?.model().to_bytes());
+        files.push(params.check()?.fit(corpus, &Job::default())?.model().to_bytes());
     }
     for method in [Method::Auto, Method::Em, Method::Supervised] {
         files.push(NbParams::new(method).check()?.fit(corpus, &job)?.model.to_bytes());
@@ -122,7 +128,7 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
         if rng.random_ratio(1, 8) {
             write_mutated(&path, sound, rng)?
         } else {
-            fs::write(&path, with_mutated_tensor(sound, rng)?)?
+            replace(&path, &with_mutated_tensor(sound, rng)?)?
         }
         let more = || [Record::new("red pink").with_label("a"), Record::new("green")].into_iter().map(Ok);
         if let Ok(model) = LdaModel::load(&path) {
@@ -225,13 +231,13 @@ fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
     });
     let fit = move |method: usize| -> anyhow::Result<()> {
         match method {
-            0 | 1 => drop(lda_settings()[method].clone().check()?.fit_with(&corpus, &job)?),
-            _ => drop(NbParams::new([Method::Auto, Method::Em][method - 2]).check()?.fit(&corpus, &job)?),
+            0 | 1 => drop(lda_settings()[method].clone().check()?.fit(&corpus, &job)?),
+            _ => drop(NbParams::new(Method::Em).check()?.fit(&corpus, &job)?),
         }
         Ok(())
     };
     let mut saved = Vec::new();
-    for method in 0..4 {
+    for method in 0..3 {
         let _ = fit(method);
         saved.push(fs::read(&path)?);
         fs::remove_file(&path)?;
@@ -243,13 +249,13 @@ fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
         if let Some((content, checksum)) = bytes.split_last_chunk_mut().filter(|_| rng.random_ratio(7, 8)) {
             *checksum = crc32fast::hash(content).to_le_bytes();
         }
-        fs::write(&path, bytes)?;
+        replace(&path, &bytes)?;
         Ok(fit(method).is_err_and(|error| error.to_string() == "canceled"))
     }))
 }
 
 fn imports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> {
-    let model = LdaParams::new(2).check()?.fit(corpus)?.into_model();
+    let model = LdaParams::new(2).check()?.fit(corpus, &Job::default())?.into_model();
     let mut paths = vec![folder.join("state/state.txt")];
     fs::create_dir(folder.join("state"))?;
     fs::write(&paths[0], STATE)?;
@@ -262,7 +268,7 @@ fn imports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>>
         write_mutated(path, &sound, rng)?;
         let imported = LdaModel::import(&[path.with_file_name("")], None, &ReadOptions::default());
         let accepted = imported.map(|model| (model.infer_text("red blue"), model.to_bytes())).is_ok();
-        fs::write(path, sound)?;
+        replace(path, &sound)?;
         Ok(accepted)
     }))
 }

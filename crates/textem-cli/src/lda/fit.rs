@@ -1,5 +1,6 @@
 //! `textem lda fit`, `sweep` and `update`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use textem_corpus::{Corpus, Job, LabelUse, Progress, TextSettings, read_word_gro
 use textem_lda::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Method, Trial, VemParams};
 
 use super::overview;
+use super::vem::VemArgs;
 use crate::args::{InputArgs, SaveArgs, TextArgs};
 use crate::output::{FormatArgs, Value, columns, lined_up, row};
 use crate::terminal::printable;
@@ -99,69 +101,10 @@ enum MethodName {
     Vem,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "With --method vem")]
-struct VemArgs {
-    /// The most epochs
-    #[arg(long, value_name = "N", default_value_t = VemParams::default().epochs)]
-    epochs: usize,
-    /// Stop at a relative gain in the bound under this
-    #[arg(long, value_name = "X", default_value_t = VemParams::default().tolerance)]
-    tolerance: f64,
-    /// The most updates of a document in one epoch
-    #[arg(long, value_name = "N", default_value_t = VemParams::default().rounds)]
-    rounds: usize,
-    /// A document is done when no gamma changes by this much
-    #[arg(long, value_name = "X", default_value_t = VemParams::default().round_tolerance)]
-    round_tolerance: f64,
-    /// The random documents that start each topic
-    #[arg(long, value_name = "N", default_value_t = VemParams::default().start_documents)]
-    start_documents: usize,
-    /// Added to every word of a topic's start
-    #[arg(long, value_name = "X", default_value_t = VemParams::default().start_smoothing)]
-    start_smoothing: f64,
-    /// Newton's method for alpha stops at a gradient under this
-    #[arg(long, value_name = "X", default_value_t = VemParams::default().alpha_tolerance)]
-    alpha_tolerance: f64,
-    /// The most steps of Newton's method
-    #[arg(long, value_name = "N", default_value_t = VemParams::default().alpha_steps)]
-    alpha_steps: usize,
-    /// Start each document from its last gamma, so that the bound cannot fall
-    #[arg(long)]
-    carry_gamma: bool,
-    /// Compute in 64 bits, not 32
-    #[arg(long)]
-    double_precision: bool,
-}
-
 impl Common {
     /// Checks the settings for each number of `topics`, and the outputs, and only then reads the inputs.
     fn prepare(&self, topics: &[usize], terminal: &Terminal) -> anyhow::Result<(CheckedLdaParams, Corpus)> {
-        let VemArgs {
-            epochs,
-            tolerance,
-            rounds,
-            round_tolerance,
-            start_documents,
-            start_smoothing,
-            alpha_tolerance,
-            alpha_steps,
-            carry_gamma,
-            double_precision,
-        } = self.vem;
-        let vem = VemParams {
-            epochs,
-            tolerance,
-            rounds,
-            round_tolerance,
-            start_documents,
-            start_smoothing,
-            alpha_tolerance,
-            alpha_steps,
-            carry_gamma,
-            double_precision,
-            start_from: None,
-        };
+        let vem = self.vem.params();
         let method = match self.method {
             MethodName::Vem => Method::Vem(vem),
             MethodName::Collapsed if vem == VemParams::default() => Method::Collapsed,
@@ -218,7 +161,7 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let (params, corpus) = args.common.prepare(args.topics.as_slice(), terminal)?;
     let job = args.common.job(&corpus, terminal);
     let fit = if args.topics.is_some() {
-        params.fit_with(&corpus, &job)?
+        params.fit(&corpus, &job)?
     } else {
         let sweep = params.sweep(&corpus, &[], QUICK_SEEDS, &job)?;
         terminal.say(lined_up(&TRIAL_COLUMNS, sweep.trials.iter().map(|trial| trial_row(trial, true)).collect()));
@@ -228,6 +171,13 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
         ));
         sweep.fit
     };
+    if args.common.save.output.is_none() {
+        // With no model to save, the topics are the result.
+        terminal.clear();
+        fit.warnings().iter().for_each(|warning| terminal.warn(warning));
+        writeln!(io::stdout(), "{}", overview(fit.model()))?;
+        return args.common.save.save(terminal, |path| fit.model().save(path));
+    }
     finish(fit, &args.common.save, terminal)
 }
 

@@ -5,6 +5,7 @@ mod exchange;
 mod fit;
 mod infer;
 mod topics;
+mod vem;
 
 use textem_lda::LdaModel;
 

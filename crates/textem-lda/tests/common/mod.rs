@@ -4,7 +4,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use textem_lda::corpus::{Body, WordIds};
-use textem_lda::{Corpus, LdaModel, LdaParams, Method, Record, TextSettings, VemParams};
+use textem_lda::{Corpus, Job, LdaModel, LdaParams, Method, Record, TextSettings, VemParams};
 
 /// Documents of 100 tokens, each drawn evenly from one of three sets of ten words: `a0` to `a9`, `b0`..., `c0`...
 pub fn planted_texts(documents: usize, seed: u64) -> Vec<String> {
@@ -51,7 +51,7 @@ pub fn both_methods(topics: usize) -> [LdaParams; 2] {
 }
 
 pub fn fit(params: LdaParams, corpus: &Corpus) -> LdaModel {
-    params.check().unwrap().fit(corpus).unwrap().into_model()
+    params.check().unwrap().fit(corpus, &Job::default()).unwrap().into_model()
 }
 
 /// The first letter that each topic's top ten words share, or `?`.

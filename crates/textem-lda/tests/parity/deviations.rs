@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use textem_lda::corpus::{Body, WordIds};
-use textem_lda::{Corpus, LdaParams, Method, Record, TextSettings, VemParams};
+use textem_lda::{Corpus, Job, LdaParams, Method, Record, TextSettings, VemParams};
 
 #[derive(Deserialize)]
 struct Fixture {
@@ -60,8 +60,11 @@ fn differences(case: &Case, state: &State, double_precision: bool) -> Vec<f64> {
         ..VemParams::default()
     };
     let (method, alpha, learn_alpha) = (Method::Vem(settings), Some(case.initial_alpha), case.estimate_alpha);
-    let fit =
-        LdaParams { method, alpha, learn_alpha, ..LdaParams::new(case.topics) }.check().unwrap().fit(&corpus).unwrap();
+    let fit = LdaParams { method, alpha, learn_alpha, ..LdaParams::new(case.topics) }
+        .check()
+        .unwrap()
+        .fit(&corpus, &Job::default())
+        .unwrap();
     let (model, gamma) = (fit.model(), fit.gamma().unwrap());
 
     let bound = model.convergence()[state.epoch - 1] * corpus.summary().tokens;

@@ -126,7 +126,8 @@ fn sample_rows(sample: &str, separator: u8) -> Vec<Vec<String>> {
     let (mut parser, mut rows) = (Parser::new(separator), Vec::new());
     for line in sample.split_inclusive(['\n', '\r']) {
         if parser.feed(line) {
-            rows.push(parser.cells().map(str::to_owned).collect());
+            // A line that is only a byte order mark has no cells.
+            rows.extend((parser.cells > 0).then(|| parser.cells().map(str::to_owned).collect()));
             parser.start();
             if rows.len() == super::SAMPLE_ROWS {
                 break;

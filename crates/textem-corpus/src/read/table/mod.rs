@@ -185,7 +185,11 @@ impl Table {
             } else if used > 1
                 && used == known
                 && self.has_header
-                && self.columns.iter().zip(&row.cells).all(|(name, cell)| cell.text() == **name)
+                && self
+                    .columns
+                    .iter()
+                    .zip(&row.cells)
+                    .all(|(name, cell)| cell.text().trim_start_matches('\u{feff}') == name)
             {
                 // Files that were joined end to end repeat their header.
                 continue;

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! Each line ends in a sum over topics and a division, which are slow to finish. So words go through in runs of 16,
-//! one line at a time, and a run shares one vector division.
+//! one line at a time, and a run shares one vector division. Topics go in tiles of up to four vectors, so that the
+//! document's side of a tile stays in registers for a whole run.
 
 use fearless_simd::{f32x16, prelude::*};
 
@@ -34,19 +35,16 @@ pub struct Topics<'a> {
 
 /// Working rows, reused from one visit to the next.
 pub struct Scratch {
-    /// The new N_dk.
-    new: Vec<f32>,
-    /// What a [`Document`] holds, when it is too wide for registers.
+    /// N_dk + α_k, that times c_k, and the new N_dk.
     document: Table<f32>,
-    /// φ' of each word in a run, before it is normalized.
+    /// φ' of each word in a run, before it is normalized, tile by tile.
     shares: Table<f32>,
 }
 
 impl Scratch {
     /// Room for so many topics.
     pub fn new(topics: usize) -> Self {
-        let shares = Table::zeros(RUN, topics);
-        Self { new: shares.blank_row(), document: Table::zeros(5, topics), shares }
+        Self { document: Table::zeros(3, topics), shares: Table::zeros(RUN, topics) }
     }
 }
 
@@ -60,19 +58,29 @@ pub struct Visit<'a> {
     pub log: f32,
 }
 
-/// The rows that stay the same for all words of a document, and the one that they add to.
-struct Document<'a> {
-    alpha: &'a mut [Line],
-    inverse_totals: &'a mut [Line],
-    /// N_dk + α_k.
-    smoothed: &'a mut [Line],
-    /// (N_dk + α_k) c_k.
-    weights: &'a mut [Line],
-    new: &'a mut [Line],
-}
-
 type Entries<'a> = (&'a [u32], &'a [f32]);
-type Target<'a> = Option<(&'a mut Tally<f32>, &'a Scales<f32>)>;
+
+/// Evaluates `$body` for each tile of a row of `$width` vectors: from vector `$first`, `$SIZE` of them.
+macro_rules! each_tile {
+    ($width:expr, |$first:ident, $SIZE:ident| $body:block) => {{
+        let mut $first = 0;
+        while $first + 4 <= $width {
+            const $SIZE: usize = 4;
+            $body
+            $first += 4;
+        }
+        each_tile!(@rest $width - $first, $SIZE, $body, 1 2 3)
+    }};
+    (@rest $left:expr, $SIZE:ident, $body:block, $($size:literal)*) => {
+        match $left {
+            $($size => {
+                const $SIZE: usize = $size;
+                $body
+            })*
+            _ => {}
+        }
+    };
+}
 
 impl Topics<'_> {
     /// Visits a training document, whose tokens are part of the topics' counts. Reads N_dk from `counts`, and adds
@@ -81,99 +89,46 @@ impl Topics<'_> {
         &self,
         entries: Entries<'_>,
         counts: &[f32],
-        tally: (&mut Tally<f32>, &Scales<f32>),
+        (tally, scales): (&mut Tally<f32>, &Scales<f32>),
         scratch: &'s mut Scratch,
     ) -> Visit<'s> {
-        let (length, log) = self.visit::<true>(entries, counts, Some(tally), scratch);
-        Visit { counts: &scratch.new, length, log }
+        let cells = tally.0.padded_mut().as_chunks_mut().0;
+        let (length, log) =
+            vectorized!(simd => self.visit::<_, true>(simd, entries, counts, (cells, &scales.0), scratch));
+        Visit { counts: scratch.document.row(2), length, log }
     }
 
     /// Visits a new document, whose tokens are not part of the topics' counts, and returns its new N_dk.
     pub fn infer<'s>(&self, entries: Entries<'_>, counts: &[f32], scratch: &'s mut Scratch) -> &'s [f32] {
-        self.visit::<false>(entries, counts, None, scratch);
-        &scratch.new
-    }
-
-    /// Rows of up to four vectors have code of their own, which keeps the document in registers.
-    fn visit<const TRAINING: bool>(
-        &self,
-        entries: Entries<'_>,
-        counts: &[f32],
-        tally: Target<'_>,
-        scratch: &mut Scratch,
-    ) -> (f32, f32) {
-        let visit = match self.counts.stride() / f32::LANES {
-            1 => Self::visit_at::<TRAINING, 1>,
-            2 => Self::visit_at::<TRAINING, 2>,
-            3 => Self::visit_at::<TRAINING, 3>,
-            4 => Self::visit_at::<TRAINING, 4>,
-            _ => Self::visit_at::<TRAINING, 0>,
-        };
-        visit(self, entries, counts, tally, scratch)
-    }
-
-    /// A `WIDTH` of 0 stands for any.
-    fn visit_at<const TRAINING: bool, const WIDTH: usize>(
-        &self,
-        entries: Entries<'_>,
-        counts: &[f32],
-        tally: Target<'_>,
-        scratch: &mut Scratch,
-    ) -> (f32, f32) {
-        vectorized!(simd => {
-            let mut registers = [[[0.0; 16]; WIDTH]; 5];
-            let (width, lines) = match WIDTH {
-                0 => (self.counts.stride() / f32::LANES, scratch.document.padded_mut().as_chunks_mut().0),
-                _ => (WIDTH, registers.as_flattened_mut()),
-            };
-            let (alpha, lines) = lines.split_at_mut(width);
-            let (inverse_totals, lines) = lines.split_at_mut(width);
-            let (smoothed, lines) = lines.split_at_mut(width);
-            let (weights, lines) = lines.split_at_mut(width);
-            let mut document = Document { alpha, inverse_totals, smoothed, weights, new: &mut lines[..width] };
-            let prior_part = self.start(simd, counts, &mut document);
-            let sums = self.sweep::<_, TRAINING>(simd, entries, (&mut document, prior_part), tally, &mut scratch.shares);
-            scratch.new.as_chunks_mut().0[..width].copy_from_slice(document.new);
-            sums
-        })
-    }
-
-    /// Fills in the document's rows, and returns η (N_dk + α_k) c_k, summed down to one vector.
-    #[inline(always)]
-    fn start<S: Simd>(&self, simd: S, counts: &[f32], document: &mut Document<'_>) -> f32x16<S> {
-        let mut sum = f32x16::splat(simd, 0.0);
-        for index in 0..document.new.len() {
-            document.alpha[index] = self.alpha.as_chunks().0[index];
-            document.inverse_totals[index] = self.inverse_totals.as_chunks().0[index];
-            let smoothed = load(simd, &counts.as_chunks().0[index]) + load(simd, &document.alpha[index]);
-            let weight = smoothed * load(simd, &document.inverse_totals[index]);
-            (document.smoothed[index], document.weights[index], document.new[index]) = (*smoothed, *weight, [0.0; 16]);
-            sum += weight;
-        }
-        sum * self.eta
+        vectorized!(simd => self.visit::<_, false>(simd, entries, counts, (&mut [], &[]), scratch));
+        scratch.document.row(2)
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, const TRAINING: bool>(
+    fn visit<S: Simd, const TRAINING: bool>(
         &self,
         simd: S,
         (ids, counts): Entries<'_>,
-        (document, prior_part): (&mut Document<'_>, f32x16<S>),
-        tally: Target<'_>,
-        shares: &mut Table<f32>,
+        document: &[f32],
+        (cells, scales): (&mut [[i32; 16]], &[f32]),
+        scratch: &mut Scratch,
     ) -> (f32, f32) {
-        let Document { alpha, inverse_totals, smoothed, weights, new } = document;
-        let width = new.len();
-        let (words, shares): (&[Line], &mut [Line]) =
-            (self.counts.padded().as_chunks().0, shares.padded_mut().as_chunks_mut().0);
-        let (cells, scales): (&mut [[i32; 16]], &[f32]) = match tally {
-            Some((tally, scales)) => (tally.0.padded_mut().as_chunks_mut().0, &scales.0),
-            None => (&mut [], &[]),
-        };
-        let row = |id: u32| id as usize * width..id as usize * width + width;
+        let width = self.counts.stride() / f32::LANES;
+        let [words, alpha, inverse_totals, document] =
+            [self.counts.padded(), self.alpha, self.inverse_totals, document].map(|row| row.as_chunks::<16>().0);
+        let (smoothed, rest) = scratch.document.padded_mut().as_chunks_mut::<16>().0.split_at_mut(width);
+        let ((weights, new), shares) = (rest.split_at_mut(width), scratch.shares.padded_mut().as_chunks_mut::<16>().0);
         let (zero, eta) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, self.eta));
-        let (mut length, mut log, mut partial) = (zero, zero, [prior_part; RUN]);
 
+        let mut prior_part = zero;
+        for index in 0..width {
+            let sum = load(simd, &document[index]) + load(simd, &alpha[index]);
+            let weight = sum * load(simd, &inverse_totals[index]);
+            (smoothed[index], weights[index], new[index]) = (*sum, *weight, *zero);
+            prior_part = weight.mul_add(eta, prior_part);
+        }
+
+        let (mut length, mut log, mut partial) = (zero, zero, [prior_part; RUN]);
         for (start, run) in (0..).step_by(RUN).zip(ids.chunks(RUN)) {
             let mut padded = [0.0; RUN];
             let tokens = load(
@@ -183,56 +138,74 @@ impl Topics<'_> {
                     &padded
                 }),
             );
-            for (&id, partial) in run.iter().zip(&mut partial) {
-                let (word, mut sum) = (&words[row(id)], prior_part);
-                for index in 0..width {
-                    sum = load(simd, &word[index]).mul_add(load(simd, &weights[index]), sum);
+            each_tile!(width, |first, SIZE| {
+                let weights = *tile::<_, SIZE>(weights, first);
+                for (&id, partial) in run.iter().zip(&mut partial) {
+                    let mut sum = if first == 0 { prior_part } else { *partial };
+                    for (word, weight) in tile::<_, SIZE>(words, id as usize * width + first).iter().zip(&weights) {
+                        sum = load(simd, word).mul_add(load(simd, weight), sum);
+                    }
+                    *partial = sum;
                 }
-                *partial = sum;
-            }
+            });
             // A fractional count holds only that fraction of a token to leave out.
             let own = (-tokens.min(1.0) / totals(&partial)).to_array();
 
-            for (place, (&id, partial)) in run.iter().zip(&mut partial).enumerate() {
-                let (word, shares, mut sum) = (&words[row(id)], &mut shares[row(place as u32)], zero);
-                let next = &words[row(*ids.get(start + RUN + place).unwrap_or(&id))];
-                let cells = if TRAINING { &cells[row(id)] } else { &[] };
-                for index in 0..width {
-                    let word = load(simd, &word[index]) + eta;
-                    let product = word * load(simd, &weights[index]);
-                    let in_document =
-                        product.mul_add(own[place], load(simd, &smoothed[index])).max(load(simd, &alpha[index]));
-                    let in_word = if TRAINING { product.mul_add(own[place], word).max(eta) } else { word };
-                    let share = in_document * load(simd, &inverse_totals[index]) * in_word;
-                    (shares[index], sum) = (*share, sum + share);
-                    if TRAINING {
-                        prefetch(&cells[index]);
-                        prefetch(&next[index]);
+            each_tile!(width, |first, SIZE| {
+                let [weights, smoothed] = [*tile::<_, SIZE>(weights, first), *tile(smoothed, first)];
+                let [alpha, inverse_totals] = [*tile::<_, SIZE>(alpha, first), *tile(inverse_totals, first)];
+                let shares = shares[RUN * first..].as_chunks_mut::<SIZE>().0;
+                for (place, ((&id, partial), shares)) in run.iter().zip(&mut partial).zip(shares).enumerate() {
+                    let (row, mut sum) = (id as usize * width + first, if first == 0 { zero } else { *partial });
+                    let next_row = *ids.get(start + RUN + place).unwrap_or(&id) as usize * width + first;
+                    for (index, word) in tile::<_, SIZE>(words, row).iter().enumerate() {
+                        let word = load(simd, word) + eta;
+                        let product = word * load(simd, &weights[index]);
+                        let in_document =
+                            product.mul_add(own[place], load(simd, &smoothed[index])).max(load(simd, &alpha[index]));
+                        let in_word = if TRAINING { product.mul_add(own[place], word).max(eta) } else { word };
+                        let share = in_document * load(simd, &inverse_totals[index]) * in_word;
+                        (shares[index], sum) = (*share, sum + share);
+                        if TRAINING {
+                            prefetch(cells, row + index);
+                            prefetch(words, next_row + index);
+                        }
                     }
+                    *partial = sum;
                 }
-                *partial = sum;
-            }
+            });
             let sums = totals(&partial);
             let factors = (tokens / sums).to_array();
 
-            for (place, (&id, factor)) in run.iter().zip(factors).enumerate() {
-                let shares = &shares[row(place as u32)];
-                let (cells, fixed) =
-                    if TRAINING { (&mut cells[row(id)], factor * scales[id as usize]) } else { (&mut [][..], 0.0) };
-                for index in 0..width {
-                    let share = load(simd, &shares[index]);
-                    new[index] = *share.mul_add(factor, load(simd, &new[index]));
+            each_tile!(width, |first, SIZE| {
+                let mut sums = *tile::<_, SIZE>(new, first);
+                for ((&id, &factor), shares) in
+                    run.iter().zip(&factors).zip(shares[RUN * first..].as_chunks::<SIZE>().0)
+                {
+                    for (sum, share) in sums.iter_mut().zip(shares) {
+                        *sum = *load(simd, share).mul_add(factor, load(simd, sum));
+                    }
                     if TRAINING {
-                        f32::add_fixed(simd, share.mul_add(fixed, 0.5), &mut cells[index]);
+                        let (cells, fixed) =
+                            (&mut cells[id as usize * width + first..][..SIZE], factor * scales[id as usize]);
+                        for (cells, share) in cells.iter_mut().zip(shares) {
+                            f32::add_fixed(simd, load(simd, share).mul_add(fixed, 0.5), cells);
+                        }
                     }
                 }
-            }
+                new[first..][..SIZE].copy_from_slice(&sums);
+            });
             if TRAINING {
                 (length, log) = (length + tokens, ln(sums).mul_add(tokens, log));
             }
         }
         (length.reduce_sum(), log.reduce_sum())
     }
+}
+
+#[inline(always)]
+fn tile<T, const SIZE: usize>(lines: &[T], first: usize) -> &[T; SIZE] {
+    lines[first..first + SIZE].try_into().expect("the range has that size")
 }
 
 #[inline(always)]

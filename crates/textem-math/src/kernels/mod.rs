@@ -51,14 +51,14 @@ fn store<S: Simd, T: Real>(vector: T::Vector<S>, row: &mut [T], index: usize) {
     vector.store_slice(&mut row[index * T::LANES..][..T::LANES]);
 }
 
-/// Starts to fetch a cache line that will be needed soon.
+/// Starts to fetch a cache line that will be needed soon. The index may be out of range.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(line: &T) {
+fn prefetch<T>(lines: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor writes for the program.
+    // SAFETY: SSE is part of x86-64, and a prefetch of any address neither reads nor writes for the program.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast());
+        _mm_prefetch::<_MM_HINT_T0>(lines.as_ptr().wrapping_add(index).cast());
     }
 }

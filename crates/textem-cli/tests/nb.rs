@@ -1,57 +1,14 @@
 //! `textem nb`, run as a user would, in a fresh folder.
 
-use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+mod common;
 
+use std::io::{BufRead, BufReader, Write};
+
+use common::Folder;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 const TOY: &str = "label,text\na,red red blue\nb,blue green green\n";
 const CLASSES: [&str; 3] = ["fruit", "metal", "river"];
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(folder.0.path().join(name), text).unwrap());
-        folder
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn start(&self, command: &str) -> Child {
-        let mut textem = Command::new(env!("CARGO_BIN_EXE_textem"));
-        textem.args(command.split(' ')).current_dir(&self.0);
-        textem.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    /// Standard output and standard error of a command that must end with `code`.
-    #[track_caller]
-    fn run_with(&self, command: &str, input: &str, code: i32) -> (String, String) {
-        let mut child = self.start(command);
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "{command}: {err}");
-        (out, err)
-    }
-
-    #[track_caller]
-    fn says(&self, command: &str, code: i32, expected: &str) {
-        let (out, err) = self.run_with(command, "", code);
-        assert!(out.contains(expected) || err.contains(expected), "{command}: {out}{err}");
-    }
-
-    #[track_caller]
-    fn rows(&self, command: &str) -> Vec<Value> {
-        let (out, _) = self.run_with(&format!("{command} --format jsonl"), "", 0);
-        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
 
 /// A table whose rows go through the classes in turn, each with words like `fruit7`. The first rows are labeled.
 fn table(rows: std::ops::Range<usize>, labeled: usize) -> String {
@@ -204,4 +161,18 @@ fn mistakes_get_clear_errors_and_harm_no_file() {
         folder.says(command, code, message);
     }
     assert_eq!(folder.read("kept"), "kept");
+}
+
+#[test]
+fn textbook_em_warns_when_one_class_swallows_the_rest() {
+    // The unlabeled rows share a word with one label only, and then pull each other in.
+    let lopsided = format!("{TOY}{}", ",red red red blue\n".repeat(40));
+    let folder = Folder::with(&[("lopsided.csv", &lopsided), ("even.csv", &table(0..150, 12))]);
+    let warns = |arguments: &str| {
+        let (_, err) = folder.run_with(&format!("nb fit {arguments} -o m.textem"), "", 0);
+        err.lines().find(|line| line.contains("EM put")).map(str::to_owned)
+    };
+    assert!(warns("lopsided.csv --method em").unwrap().contains("of the documents in class \"a\""));
+    assert_eq!(warns("even.csv --method em"), None);
+    assert_eq!(warns("lopsided.csv"), None);
 }

@@ -22,6 +22,10 @@ impl Case {
         self.ids.iter().zip(&self.counts).map(|(&id, &count)| (id as usize, f64::from(count)))
     }
 
+    fn total(&self, word: usize) -> f64 {
+        self.entries().filter(|entry| entry.0 == word).map(|entry| entry.1).sum()
+    }
+
     fn cell(&self, word: usize, column: usize) -> f64 {
         self.table.row(word)[column].into()
     }
@@ -97,10 +101,33 @@ proptest! {
         let rows = case.tallied(|tally, scales| kernels::tally_rows(tally, scales, ids, counts, vector));
         let products = case.tallied(|tally, scales| kernels::tally_products(tally, scales, ids, counts, vector, table));
         for word in 0..WORDS {
-            let total: f64 = case.entries().filter(|entry| entry.0 == word).map(|entry| entry.1).sum();
+            let total = case.total(word);
             for (k, &factor) in vector.iter().enumerate() {
                 prop_assert!(close(rows.row(word)[k], total * f64::from(factor)));
                 prop_assert!(close(products.row(word)[k], total * f64::from(factor) * case.cell(word, k)));
+            }
+        }
+    }
+
+    #[test]
+    fn spread_rows_agree_with_plain_f64(case in cases()) {
+        let mut table = case.table.clone();
+        kernels::spread_rows(&mut table, &case.ids, &case.counts, &case.vector);
+        for word in 0..WORDS {
+            for (k, &factor) in case.vector.iter().enumerate() {
+                prop_assert!(close(table.row(word)[k], case.cell(word, k) + case.total(word) * f64::from(factor)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_tallied_column_agrees_with_plain_f64(case in cases(), column in any::<prop::sample::Index>()) {
+        let (column, value) = (column.index(case.table.columns()), case.vector[0]);
+        let sums = case.tallied(|tally, scales| tally.add_to_column(scales, &case.ids, &case.counts, column, value));
+        for word in 0..WORDS {
+            for (k, &found) in sums.row(word).iter().enumerate() {
+                let expected = if k == column { case.total(word) * f64::from(value) } else { 0.0 };
+                prop_assert!(close(found, expected));
             }
         }
     }

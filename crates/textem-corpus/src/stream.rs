@@ -38,8 +38,11 @@ pub(crate) fn map_chunks_from<W: Send, T: Send, E: From<Error> + Send>(
     work: impl Fn(&mut W, Chunk) -> Result<T, E> + Sync,
     sink: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<Vec<W>, E> {
-    let threads = rayon::current_num_threads();
-    let source = Mutex::new(Chunks { records: Some(records), read: first, failure: None }.enumerate());
+    let mut chunks = Chunks { records: Some(records), read: first, failure: None };
+    let head = chunks.next();
+    // An input that ends within its first chunk is not worth starting threads for.
+    let threads = if chunks.records.is_some() { rayon::current_num_threads() } else { 1 };
+    let source = Mutex::new(head.into_iter().chain(chunks).enumerate());
     let output = Mutex::new(Output { sink, next: 0, waiting: BTreeMap::new(), failure: None, stopped: false });
     let drained = Condvar::new();
     let run = || {

@@ -99,4 +99,14 @@ fn a_checkpoint_from_other_data_or_settings_or_with_damage_is_refused() {
     saved[100] ^= 1;
     std::fs::write(&path, saved).unwrap();
     assert!(refusal(&params, &planted()).contains("damaged"));
+
+    // The history comes last. Without it, and under a right checksum, the method would pass for a fresh one.
+    std::fs::remove_file(&path).unwrap();
+    bytes(&params, &planted(), &stop_after(1, &job)).unwrap_err();
+    let mut saved = std::fs::read(&path).unwrap();
+    let (content, checksum) = saved.split_last_chunk_mut().unwrap();
+    content[content.len() - 28] = 0;
+    *checksum = crc32fast::hash(content).to_le_bytes();
+    std::fs::write(&path, saved).unwrap();
+    assert!(refusal(&params, &planted()).contains("damaged"));
 }

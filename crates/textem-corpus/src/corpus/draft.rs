@@ -19,6 +19,8 @@ use crate::{Body, Cell, Chunk, Error, Job, Progress, Record, Result, Tokenizer, 
 
 /// A segment's words are split by hash, so that segments can be merged one small bucket at a time.
 const BUCKETS: usize = 64;
+/// Fewer words than this are not worth handing to another thread.
+const PARALLEL_WORDS: usize = 4096;
 const UNSEEN: u32 = u32::MAX;
 
 /// How much a word is used.
@@ -117,11 +119,13 @@ impl Draft {
         let mut places = Vec::with_capacity(self.batches.len());
         for segment in &self.segments {
             let new_ids: Vec<_> = std::iter::repeat_with(|| AtomicU32::new(UNSEEN)).take(segment.words).collect();
-            segment.buckets.par_iter().try_for_each(|&span| {
-                self.read_bucket(span, |id, word, _| {
-                    new_ids[id as usize].store(vocabulary.id(word).unwrap_or(UNSEEN), Ordering::Relaxed)
-                })
-            })?;
+            segment.buckets.par_iter().with_min_len(BUCKETS * PARALLEL_WORDS / segment.words.max(1)).try_for_each(
+                |&span| {
+                    self.read_bucket(span, |id, word, _| {
+                        new_ids[id as usize].store(vocabulary.id(word).unwrap_or(UNSEEN), Ordering::Relaxed)
+                    })
+                },
+            )?;
             let own = self.batches.par_iter().filter(|&&(.., number)| number == segment.number);
             let buffers = <(Vec<u32>, Vec<u64>, BatchBuffer)>::default;
             let renumbered = own.map_init(buffers, |(buffer, entries, batch), (place, ..)| {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use flate2::{CrcReader, CrcWriter};
 
 use super::{Fitted, Method};
-use crate::{Corpus, Error, OutputFile, Result};
+use crate::{Corpus, Epoch, Error, OutputFile, Result};
 
 const TAG: &[u8; 16] = b"textem-resume-01";
 /// The fit runs this many times as long as a save took before the next, so saving costs at most about a tenth.
@@ -61,7 +61,8 @@ impl<'a> Checkpoint<'a> {
         if hasher.finalize() != u32::from_le_bytes(*checksum) {
             return Err(damaged());
         }
-        let (method, history) = postcard::from_bytes(saved).map_err(|_| damaged())?;
+        let saved = postcard::from_bytes::<(M, Vec<Epoch>)>(saved).ok();
+        let (method, history) = saved.filter(|(_, history)| !history.is_empty()).ok_or_else(damaged)?;
         Ok(Fitted { method, history, states })
     }
 

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::rows::Rows;
 
 const DIMENSIONS: usize = 112;
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 7;
 /// Only so many of the commonest words take part.
 const WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.

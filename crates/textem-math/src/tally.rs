@@ -6,6 +6,7 @@ use num_traits::{AsPrimitive, WrappingAdd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::{AHEAD, prefetch_to_write};
 use crate::{Real, Table};
 
 /// A sum of `f64` terms, each under 2⁶³ in size, to a resolution of 2⁻⁴⁸.
@@ -87,8 +88,12 @@ impl<T: Real> Tally<T> {
         assert_eq!(self.shape(), other.shape());
         let tasks = self.0.padded_mut().par_chunks_mut(TASK).zip(other.0.padded_mut().par_chunks_mut(TASK));
         tasks.for_each(|(cells, others)| {
-            for (cell, other) in cells.iter_mut().zip(others) {
-                *cell = cell.wrapping_add(&std::mem::replace(other, Zeroable::zeroed()));
+            for (cells, others) in cells.chunks_exact_mut(T::LANES).zip(others.chunks_exact_mut(T::LANES)) {
+                prefetch_to_write(cells, AHEAD);
+                prefetch_to_write(others, AHEAD);
+                for (cell, other) in cells.iter_mut().zip(others) {
+                    *cell = cell.wrapping_add(&std::mem::replace(other, Zeroable::zeroed()));
+                }
             }
         });
     }

@@ -192,6 +192,7 @@ impl em::Method for Collapsed {
             if document.is_empty() || self.scope.holds_out(number) {
                 continue;
             }
+            kernels::prefetch_range(state, state.len(), state.len());
             match &self.survivors {
                 Some(survivors) => counts.iter_mut().zip(survivors).for_each(|(count, &topic)| *count = state[topic]),
                 None => counts[..width].copy_from_slice(&state[..width]),

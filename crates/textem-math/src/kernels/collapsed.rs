@@ -14,7 +14,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::elementwise::ln;
-use super::{prefetch, vectorized};
+use super::{prefetch, prefetch_to_write, vectorized};
 use crate::{Real, Scales, Table, Tally};
 
 const RUN: usize = 16;
@@ -167,7 +167,7 @@ impl Topics<'_> {
                         let share = in_document * load(simd, &inverse_totals[index]) * in_word;
                         (shares[index], sum) = (*share, sum + share);
                         if TRAINING {
-                            prefetch(cells, row + index);
+                            prefetch_to_write(cells, row + index);
                             prefetch(words, next_row + index);
                         }
                     }

@@ -12,6 +12,7 @@ mod rows;
 use fearless_simd::prelude::*;
 
 pub use collapsed::{Scratch, Topics, Visit};
+pub(crate) use momentum::AHEAD;
 pub use momentum::Momentum;
 pub use rows::{add_rows, distance, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
 
@@ -61,4 +62,21 @@ fn prefetch<T>(lines: &[T], index: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(lines.as_ptr().wrapping_add(index).cast());
     }
+}
+
+/// The same for a line that will be written, so that another core's copy of it is given up early.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(crate) fn prefetch_to_write<T>(values: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch of any address neither reads nor writes for the program. Processors without it ignore it.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) values.as_ptr().wrapping_add(index), options(nostack, readonly, preserves_flags));
+    }
+}
+
+/// Starts to fetch values that will be written soon, from `index` on. They may be out of range.
+#[inline(always)]
+pub fn prefetch_range<T>(values: &[T], index: usize, count: usize) {
+    (index..index + count).step_by(64 / size_of::<T>()).for_each(|index| prefetch_to_write(values, index));
 }

@@ -12,6 +12,8 @@ use crate::{Real, Scales, Table, Tally};
 const LEAST_SHARE: f32 = 0.1;
 /// Rows summed together before their column totals are added up. It is fixed, so threads cannot change the result.
 const BLOCK: usize = 256;
+/// How many values ahead the tables are fetched.
+pub(crate) const AHEAD: usize = 1024;
 
 /// `N ← max(N + step (N_new − N) + inertia (N − N_previous), 0.1 N_new)`, rescaled to the row's true total.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,9 @@ impl Momentum {
                 let rows = rows.chunks_exact_mut(stride).zip(previous.chunks_exact_mut(stride));
                 vectorized!(simd => {
                     for (word, ((row, previous), cells)) in (block * BLOCK..).zip(rows.zip(cells.chunks_exact_mut(stride))) {
+                        super::prefetch_range(row, AHEAD, stride);
+                        super::prefetch_range(previous, AHEAD, stride);
+                        super::prefetch_range(cells, AHEAD, stride);
                         drain_row(cells, scales.of(word), &mut new);
                         adjust(word, &mut new);
                         self.move_row_with(simd, row, previous, &new, super::rows::sum_with(simd, &new));

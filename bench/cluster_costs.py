@@ -12,7 +12,9 @@ import collections
 import json
 import pickle
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import dask.bag
 from distributed import Client, LocalCluster
@@ -24,25 +26,25 @@ from textem._cluster import Cluster
 WORKERS = 2
 
 
-def read(path, repeat):
+def read(path: Path, repeat: int) -> list[tuple[str, str | None]]:
     rows = [json.loads(line) for line in path.read_bytes().splitlines()]
     return [(row["text"], row.get("label")) for row in rows] * repeat
 
 
-def part(number, path, repeat):
+def part(number: int, path: Path, repeat: int) -> list[tuple[str, str | None]]:
     rows = read(path, repeat)
     return rows[number * len(rows) // WORKERS : (number + 1) * len(rows) // WORKERS]
 
 
-def received(dask_worker):
+def received(dask_worker: Any) -> list[tuple[str, int]]:
     """The keys that a worker has fetched from the others, with their sizes."""
     return [item for transfer in dask_worker.transfer_incoming_log for item in transfer["keys"].items()]
 
 
-def measured(step, client, counts):
+def measured(step: Callable[..., object], client: Any, counts: set[object]) -> Callable[..., object]:
     """A step of `Cluster` that prints its costs, and adds the keys of the partitions' counts and state to `counts`."""
 
-    def run(cluster, *arguments):
+    def run(cluster: Any, *arguments: object) -> object:
         before, started = sum(client.run(time.process_time).values()), time.perf_counter()
         result = step(cluster, *arguments)
         wall, cpu = time.perf_counter() - started, sum(client.run(time.process_time).values()) - before
@@ -54,7 +56,7 @@ def measured(step, client, counts):
     return run
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--topics", type=int, help="fit so many topics, and not a classifier")
@@ -68,7 +70,7 @@ def main():
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     cluster = LocalCluster(n_workers=WORKERS, threads_per_worker=1, scheduler_kwargs=scheduler, **local)
     with cluster, Client(cluster) as client:
-        documents, moved = set(), collections.Counter()
+        documents, moved = set[object](), collections.Counter[str]()
         for name in ("survey", "count", "select", "expect"):
             setattr(Cluster, name, measured(getattr(Cluster, name), client, documents))
         print("step     bytes sent  bytes back  worker CPU s  own CPU sum  wall s")

@@ -15,8 +15,10 @@ import sysconfig
 import tempfile
 import time
 import timeit
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
@@ -28,23 +30,23 @@ from textem import LDA, NaiveBayes, Vectorizer
 SHORT = ["my new graphics card does not work with this driver"]
 
 
-def cpu_seconds():
+def cpu_seconds() -> float:
     """Of this process and its finished children."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def best(jobs, runs, number=1):
+def best(jobs: Sequence[Callable[[], object]], runs: int, number: int = 1) -> list[float]:
     """The least CPU seconds of each job. They take turns, so a busy spell hits all alike."""
     rounds = [[timeit.timeit(job, timer=cpu_seconds, number=number) / number for job in jobs] for _ in range(runs)]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def fit_and_save(estimator, texts, labels, path):
+def fit_and_save(estimator: Any, texts: list[str], labels: list[str], path: Path) -> None:
     estimator.fit(texts, labels).save(path)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", help="the native textem")
     parser.add_argument("corpus", type=Path)

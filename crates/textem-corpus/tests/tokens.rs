@@ -31,6 +31,7 @@ fn words_stay_whole_and_have_one_form() {
         ("great👍🏽👍 “really”…", "great 👍 👍 really"),
         ("one<br /><BR>caf&eacute; &amp; <a href=\"x y\">don&#39;t</a> &lt;b&gt;", "one café don't"),
         ("x <a or b> R&D <name@example.org>", "x a or b r d name example org"),
+        ("Привет мир µm ſo \u{301}яд", "привет мир μm so яд"),
         ("iPhone手机", "iphone 手机"),
     ] {
         assert_eq!(tokens(text).join(" "), expected);

@@ -148,11 +148,17 @@ impl<T: Pod + Send + Sync> Table<T> {
 }
 
 impl<T: crate::Real> Table<T> {
-    /// The sum of each column.
+    /// The sum of each column. Rows are added in fixed blocks, so threads cannot change it.
     pub fn column_totals(&self) -> Vec<f64> {
-        let mut totals = vec![0.0; self.columns];
-        self.iter().for_each(|row| totals.iter_mut().zip(row).for_each(|(total, &value)| *total += value.into()));
-        totals
+        const BLOCK: usize = 4096;
+        let blocks = self.padded().par_chunks(BLOCK * self.stride()).map(|rows| {
+            let mut sums = vec![0.0; self.stride()];
+            rows.chunks_exact(self.stride())
+                .for_each(|row| sums.iter_mut().zip(row).for_each(|(sum, &value)| *sum += value.into()));
+            sums
+        });
+        let blocks: Vec<Vec<f64>> = blocks.collect();
+        (0..self.columns).map(|column| blocks.iter().map(|sums| sums[column]).sum()).collect()
     }
 }
 

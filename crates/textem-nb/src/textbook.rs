@@ -59,7 +59,7 @@ impl Logs {
 
     /// Turns counts, held in place of the logs, into ln((s + N_wc) / (sV + N_c)) and likewise for the prior.
     fn normalize(&mut self, smoothing: f64) {
-        let mut totals = column_sums(&self.words);
+        let mut totals = self.words.column_totals();
         totals.iter_mut().for_each(|total| *total = (*total + smoothing * self.words.rows() as f64).ln());
         let unseen = smoothing.ln();
         self.words.par_rows_mut().for_each(|row| {
@@ -70,12 +70,6 @@ impl Logs {
         let total: f64 = self.prior.iter().map(|count| count + smoothing).sum();
         self.prior.iter_mut().for_each(|count| *count = ((*count + smoothing) / total).ln());
     }
-}
-
-fn column_sums(table: &Table<f64>) -> Vec<f64> {
-    let mut sums = vec![0.0; table.columns()];
-    table.iter().for_each(|row| sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell));
-    sums
 }
 
 pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Parameters, Vec<Epoch>)> {
@@ -147,7 +141,7 @@ impl Em {
         let of_word =
             |word| self.fixed.words.pairs(word).map(move |(class, count)| count * words.row(word)[class as usize]);
         (0..words.rows()).flat_map(of_word).sum::<f64>()
-            + smoothing * column_sums(words).iter().sum::<f64>()
+            + smoothing * words.column_totals().iter().sum::<f64>()
             + prior.iter().zip(&self.fixed.classes).map(|(log, count)| (count + smoothing) * log).sum::<f64>()
     }
 }

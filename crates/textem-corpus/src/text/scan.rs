@@ -1,8 +1,11 @@
 //! Finds the words of a text. ASCII is classified 64 bytes at a time; only runs that hold something else are walked
 //! character by character.
 
+use std::iter::once;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
@@ -13,7 +16,8 @@ pub fn word_ranges(text: &str) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Calls `emit` with each word's range, and whether it is known to be plain ASCII.
+/// Calls `emit` with each word's range, and whether it is known to be plain: but for ASCII capitals and accents, it has
+/// no other spelling.
 #[inline(always)]
 pub(super) fn scan(text: &str, mut emit: impl FnMut(Range<usize>, bool)) {
     let (blocks, rest) = text.as_bytes().as_chunks::<64>();
@@ -33,8 +37,12 @@ pub(super) fn scan(text: &str, mut emit: impl FnMut(Range<usize>, bool)) {
                 start = place;
             } else if mixed || special & before != 0 {
                 (mixed, special) = (false, special & !before);
-                split_mixed(text, start..place, &mut mixed_words);
-                mixed_words.drain(..).for_each(|range| emit(range, false));
+                if !text[start..place].is_ascii() && is_plain_word(&text[start..place]) {
+                    emit(start..place, true);
+                } else {
+                    split_mixed(text, start..place, &mut mixed_words);
+                    mixed_words.drain(..).for_each(|range| emit(range, false));
+                }
             } else {
                 emit(start..place, true);
             }
@@ -107,6 +115,25 @@ fn class(letter: char) -> Class {
     }
 }
 
+/// Whether a run is one word of small letters and marks, none of which has a compatibility form. Most words of the
+/// alphabets from Latin to Sinhala are.
+fn is_plain_word(run: &str) -> bool {
+    static PLAIN: LazyLock<Vec<Class>> = LazyLock::new(|| {
+        let (canonical, compatible) =
+            (DecomposingNormalizerBorrowed::new_nfd(), DecomposingNormalizerBorrowed::new_nfkd());
+        let is_plain = |letter: char| {
+            (letter.is_ascii() || !letter.is_uppercase())
+                && letter != '\u{ad}'
+                && canonical.normalize_iter(once(letter)).eq(compatible.normalize_iter(once(letter)))
+        };
+        ('\0'..'\u{e00}').map(|letter| if is_plain(letter) { class(letter) } else { Class::Other }).collect()
+    });
+    let plain = &**PLAIN;
+    let mut classes = run.chars().map(|letter| plain.get(letter as usize));
+    classes.next() == Some(Some(&Class::Spaced))
+        && classes.all(|class| matches!(class, Some(Class::Spaced | Class::Mark)))
+}
+
 fn split_mixed(text: &str, run: Range<usize>, words: &mut Vec<Range<usize>>) {
     let (mut start, mut current, mut previous) = (run.start, Class::Other, ' ');
     let letters = text[run.clone()].char_indices().map(|(offset, letter)| (run.start + offset, letter));
@@ -160,8 +187,8 @@ fn split_unspaced(text: &str, run: Range<usize>, words: &mut Vec<Range<usize>>) 
 #[cfg(feature = "segmenter")]
 fn breaks(run: &str) -> impl Iterator<Item = usize> {
     use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
-    static SEGMENTER: std::sync::LazyLock<WordSegmenterBorrowed<'static>> =
-        std::sync::LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
     SEGMENTER.segment_str(run).chain([run.len()]).scan(0, |last, end| {
         Some(if end > *last {
             *last = end;

@@ -150,7 +150,7 @@ impl Tokenizer {
             text,
             #[inline(always)]
             |range, plain| {
-                if plain {
+                if plain && !self.spelling.fold_accents {
                     emit(Key::within(text, range));
                 } else {
                     self.other_word(text, range, &mut last_character, &mut emit);

@@ -67,7 +67,7 @@ struct Common {
     /// A file with a line `name: word word ...` for each topic to hold in place
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
-    /// Trades time for quality: 0.5 is about twice as fast, 3 is slower and a little better
+    /// Trades time for quality: 0.5 is quicker and a little worse, 3 is slower and a little better
     #[arg(long, default_value_t = 1.0, value_name = "X")]
     effort: f64,
     /// How to fit

@@ -1,8 +1,12 @@
 //! `textem info`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use textem_corpus::{Cell, Container, Lexicon};
+use textem_lda::LdaModel;
+use textem_nb::NaiveBayes;
 
 use crate::Terminal;
 use crate::output::{OutputArgs, Value};
@@ -20,20 +24,18 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.output.check(&[&args.model])?;
     let file = Container::open(&args.model)?;
-    let lexicon = Lexicon::load(&file)?;
+    let (own_fields, lexicon) = match file.kind() {
+        "nb" => NaiveBayes::from_container(&file).map(|model| (crate::nb::info(&model), model.lexicon().clone()))?,
+        "lda" => LdaModel::from_container(&file).map(|model| (crate::lda::info(&model), model.lexicon().clone()))?,
+        _ => {
+            let (lexicon, info) = (Lexicon::load(&file)?, file.json::<HashMap<String, Cell>>("info")?);
+            let field = |name| (name, info.get(name).cloned().unwrap_or_default().into());
+            (vec![field("documents"), field("classes")], Arc::new(lexicon))
+        }
+    };
     let mut fields: Vec<(&str, Value)> =
         vec![("kind", file.kind().into()), ("format_version", i64::from(file.version()).into())];
-    fields.extend(match file.kind() {
-        "nb" => crate::nb::info(&textem_nb::NaiveBayes::from_container(&file)?),
-        "lda" => crate::lda::info(&textem_lda::LdaModel::from_container(&file)?),
-        _ => {
-            let info: std::collections::HashMap<String, Cell> = file.json("info")?;
-            ["documents", "classes"]
-                .map(|name| (name, info.get(name).cloned().unwrap_or_default().into()))
-                .into_iter()
-                .collect::<Vec<_>>()
-        }
-    });
+    fields.extend(own_fields);
     fields.push(("words", lexicon.vocabulary().len().into()));
     let mut settings = serde_json::to_value(lexicon.settings())?;
     settings["phrases"] = lexicon.settings().phrases.len().into();

@@ -7,7 +7,7 @@ use textem_nb::{NaiveBayes, WordWeight};
 
 use super::{eval, excerpt, json};
 use crate::args::{InputArgs, ReadArgs};
-use crate::output::{Answers, Format, OutputArgs, Value, columns, row};
+use crate::output::{Answers, OutputArgs, Value, columns, row};
 use crate::{Terminal, usage};
 
 /// Show each class's telling words, the words that decided a document, or the labels that look wrong
@@ -44,7 +44,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     }
     args.output.check(&[&args.model])?;
     let (model, top) = (NaiveBayes::load(&args.model)?, args.top.unwrap_or(10));
-    let is_json = matches!(args.output.format(), Format::Jsonl | Format::Json);
+    let is_json = args.output.is_json();
     let names = |words: &[WordWeight<'_>]| Value::Words(words.iter().map(|word| word.word.into()).collect());
     let weights = |words: &[WordWeight<'_>]| is_json.then(|| json(words.iter().map(|word| word.weight).collect()));
     let with_weights = |names: &[&str]| columns(names).into_iter().chain(is_json.then(|| "weights".into())).collect();
@@ -87,7 +87,7 @@ fn mislabeled(args: &Args, input: &InputArgs, terminal: &Terminal) -> anyhow::Re
     }
     let rows = evaluation.mislabeled.iter().map(|doubt| {
         let (record, text) = (&doubt.record, doubt.record.body.text());
-        let text = if args.output.format() == Format::Table { excerpt(&text, 100) } else { text.into_owned() };
+        let text = if args.output.is_for_reading() { excerpt(&text, 100) } else { text.into_owned() };
         let predicted: Cell = evaluation.classes[doubt.verdict.class].clone();
         row![record.id.clone(), record.label.clone(), predicted, doubt.verdict.probability, text]
     });

@@ -6,7 +6,7 @@ use textem_corpus::Cell;
 use textem_nb::NaiveBayes;
 
 use crate::args::InputArgs;
-use crate::output::{Answers, Column, Format, OutputArgs, Value, columns, row};
+use crate::output::{Answers, Column, OutputArgs, Value, columns, row};
 use crate::{Terminal, usage};
 
 /// Give every document a label and its probability
@@ -46,8 +46,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.output.check(&[&args.model])?;
     let model = NaiveBayes::load(&args.model)?;
     let (classes, top) = (model.classes(), usize::from(args.top).min(model.classes().len()));
-    let is_json = matches!(args.output.format(), Format::Jsonl | Format::Json);
-    let counts_words = is_json || args.output.format() == Format::Table;
+    let is_json = args.output.is_json();
+    let counts_words = !args.output.is_spreadsheet();
 
     let mut header = columns(&["label", "probability"]);
     header.extend((2..=top).flat_map(|rank| columns(&[&format!("label_{rank}"), &format!("probability_{rank}")])));

@@ -9,7 +9,7 @@ use textem_nb::{NaiveBayes, Suggester, text_settings};
 use super::answer_file::Answered;
 use super::excerpt;
 use crate::args::{InputArgs, TextArgs};
-use crate::output::{Format, OutputArgs, columns, row};
+use crate::output::{OutputArgs, columns, row};
 use crate::{Terminal, usage};
 
 /// List the documents most worth labeling next
@@ -62,11 +62,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         terminal.note(format!("there are only {} different unlabeled documents to pick from", picks.len()));
     }
     // A spreadsheet gets an empty label column to fill in.
-    let format = args.output.format();
-    let width = if matches!(format, Format::Table | Format::Jsonl | Format::Json) { 2 } else { 3 };
+    let width = if args.output.is_spreadsheet() { 3 } else { 2 };
     let rows = picks.into_iter().map(|(_, record)| {
         let text = record.body.text();
-        let text = if format == Format::Table { excerpt(&text, 200) } else { text.into_owned() };
+        let text = if args.output.is_for_reading() { excerpt(&text, 200) } else { text.into_owned() };
         row![record.id.clone(), text, Cell::Empty].into_iter().take(width).collect()
     });
     args.output.write(columns(&["id", "text", "label"][..width]), rows.collect(), terminal)

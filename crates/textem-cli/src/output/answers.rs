@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use textem_corpus::{Cell, Chunk, Fields, LabelUse, ReadOptions, Reader, Record, map_chunks};
 
-use super::{Column, Format, OutputArgs, Value};
+use super::{Column, OutputArgs, Value};
 use crate::Terminal;
 use crate::args::InputArgs;
 
@@ -28,7 +28,7 @@ impl Answers<'_> {
         answer: impl Fn(&mut W, &Record) -> anyhow::Result<Vec<Value>> + Sync,
     ) -> anyhow::Result<Vec<W>> {
         self.output.check(&self.input.paths())?;
-        let keep_columns = !matches!(self.output.format(), Format::Table | Format::Jsonl | Format::Json);
+        let keep_columns = self.output.is_spreadsheet();
         let options = ReadOptions { keep_columns, live: true, ..self.input.read.options(LabelUse::Ignored) };
         let mut reader = Reader::open(&self.input.inputs, &options)?;
         let first = reader.next().transpose()?;

@@ -116,6 +116,11 @@ impl OutputArgs {
         matches!(self.format(), Format::Jsonl | Format::Json)
     }
 
+    /// Whether the results go to a table that other programs open: CSV, TSV, Excel or Parquet.
+    pub fn is_spreadsheet(&self) -> bool {
+        !self.is_for_reading() && !self.is_json()
+    }
+
     /// Fails before any work if the results could not be written, or would overwrite one of `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
         match &self.output {
@@ -137,7 +142,7 @@ impl OutputArgs {
 
     /// Writes a single result: as one row, or in a table for the terminal, as a line for each field.
     pub fn write_fields(&self, fields: Vec<(&str, Value)>, terminal: &Terminal) -> anyhow::Result<()> {
-        if self.format() == Format::Table {
+        if self.is_for_reading() {
             let rows = fields.into_iter().map(|(name, value)| vec![name.into(), value]).collect();
             return self.write(columns(&["", ""]), rows, terminal);
         }

@@ -7,6 +7,7 @@
 
 mod args;
 mod corpus;
+mod failure;
 mod info;
 mod lda;
 mod nb;
@@ -20,6 +21,7 @@ use std::io::{self, Write};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use args::RunArgs;
+use failure::usage;
 use terminal::Terminal;
 
 /// Sort text into classes from a few labels, or find its topics.
@@ -75,18 +77,8 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>) -> u8 {
     };
     let terminal = Terminal::new(&cli.run);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.run.threads.map_or(0, usize::from)).build();
-    match pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| dispatch(cli.command, &terminal))) {
-        Ok(()) => 0,
-        Err(error) if is_closed_pipe(&error) => 0,
-        Err(error) => {
-            terminal.fail(&error);
-            if error.is::<Usage>() || matches!(error.downcast_ref(), Some(textem_corpus::Error::Settings(_))) {
-                2
-            } else {
-                1
-            }
-        }
-    }
+    let result = pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| dispatch(cli.command, &terminal)));
+    result.map_or_else(|error| failure::report(&error, &terminal), |()| 0)
 }
 
 fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
@@ -103,27 +95,3 @@ fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         }
     }
 }
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(textem_corpus::Error::Io { cause, .. }) => Some(cause),
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// An error in the command line itself, whatever the files hold.
-#[derive(Debug)]
-struct Usage(String);
-
-fn usage(problem: impl ToString) -> anyhow::Error {
-    Usage(problem.to_string()).into()
-}
-
-impl std::fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}

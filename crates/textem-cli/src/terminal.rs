@@ -48,13 +48,10 @@ impl Terminal {
         self.job.clone().checkpoint(checkpoint).observe(move |progress| {
             let mut line = describe(progress);
             match progress {
-                Progress::Reading(documents) if !status.is_hidden() => {
-                    status.set_message(format!("read {} documents", HumanCount(documents as u64)));
+                Progress::Resumed(_) => line = Some(format!("note: {progress}")),
+                Progress::Reading(_) | Progress::Epoch(_) if !status.is_hidden() => {
+                    status.set_message(progress.to_string())
                 }
-                Progress::Epoch(epoch) => {
-                    status.set_message(format!("epoch {}: {:.4} per token", epoch.number, epoch.per_token));
-                }
-                Progress::Resumed(epochs) => line = Some(format!("Resumed from the checkpoint after epoch {epochs}.")),
                 _ => {}
             }
             if let Some(line) = line.filter(|_| !quiet) {
@@ -140,4 +137,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(shown).collect()
+}
+
+/// The start of a text, on one line.
+pub fn excerpt(text: &str, length: usize) -> String {
+    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let mut excerpt: String = letters.by_ref().take(length).collect();
+    excerpt.extend(letters.next().map(|_| '…'));
+    excerpt
 }

@@ -150,7 +150,6 @@ fn mistakes_get_clear_errors_and_harm_no_file() {
         ("nb fit toy.csv --method em --smoothing 0 -o kept", 2, "smoothing must be above 0"),
         ("nb fit toy.csv --smoothing 2 -o kept", 2, "--method em"),
         ("nb fit toy.csv --max-memory 1M -o kept", 1, "--max-memory"),
-        ("nb fit toy.csv --checkpoint kept -o m.textem", 1, "not a checkpoint"),
         ("nb fit toy.csv --unlabeled one.csv -o one.csv", 2, "also an input"),
         ("nb predict toy.csv toy.csv -o kept", 1, "not a textem file"),
         ("nb predict m.textem toy.csv -o m.textem", 2, "also an input"),
@@ -160,7 +159,23 @@ fn mistakes_get_clear_errors_and_harm_no_file() {
     ] {
         folder.says(command, code, message);
     }
+    folder.says("nb fit toy.csv --checkpoint kept -o m.textem", 0, "Saved");
     assert_eq!(folder.read("kept"), "kept");
+}
+
+#[test]
+fn only_textbook_em_drops_function_words_and_only_from_text() {
+    let text = "label,text\na,the cat and the dog\nb,the rain and the wind\n,the dog of the farm\n";
+    let folder = Folder::with(&[("text.csv", text), ("counts.svm", "a the:2 of:1 and:1 cat:1\nb the:1 rain:1\n")]);
+    let words = |arguments: &str| {
+        folder.run(&format!("nb fit {arguments} -o m.textem"));
+        folder.rows("info m.textem")[0]["words"].clone()
+    };
+    assert_eq!(words("text.csv"), 8);
+    assert_eq!(words("text.csv --method em"), 5);
+    assert_eq!(words("text.csv --method em --keep-function-words"), 8);
+    assert_eq!(words("counts.svm --method em"), 5);
+    assert_eq!(words("counts.svm --method em --drop-function-words --drop-numbers"), 2);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,14 @@ type Observer = dyn Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Job {
     max_memory: Option<Bytes>,
-    pub(crate) checkpoint: Option<PathBuf>,
+    pub(crate) checkpoint: Option<Arc<CheckpointFile>>,
     observer: Option<Arc<Observer>>,
+}
+
+pub(crate) struct CheckpointFile {
+    pub path: PathBuf,
+    /// Whether the file exists, and holds a fit of this job.
+    pub is_own: AtomicBool,
 }
 
 impl Job {
@@ -29,7 +36,18 @@ impl Job {
 
     /// Saves the fit here as it goes, and resumes from here if the file exists.
     pub fn checkpoint(self, path: impl Into<Option<PathBuf>>) -> Self {
-        Self { checkpoint: path.into(), ..self }
+        let file = |path| Arc::new(CheckpointFile { path, is_own: AtomicBool::new(false) });
+        Self { checkpoint: path.into().map(file), ..self }
+    }
+
+    /// Removes the checkpoint, once the model is safe. A file that no fit of this job has written or resumed from stays.
+    pub fn remove_checkpoint(&self) -> Result<()> {
+        match &self.checkpoint {
+            Some(file) if file.is_own.swap(false, Ordering::Relaxed) => {
+                std::fs::remove_file(&file.path).map_err(Error::io(&file.path))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Calls `observer` often, from any thread. A `Break` ends the job with [`Error::Canceled`].
@@ -83,6 +101,18 @@ pub enum Progress<'a> {
     Resumed(usize),
     /// An epoch has ended.
     Epoch(&'a Epoch),
+}
+
+/// A line for a status display. It is empty for [`Progress::Working`].
+impl fmt::Display for Progress<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reading(documents) => write!(formatter, "read {documents} documents"),
+            Self::Working => Ok(()),
+            Self::Resumed(epochs) => write!(formatter, "resumed from the checkpoint after epoch {epochs}"),
+            Self::Epoch(epoch) => write!(formatter, "epoch {}: {:.4} per token", epoch.number, epoch.per_token),
+        }
+    }
 }
 
 /// One pass over the documents, and the update after it.

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::Buffers;
+use crate::text::{Buffers, require_segmenter};
 use crate::{
-    Body, Container, ContainerWriter, Document, Error, Record, Result, TextSettings, Tokenizer, Vocabulary, WordIds,
-    limits,
+    Body, Container, ContainerWriter, Corpus, Document, Error, Record, Result, Row, TextSettings, Tokenizer, Tokens,
+    Vocabulary, WordIds, limits,
 };
 
 /// Where a vocabulary came from, which decides what a bare word id can mean.
@@ -83,6 +83,23 @@ impl Lexicon {
         self.encoder().encode_text(text)
     }
 
+    /// Fails if a document has a word id that this vocabulary lacks.
+    pub fn check(&self, document: Row<'_>) -> Result<()> {
+        let words = self.vocabulary.len();
+        match document.ids.iter().find(|&&id| id as usize >= words) {
+            Some(&id) => Err(Error::UnknownWordId { document: "given".into(), id, words }),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails unless a corpus has this lexicon's words under the same ids, as one from [`Corpus::extend`] does.
+    pub fn check_extension(&self, corpus: &Corpus) -> Result<()> {
+        match corpus.vocabulary().iter().take(self.vocabulary.len()).eq(self.vocabulary.iter()) {
+            true => Ok(()),
+            false => Err(Error::Data("the corpus has other words than the model; make it with Corpus::extend".into())),
+        }
+    }
+
     /// The ids of a word as a user typed it: the word itself if it is known, or else its known tokens.
     pub fn find(&self, word: &str) -> Vec<u32> {
         self.vocabulary.id(word).map_or_else(|| self.encode_text(word).ids, |id| vec![id])
@@ -103,7 +120,15 @@ impl Lexicon {
         }
         file.require(vocabulary.len() == words, "the vocabulary has the wrong size")?;
         settings.check().map_err(|error| file.damaged(error))?;
-        Ok(Self::checked(origin, settings, vocabulary))
+        Self::checked(origin, settings, vocabulary).if_readable()
+    }
+
+    /// Fails if this build would split its kind of text wrongly.
+    pub(crate) fn if_readable(self) -> Result<Self> {
+        if self.origin == Origin::Text && self.settings.tokens == Tokens::Words {
+            require_segmenter(&self.vocabulary)?;
+        }
+        Ok(self)
     }
 }
 

@@ -12,7 +12,7 @@ pub enum Error {
     Corpus(#[from] textem_corpus::Error),
     /// A setting is out of range.
     #[error("{0}")]
-    Params(String),
+    Settings(String),
     /// The documents or the given parameters do not suit the job.
     #[error("{0}")]
     Data(String),

@@ -24,12 +24,7 @@ impl LdaModel {
     /// Takes in new documents without the old ones. `corpus` comes from [`Corpus::extend`] with this model's lexicon, so
     /// it may add words. Topics keep their numbers and names. It uses the collapsed method, whatever the model's was.
     pub fn update(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
-        let (old, new) = (self.vocabulary(), corpus.vocabulary());
-        if new.len() < old.len() || !old.iter().zip(new.iter()).all(|(old, new)| old == new) {
-            return Err(Error::Data(
-                "the corpus does not extend the model's vocabulary; build it with Corpus::extend".into(),
-            ));
-        }
+        self.lexicon.check_extension(corpus)?;
         collapsed::update(self, corpus, job)
     }
 }
@@ -38,8 +33,10 @@ type ForEachGamma = dyn Fn(&mut dyn FnMut(&[f64])) -> Result<()> + Send + Sync;
 
 /// A model, with what its fit found out about the training documents.
 pub struct LdaFit {
-    pub(crate) model: LdaModel,
-    pub(crate) warnings: Vec<String>,
+    /// The model.
+    pub model: LdaModel,
+    /// Seed words that the corpus lacks, and the like.
+    pub warnings: Vec<String>,
     for_each_gamma: Box<ForEachGamma>,
 }
 
@@ -52,21 +49,6 @@ impl LdaFit {
     ) -> Self {
         let for_each = move |visit: &mut dyn FnMut(&[f64])| Ok(states.for_each(|state| visit(&gamma(state)))?);
         Self { model, warnings: Vec::new(), for_each_gamma: Box::new(for_each) }
-    }
-
-    /// The model.
-    pub fn model(&self) -> &LdaModel {
-        &self.model
-    }
-
-    /// The model alone.
-    pub fn into_model(self) -> LdaModel {
-        self.model
-    }
-
-    /// Seed words that the corpus lacks, and the like.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     /// γ, documents × topics: each topic's α plus its expected count in the document, as of the last epoch.

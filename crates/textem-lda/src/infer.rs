@@ -66,20 +66,14 @@ impl<'a> Inferrer<'a> {
 
     /// A document's topic shares, which sum to 1. With no words, they are α / Σα.
     pub fn shares(&mut self, document: Row<'_>) -> Result<Vec<f32>> {
-        self.check(document).map(|()| self.known_shares(document))
+        self.model.lexicon.check(document)?;
+        Ok(self.known_shares(document))
     }
 
     /// A document's γ: each topic's α plus its expected count.
     pub fn gamma(&mut self, document: Row<'_>) -> Result<&[f32]> {
-        self.check(document).map(|()| self.known_gamma(document))
-    }
-
-    fn check(&self, document: Row<'_>) -> Result<()> {
-        let words = self.model.counts.rows();
-        match document.ids.iter().find(|&&id| id as usize >= words) {
-            Some(&id) => Err(textem_corpus::Error::UnknownWordId { document: "given".into(), id, words }.into()),
-            None => Ok(()),
-        }
+        self.model.lexicon.check(document)?;
+        Ok(self.known_gamma(document))
     }
 
     pub(crate) fn known_shares(&mut self, document: Row<'_>) -> Vec<f32> {

@@ -6,7 +6,7 @@
 //! let pets = ["the cat chased a mouse", "a dog chased the cat", "my dog, my cat and a mouse"];
 //! let weather = ["rain and wind today", "more wind, more snow", "snow today, then rain"];
 //! let corpus = Corpus::from_texts([pets, weather].concat().repeat(3), &TextSettings::for_topics())?;
-//! let model = LdaParams::new(2).check()?.fit(&corpus, &Job::default())?.into_model();
+//! let model = LdaParams::new(2).check()?.fit(&corpus, &Job::default())?.model;
 //!
 //! let shares = model.infer_text("my cat caught a mouse");
 //! let topic = usize::from(shares[1] > shares[0]);
@@ -24,6 +24,7 @@ mod fit;
 mod infer;
 mod model;
 mod params;
+mod ranking;
 mod sweep;
 mod vem;
 

@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use nalgebra::DMatrix;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Epoch, Lexicon, Vocabulary, class_key, limits};
-use textem_math::{Table, Top};
+use textem_math::{Table, kernels};
 
+use crate::collapsed::padded;
 use crate::params::{PRIORS, within};
 use crate::vem::WordWeights;
 use crate::{Error, Result};
@@ -73,7 +75,7 @@ impl LdaModel {
             && info.seeds.iter().flatten().all(|&word| (word as usize) < words);
         if !fits {
             return Err(Error::Data("the topics, the priors and the vocabulary differ in size".into()));
-        } else if !counts.padded().iter().fold(true, |sound, count| sound & (0.0..1e30).contains(count)) {
+        } else if !counts.all(|count| (0.0..1e30).contains(&count)) {
             return Err(Error::Data("a topic has a weight that is negative or not finite".into()));
         }
         Ok(Self { lexicon, totals: counts.column_totals(), counts, info, word_weights: OnceLock::new() })
@@ -139,7 +141,7 @@ impl LdaModel {
         };
         let numbered = topic.trim().parse().ok().filter(|&number| number < self.topics());
         numbered.or_else(|| self.info.names.iter().position(named)).ok_or_else(|| {
-            Error::Params(format!("no topic {topic:?}; give a name, or a number from 0 to {}", self.topics() - 1))
+            Error::Settings(format!("no topic {topic:?}; give a name, or a number from 0 to {}", self.topics() - 1))
         })
     }
 
@@ -189,50 +191,13 @@ impl LdaModel {
 
     /// P(w) under the model: Σ_k share_k P(w|k).
     pub fn word_probabilities(&self) -> Vec<f64> {
-        let shares = self.shares();
-        let probability =
-            |word| shares.iter().enumerate().map(|(topic, share)| share * self.probability(topic, word)).sum();
-        (0..self.counts.rows() as u32).map(probability).collect()
+        let smoothing = self.counts.rows() as f64 * self.info.eta;
+        let weight = |(share, total): (f64, &f64)| share / (total + smoothing).max(f64::MIN_POSITIVE);
+        let weights: Vec<f64> = self.shares().into_iter().zip(&self.totals).map(weight).collect();
+        let (prior_part, weights) = (self.info.eta * weights.iter().sum::<f64>(), padded(&weights));
+        let probability = |word| prior_part + f64::from(kernels::dot(self.counts.row(word), &weights));
+        (0..self.counts.rows()).into_par_iter().with_min_len(1024).map(probability).collect()
     }
-
-    /// Each topic's likeliest words, likeliest first.
-    pub fn top_words(&self, count: usize) -> Vec<Vec<&str>> {
-        self.words_of(self.top_word_ids(count, 1.0))
-    }
-
-    /// Each topic's words by relevance λ ln P(w|k) + (1 − λ) ln(P(w|k) / P(w)), after Sievert and Shirley (2014).
-    /// A `relevance` λ of 1 ranks by probability, and 0 by how particular a word is to the topic.
-    pub fn top_word_ids(&self, count: usize, relevance: f64) -> Vec<Vec<u32>> {
-        if relevance >= 1.0 {
-            return top_ids(&self.counts, count, |_| |count| count);
-        }
-        // A word that was never seen would have a high lift in every small topic.
-        let (overall, eta) = (self.word_probabilities(), self.info.eta);
-        top_ids(&self.counts, count, |word| {
-            let (weight, seen) =
-                (overall[word].powf(relevance - 1.0), self.counts.values(word).iter().any(|&count| count > 0.0));
-            move |count| if seen { (count + eta) * weight } else { 0.0 }
-        })
-    }
-
-    /// The words with these ids.
-    pub fn words_of(&self, ids: Vec<Vec<u32>>) -> Vec<Vec<&str>> {
-        ids.into_iter().map(|ids| ids.into_iter().map(|id| self.vocabulary().word(id)).collect()).collect()
-    }
-}
-
-/// For each column, the rows with the highest `scorer(row)(value)`. A tie goes to the later row, as in MALLET.
-pub(crate) fn top_ids<T: textem_math::Real, F: Fn(f64) -> f64>(
-    table: &Table<T>,
-    count: usize,
-    scorer: impl Fn(usize) -> F,
-) -> Vec<Vec<u32>> {
-    let mut tops = vec![Top::new(count); table.columns()];
-    for (word, row) in (0..table.rows()).rev().map(|word| (word, table.values(word))) {
-        let score = scorer(word);
-        tops.iter_mut().zip(row).for_each(|(top, &value)| top.offer(score(value.into()), || word as u32));
-    }
-    tops.into_iter().map(|top| top.into_sorted().into_iter().map(|(_, word)| word).collect()).collect()
 }
 
 impl PartialEq for LdaModel {

@@ -116,13 +116,13 @@ impl LdaParams {
         self.eta.map_or(Ok(()), |eta| within("eta", eta, PRIORS))?;
         if self.seeds.len() > self.topics {
             let (named, topics) = (self.seeds.len(), self.topics);
-            return Err(Error::Params(format!(
+            return Err(Error::Settings(format!(
                 "{named} topics have seed words, but there are only {topics}; raise -k"
             )));
         }
         if let Method::Vem(vem) = &self.method {
             if !self.seeds.is_empty() || self.eta.is_some() || self.effort != 1.0 {
-                return Err(Error::Params(
+                return Err(Error::Settings(
                     "seed words, eta and effort belong to the collapsed method, not to vem".into(),
                 ));
             }
@@ -144,5 +144,5 @@ pub(crate) fn within<T: PartialOrd + std::fmt::Display>(name: &str, value: T, ra
     if range.contains(&value) {
         return Ok(());
     }
-    Err(Error::Params(format!("{name} must be from {} to {}, got {value}", range.start(), range.end())))
+    Err(Error::Settings(format!("{name} must be from {} to {}, got {value}", range.start(), range.end())))
 }

@@ -73,8 +73,7 @@ impl CheckedLdaParams {
             };
             let mut last: Option<LdaModel> = None;
             for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
-                let model =
-                    collapsed::fit(&LdaParams { seed, ..params.clone() }, corpus, scope, &trial_job)?.into_model();
+                let model = collapsed::fit(&LdaParams { seed, ..params.clone() }, corpus, scope, &trial_job)?.model;
                 trial.perplexity += perplexity(&model, &held_out) / seeds as f64;
                 trial.npmi += npmi(&model, &sample) / seeds as f64;
                 trial.diversity += model.diversity() / seeds as f64;

@@ -17,7 +17,7 @@ fn seeded(groups: &[(&str, &str)], topics: usize) -> LdaParams {
 fn update(model: &LdaModel, texts: &[&str]) -> LdaModel {
     let records = texts.iter().map(|&text| Ok(Record::new(text)));
     let corpus = Corpus::extend(records, model.lexicon(), &Job::default()).unwrap();
-    model.update(&corpus, &Job::default()).unwrap().into_model()
+    model.update(&corpus, &Job::default()).unwrap().model
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn topics_are_numbered_by_size_and_gamma_follows() {
         .map(|(_, text)| text)
         .collect();
     let fit = LdaParams::new(3).check().unwrap().fit(&corpus(texts), &Job::default()).unwrap();
-    assert_eq!(sets(fit.model()), "bca");
+    assert_eq!(sets(fit.model), "bca");
     assert_eq!(fit.gamma().unwrap().row(0).transpose().argmax().0, 2);
-    assert!(fit.model().infer_text("a1 a2 a3")[2] > 0.9);
+    assert!(fit.model.infer_text("a1 a2 a3")[2] > 0.9);
 }
 
 #[test]
@@ -168,9 +168,9 @@ fn missing_seed_words_are_named_and_the_fit_goes_on() {
         .unwrap()
         .fit(&planted(), &Job::default())
         .unwrap();
-    let warnings = fit.warnings().join("\n");
+    let warnings = fit.warnings.join("\n");
     assert!(warnings.contains("unicorn") && warnings.contains("\"two\" has no seed word left"), "{warnings}");
-    assert!(sets(fit.model()).starts_with('a'));
+    assert!(sets(fit.model).starts_with('a'));
 }
 
 #[test]

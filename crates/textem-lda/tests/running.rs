@@ -9,7 +9,7 @@ use textem_lda::corpus::{Bytes, Error as Fault, Progress};
 use textem_lda::{Corpus, Error, Job, LdaParams, Record, TextSettings};
 
 fn bytes(params: &LdaParams, corpus: &Corpus, job: &Job) -> Result<Vec<u8>, Error> {
-    Ok(params.clone().check()?.fit(corpus, job)?.model().to_bytes())
+    Ok(params.clone().check()?.fit(corpus, job)?.model.to_bytes())
 }
 
 fn stop_after(epochs: usize, job: &Job) -> Job {

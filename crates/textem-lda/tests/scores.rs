@@ -111,6 +111,6 @@ fn a_sweep_recommends_the_true_number_of_topics() {
         let sweep = params.sweep(&corpus, &[3, 5, 10, 15, 20, 30], 2, &Job::default()).unwrap();
         let best: Vec<usize> = sweep.trials.iter().filter(|trial| trial.best).map(|trial| trial.topics).collect();
         assert_eq!(best, [topics], "{:#?}", sweep.trials);
-        assert!(sweep.fit.model() == params.fit(&corpus, &Job::default()).unwrap().model());
+        assert!(sweep.fit.model == params.fit(&corpus, &Job::default()).unwrap().model);
     }
 }

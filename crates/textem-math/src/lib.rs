@@ -14,9 +14,11 @@
 //! assert!((scores[0] - 0.75).abs() < 1e-12);
 //! ```
 
+mod dense;
 mod gamma;
 pub mod kernels;
 mod real;
+mod slices;
 mod softmax;
 mod table;
 mod tally;
@@ -24,7 +26,8 @@ mod top;
 
 pub use gamma::{digamma, ln_gamma, trigamma};
 pub use real::Real;
+pub use slices::{add_scaled, center, normalize, scale};
 pub use softmax::{log_sum_exp, softmax};
 pub use table::Table;
-pub use tally::{ExactSum, Scales, Tally};
-pub use top::{Top, top};
+pub use tally::{ExactSum, Scales, Tallies, Tally};
+pub use top::{Top, best, top};

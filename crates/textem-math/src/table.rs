@@ -141,6 +141,12 @@ impl<T: Pod + Send + Sync> Table<T> {
         self.lines.truncate(Self::bytes_for(self.rows, columns) / LINE);
     }
 
+    /// Whether every value, and the zero of the padding, passes a cheap test.
+    pub fn all(&self, test: impl Fn(T) -> bool + Sync) -> bool {
+        // Without an early exit, the inner loop is vectorized.
+        self.padded().par_chunks(1 << 18).all(|values| values.iter().fold(true, |all, &value| all & test(value)))
+    }
+
     /// The values in row-major order, without padding.
     pub fn to_vec(&self) -> Vec<T> {
         self.iter().collect::<Vec<_>>().concat()

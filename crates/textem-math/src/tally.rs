@@ -6,8 +6,11 @@ use num_traits::{AsPrimitive, WrappingAdd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::kernels::{AHEAD, prefetch_to_write};
+use crate::kernels::{AHEAD, prefetch_range};
 use crate::{Real, Table};
+
+/// Rows that one thread drains together. It is fixed, so threads cannot change a sum over them.
+pub(crate) const BLOCK: usize = 256;
 
 /// A sum of `f64` terms, each under 2⁶³ in size, to a resolution of 2⁻⁴⁸.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,41 +79,82 @@ impl<T: Real> Tally<T> {
     where
         T: AsPrimitive<T::Fixed>,
     {
+        let (stride, cells) = (self.0.stride(), &mut self.0.padded_mut()[column..]);
         for (&id, &weight) in ids.iter().zip(weights) {
-            let (cell, weight): (_, T) = (&mut self.0.row_mut(id as usize)[column], weight.into());
+            let (cell, weight): (_, T) = (&mut cells[id as usize * stride], weight.into());
             *cell = cell.wrapping_add(&(value * (weight * scales.of(id as usize))).as_());
         }
     }
 
     /// Moves all of `other`, which must have the same shape, into this tally, and leaves it empty.
     pub fn absorb(&mut self, other: &mut Self) {
-        const TASK: usize = 1 << 15;
         assert_eq!(self.shape(), other.shape());
-        let tasks = self.0.padded_mut().par_chunks_mut(TASK).zip(other.0.padded_mut().par_chunks_mut(TASK));
-        tasks.for_each(|(cells, others)| {
-            for (cells, others) in cells.chunks_exact_mut(T::LANES).zip(others.chunks_exact_mut(T::LANES)) {
-                prefetch_to_write(cells, AHEAD);
-                prefetch_to_write(others, AHEAD);
-                for (cell, other) in cells.iter_mut().zip(others) {
-                    *cell = cell.wrapping_add(&std::mem::replace(other, Zeroable::zeroed()));
-                }
+        self.0.par_rows_mut().zip(other.0.par_rows_mut()).for_each(|(cells, others)| move_cells::<T>(others, cells));
+    }
+}
+
+/// One or more tallies of the same shape, such as those of all threads, to be read once as their sum.
+#[must_use = "tallies are reused, so they must be drained"]
+pub struct Tallies<'a, T: Real>(pub Vec<&'a mut Tally<T>>);
+
+impl<'a, T: Real> Tallies<'a, T> {
+    /// Writes the sums to `table`, which has their shape, and leaves the tallies empty. Each padded row then goes to
+    /// `finish` with its number, while it is in the cache. Returns what that gives for each row.
+    pub fn drain_into<R: Send + Default + Clone>(
+        self,
+        scales: &Scales<T>,
+        table: &mut Table<T>,
+        finish: impl Fn(usize, &mut [T]) -> R + Sync,
+    ) -> Vec<R> {
+        let (stride, blocks, mut results) =
+            (table.stride(), self.into_blocks(scales, table), vec![R::default(); table.rows()]);
+        let tasks = table.padded_mut().par_chunks_mut(BLOCK * stride).zip(results.par_chunks_mut(BLOCK)).zip(blocks);
+        tasks.for_each(|((rows, results), mut block)| {
+            for ((number, row), result) in (block.first..).zip(rows.chunks_exact_mut(stride)).zip(results) {
+                block.drain_row(number, row);
+                *result = finish(number, row);
             }
         });
+        results
     }
 
-    /// Writes the sums to `sums`, a table of the same shape, and leaves the tally empty.
-    pub fn drain_into(&mut self, scales: &Scales<T>, sums: &mut Table<T>) {
-        assert_eq!(self.shape(), (sums.rows(), sums.columns()));
-        self.0.par_rows_mut().zip(sums.par_rows_mut()).enumerate().for_each(|(row, (cells, sums))| {
-            drain_row(cells, scales.of(row), sums);
-        });
+    pub(crate) fn into_blocks(self, scales: &'a Scales<T>, like: &Table<T>) -> Vec<Block<'a, T>> {
+        let starts = (0..like.rows()).step_by(BLOCK);
+        let mut blocks: Vec<_> = starts.map(|first| Block { first, scales, parts: Vec::new() }).collect();
+        for tally in self.0 {
+            assert_eq!(tally.shape(), (like.rows(), like.columns()));
+            let parts = tally.0.padded_mut().chunks_mut(BLOCK * like.stride());
+            blocks.iter_mut().zip(parts).for_each(|(block, part)| block.parts.push(part));
+        }
+        blocks
+    }
+}
+
+/// The same [`BLOCK`] rows of each tally.
+pub(crate) struct Block<'a, T: Real> {
+    pub first: usize,
+    scales: &'a Scales<T>,
+    parts: Vec<&'a mut [T::Fixed]>,
+}
+
+impl<T: Real> Block<'_, T> {
+    /// Moves the sums of a row, by its number in the whole table, to a padded row.
+    #[inline(always)]
+    pub fn drain_row(&mut self, row: usize, sums: &mut [T]) {
+        let (start, unit) = ((row - self.first) * sums.len(), self.scales.of(row).recip());
+        self.parts.iter().for_each(|part| prefetch_range(part, start + AHEAD, sums.len()));
+        let (cells, others) = self.parts.split_first_mut().expect("there is a tally");
+        let cells = &mut cells[start..][..sums.len()];
+        others.iter_mut().for_each(|other| move_cells::<T>(&mut other[start..], cells));
+        for (sum, cell) in sums.iter_mut().zip(cells) {
+            *sum = std::mem::replace(cell, Zeroable::zeroed()).as_() * unit;
+        }
     }
 }
 
 #[inline(always)]
-pub(crate) fn drain_row<T: Real>(cells: &mut [T::Fixed], scale: T, sums: &mut [T]) {
-    let unit = scale.recip();
-    for (sum, cell) in sums.iter_mut().zip(cells) {
-        *sum = std::mem::replace(cell, Zeroable::zeroed()).as_() * unit;
+fn move_cells<T: Real>(from: &mut [T::Fixed], to: &mut [T::Fixed]) {
+    for (cell, other) in to.iter_mut().zip(from) {
+        *cell = cell.wrapping_add(&std::mem::replace(other, Zeroable::zeroed()));
     }
 }

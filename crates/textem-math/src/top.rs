@@ -27,6 +27,11 @@ impl<T> Top<T> {
         }
     }
 
+    /// The score that an item must beat, once that is known.
+    pub fn bar(&self) -> Option<f64> {
+        self.bar
+    }
+
     fn trim(&mut self) {
         self.items.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.items.truncate(self.count);
@@ -44,4 +49,10 @@ pub fn top(scores: impl IntoIterator<Item = f64>, count: usize) -> Vec<usize> {
     let mut top = Top::new(count);
     scores.into_iter().enumerate().for_each(|(position, score)| top.offer(score, || position));
     top.into_sorted().into_iter().map(|(_, position)| position).collect()
+}
+
+/// The position of the first highest score, or 0 of none.
+pub fn best<T: PartialOrd>(scores: impl IntoIterator<Item = T>) -> usize {
+    let scores = scores.into_iter().enumerate();
+    scores.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |(position, _)| position)
 }

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use textem_math::kernels::{self, Momentum, Scratch, Topics};
-use textem_math::{ExactSum, Real, Scales, Table, Tally, digamma};
+use textem_math::{ExactSum, Real, Scales, Table, Tallies, Tally, digamma};
 
 const WORDS: usize = 9;
 
@@ -38,7 +38,7 @@ impl Case {
         let (scales, columns) = (Scales::for_bounds([20_000.0; WORDS]), self.table.columns());
         let (mut tally, mut sums) = (Tally::zeros(WORDS, columns), Table::zeros(WORDS, columns));
         fill(&mut tally, &scales);
-        tally.drain_into(&scales, &mut sums);
+        Tallies(vec![&mut tally]).drain_into(&scales, &mut sums, |_, _| ());
         sums
     }
 }

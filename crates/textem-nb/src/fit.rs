@@ -55,10 +55,7 @@ impl NaiveBayes {
 
     /// [`NaiveBayes::update`] with given targets, whose classes are matched to the model's by name.
     pub fn update_with(&self, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
-        let known = self.lexicon.vocabulary();
-        if !corpus.vocabulary().iter().take(known.len()).eq(known.iter()) {
-            return Err(Error::Model("the corpus has other words than the model; make it with Corpus::extend".into()));
-        }
+        self.lexicon.check_extension(corpus)?;
         fit(self.params, Some(self), corpus, targets, job)
     }
 }

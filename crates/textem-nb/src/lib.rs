@@ -4,7 +4,7 @@
 //! itself and takes updates. A [`Suggester`] picks the documents to label next.
 //!
 //! ```
-//! use textem_nb::{Corpus, Job, NaiveBayes, NbParams, Record, text_settings};
+//! use textem_nb::{Corpus, Job, Method, NaiveBayes, NbParams, Record};
 //!
 //! let records = [
 //!     Record::new("the invoice was charged twice").with_label("billing"),
@@ -12,7 +12,7 @@
 //!     Record::new("refund the invoice please"),
 //!     Record::new("crashes and freezes on login"),
 //! ];
-//! let corpus = Corpus::from_records(records, &text_settings())?;
+//! let corpus = Corpus::from_records(records, &Method::Auto.text_settings())?;
 //! let model = NbParams::default().check()?.fit(&corpus, &Job::default())?.model;
 //!
 //! // No labeled document has this word.
@@ -40,7 +40,7 @@ pub use estimate::{Effect, Estimate, Hits};
 pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation};
 pub use fit::Fit;
 pub use model::{Explanation, NaiveBayes, Prediction, Training, Verdict, WordWeight};
-pub use params::{CheckedNbParams, Method, NbParams, text_settings};
+pub use params::{CheckedNbParams, Method, NbParams};
 #[doc(hidden)]
 pub use remote::{expect_remote, merge_remote};
 pub use suggest::Suggester;

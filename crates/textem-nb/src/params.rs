@@ -8,12 +8,6 @@ use textem_corpus::TextSettings;
 
 use crate::{Error, Result};
 
-/// The text settings that suit classification. Chinese characters count on their own too, since a few labeled
-/// documents share few whole words with the rest.
-pub fn text_settings() -> TextSettings {
-    TextSettings { characters: true, ..TextSettings::default() }
-}
-
 /// How a classifier is fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +22,14 @@ pub enum Method {
 }
 
 impl Method {
+    /// The text settings that suit it. Chinese characters count on their own too, since a few labeled documents share
+    /// few whole words with the rest. Textbook EM drops function words, as its authors did: with them, the class with
+    /// the most text soon takes nearly all documents.
+    pub fn text_settings(self) -> TextSettings {
+        let drops = self == Self::Em;
+        TextSettings { characters: true, drop_function_words: drops, spare_counts: drops, ..TextSettings::default() }
+    }
+
     /// `auto`, `em` or `supervised`.
     pub fn name(self) -> &'static str {
         match self {

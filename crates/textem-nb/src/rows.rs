@@ -1,7 +1,9 @@
 //! Sparse rows that grow at the end: documents, their transpose, or counts by word.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Container, ContainerWriter, Element, Row};
+use textem_math::{Table, kernels};
 
 /// Compressed sparse rows. Within a row, ids ascend.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,6 +92,20 @@ impl Rows {
         let (ids, counts) = self.get(row);
         Row { ids, counts }
     }
+
+    /// `result = self · dense`.
+    pub fn product_into(&self, dense: &Table<f32>, result: &mut Table<f32>) {
+        result.par_rows_mut().enumerate().for_each(|(row, sums)| {
+            let (ids, values) = self.get(row);
+            sums.fill(0.0);
+            kernels::add_rows(dense, ids, values, sums);
+        });
+    }
+}
+
+/// The ids of a row that has all of so many columns.
+pub(crate) fn numbers(count: usize) -> Vec<u32> {
+    (0..count as u32).collect()
 }
 
 /// The part of a document that lies in the first so many words.

@@ -7,12 +7,11 @@ use std::collections::HashSet;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use textem_corpus::{Body, Corpus, Job, Progress, Record, TextSettings};
-use textem_math::{Table, Top, kernels};
+use textem_math::kernels::{self, dot};
+use textem_math::{Table, Top, add_scaled, best, normalize, scale};
 
-use crate::auto::latent::{Latent, gram, numbers, product, scale, table_of};
-use crate::auto::{Weighting, add_scaled, normalize};
-use crate::model::best;
-use crate::rows::{Rows, fingerprint, mix};
+use crate::auto::{Latent, Weighting};
+use crate::rows::{Rows, fingerprint, mix, numbers};
 use crate::{NaiveBayes, Result};
 
 /// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.
@@ -144,25 +143,17 @@ struct Design<'a> {
     reach: Table<f32>,
 }
 
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let mut sums = [0.0; 16];
-    for (left, right) in left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0) {
-        (0..16).for_each(|lane| sums[lane] += left[lane] * right[lane]);
-    }
-    sums.iter().sum()
-}
-
 impl<'a> Design<'a> {
     fn new(points: &'a Table<f32>, labeled: &[bool], doubts: &[f32]) -> Self {
         let moment = |weight: &(dyn Fn(usize) -> f32 + Sync)| {
             let mut weighted = points.clone();
             weighted.par_rows_mut().enumerate().for_each(|(row, point)| scale(point, weight(row)));
-            gram(&weighted, points)
+            weighted.gram(points, |value| value)
         };
         let identity = DMatrix::identity(points.columns(), points.columns());
         let precision = moment(&|row| f32::from(labeled[row]) / NOISE) + &identity;
-        let spread = product(points, &table_of(&precision.try_inverse().unwrap_or(identity)));
-        let reach = product(&spread, &table_of(&moment(&|row| doubts[row])));
+        let spread = points.product(&Table::from_matrix(&precision.try_inverse().unwrap_or(identity)));
+        let reach = spread.product(&Table::from_matrix(&moment(&|row| doubts[row])));
         Self { points, spread, reach }
     }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Footprint, Shape, Statistics};
+use textem_corpus::em::{self, Footprint, Shape, Statistics, Totals};
 use textem_corpus::{Batch, Epoch, Row};
 use textem_math::{Scales, Table, kernels, softmax};
 
@@ -27,11 +27,19 @@ impl Counts {
         Self { words, classes }
     }
 
+    fn add_word(&self, word: usize, row: &mut [f64]) {
+        self.words.pairs(word).for_each(|(class, count)| row[class as usize] += count);
+    }
+
     fn add_to(&self, table: &mut Table<f64>, classes: &mut [f64]) {
-        table.par_rows_mut().take(self.words.len()).enumerate().for_each(|(word, row)| {
-            self.words.pairs(word).for_each(|(class, count)| row[class as usize] += count);
-        });
+        table.par_rows_mut().take(self.words.len()).enumerate().for_each(|(word, row)| self.add_word(word, row));
         classes.iter_mut().zip(&self.classes).for_each(|(sum, count)| *sum += count);
+    }
+
+    /// One word's part of these counts' log likelihood and of the smoothing prior, s Σ ln P(w|c).
+    fn log_posterior(&self, word: usize, logs: &[f64], smoothing: f64) -> f64 {
+        let likelihood: f64 = self.words.pairs(word).map(|(class, count)| count * logs[class as usize]).sum();
+        likelihood + smoothing * kernels::sum(logs)
     }
 
     pub fn to_logs(&self, smoothing: f64) -> Logs {
@@ -57,18 +65,27 @@ impl Logs {
         kernels::add_rows(&self.words, row.ids, row.counts, joints);
     }
 
-    /// Turns counts, held in place of the logs, into ln((s + N_wc) / (sV + N_c)) and likewise for the prior.
+    /// Turns counts, held in place of the logs, into those.
     fn normalize(&mut self, smoothing: f64) {
-        let mut totals = self.words.column_totals();
-        totals.iter_mut().for_each(|total| *total = (*total + smoothing * self.words.rows() as f64).ln());
-        let unseen = smoothing.ln();
-        self.words.par_rows_mut().for_each(|row| {
-            for (cell, total) in row.iter_mut().zip(&totals) {
-                *cell = if *cell > 0.0 { (*cell + smoothing).ln() } else { unseen } - total;
-            }
-        });
+        let to_logs = smoothed_logs(&self.words.column_totals(), self.words.rows(), smoothing);
+        self.words.par_rows_mut().for_each(&to_logs);
+        self.normalize_prior(smoothing);
+    }
+
+    fn normalize_prior(&mut self, smoothing: f64) {
         let total: f64 = self.prior.iter().map(|count| count + smoothing).sum();
         self.prior.iter_mut().for_each(|count| *count = ((*count + smoothing) / total).ln());
+    }
+}
+
+/// Turns a word's counts N_wc into ln((s + N_wc) / (sV + N_c)), for these `totals` N_c.
+fn smoothed_logs(totals: &[f64], words: usize, smoothing: f64) -> impl Fn(&mut [f64]) + Sync + use<> {
+    let totals: Vec<f64> = totals.iter().map(|total| (total + smoothing * words as f64).ln()).collect();
+    let unseen = smoothing.ln();
+    move |row| {
+        for (cell, total) in row.iter_mut().zip(&totals) {
+            *cell = if *cell > 0.0 { (*cell + smoothing).ln() } else { unseen } - total;
+        }
     }
 }
 
@@ -97,7 +114,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
     })?;
     task.seeds.iter().for_each(|(class, document)| add(document.row(), *class, 1.0));
     task.seen.add(words, seen);
-    let fixed = Counts::of(&logs.words, logs.prior.clone());
+    let (fixed, fixed_tokens) = (Counts::of(&logs.words, logs.prior.clone()), logs.words.column_totals());
     logs.normalize(params.smoothing);
     if !iterates {
         return Ok((Parameters::Textbook(logs, Some(fixed)), Vec::new()));
@@ -109,8 +126,12 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
             scales: Scales::for_bounds(corpus.word_totals().iter().map(|total| total * params.unlabeled_weight)),
             labeled: task.targets.labeled_set(),
             tokens: corpus.summary().tokens,
+            fixed_objective: (0..words)
+                .map(|word| fixed.log_posterior(word, logs.words.row(word), params.smoothing))
+                .sum(),
             logs,
             fixed,
+            fixed_tokens,
             iterations: 0,
             objective: None,
             last_counts: None,
@@ -119,13 +140,16 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
     Ok((Parameters::Textbook(fitted.method.logs, fitted.method.last_counts), fitted.history))
 }
 
-/// The sums of a pass are each class's weight, and then the unlabeled documents' log likelihood.
+/// The sums of a pass are each class's documents, each class's tokens, and the unlabeled documents' log likelihood.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Em {
     params: NbParams,
     logs: Logs,
     /// The counts of labeled documents, and of earlier fits.
     fixed: Counts,
+    fixed_tokens: Vec<f64>,
+    /// The sum of their [`Counts::log_posterior`] under the current logs.
+    fixed_objective: f64,
     labeled: DocumentSet,
     scales: Scales<f64>,
     tokens: f64,
@@ -134,35 +158,25 @@ pub(crate) struct Em {
     last_counts: Option<Counts>,
 }
 
-impl Em {
-    /// The labeled documents' log likelihood, plus the smoothing prior's s(Σ ln P(c) + Σ ln P(w|c)).
-    fn fixed_objective(&self) -> f64 {
-        let (Logs { words, prior }, smoothing) = (&self.logs, self.params.smoothing);
-        let of_word =
-            |word| self.fixed.words.pairs(word).map(move |(class, count)| count * words.row(word)[class as usize]);
-        (0..words.rows()).flat_map(of_word).sum::<f64>()
-            + smoothing * words.column_totals().iter().sum::<f64>()
-            + prior.iter().zip(&self.fixed.classes).map(|(log, count)| (count + smoothing) * log).sum::<f64>()
-    }
-}
-
 impl em::Method for Em {
     const NAME: &'static str = "nb-em";
     type Real = f64;
 
     fn shape(&self) -> Shape {
-        Shape { words: self.logs.words.rows(), columns: self.logs.prior.len(), sums: self.logs.prior.len() + 1 }
+        Shape { words: self.logs.words.rows(), columns: self.logs.prior.len(), sums: 2 * self.logs.prior.len() + 1 }
     }
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f64], statistics: &mut Statistics<f64>) {
         let (classes, mut shares) = (self.logs.prior.len(), self.logs.words.blank_row());
         for (_, row) in (batch.first()..).zip(batch.rows()).filter(|&(number, _)| !self.labeled.contains(number)) {
             self.logs.joints(row, &mut shares);
-            statistics.sums[classes].add(softmax(&mut shares[..classes], self.params.cutoff));
+            statistics.sums[2 * classes].add(softmax(&mut shares[..classes], self.params.cutoff));
             // The cutoff leaves most documents in one class or a few, and those are quicker to add one by one.
             let few = shares.iter().filter(|&&share| share > 0.0).count() <= classes.div_ceil(8);
+            let length = row.length();
             for (class, share) in shares.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
                 statistics.sums[class].add(*share);
+                statistics.sums[classes + class].add(*share * length);
                 *share *= self.params.unlabeled_weight;
                 if few {
                     statistics.words.add_to_column(&self.scales, row.ids, row.counts, class, *share);
@@ -174,19 +188,34 @@ impl em::Method for Em {
         }
     }
 
-    fn maximize(&mut self, statistics: &mut Statistics<f64>) -> Epoch {
+    fn maximize(&mut self, Totals { words, mut sums }: Totals<'_, f64>) -> Epoch {
         let NbParams { smoothing, tolerance, max_iterations, unlabeled_weight, .. } = self.params;
-        let mut sums = statistics.sums.iter().map(|sum| unlabeled_weight * sum.value()).collect::<Vec<_>>();
-        let objective = sums.pop().unwrap_or_default() + self.fixed_objective();
+        let Self { logs, fixed, .. } = self;
+        sums.iter_mut().for_each(|sum| *sum *= unlabeled_weight);
+        let of_prior = logs.prior.iter().zip(&fixed.classes).map(|(log, count)| (count + smoothing) * log);
+        let objective = sums.pop().unwrap_or_default() + self.fixed_objective + of_prior.sum::<f64>();
         let gain = self.objective.replace(objective).map(|before| objective - before);
         self.iterations += 1;
         let last = self.iterations >= max_iterations || tolerance > 0.0 && gain.is_some_and(|gain| gain < tolerance);
 
-        self.logs.prior = sums;
-        statistics.words.drain_into(&self.scales, &mut self.logs.words);
-        self.fixed.add_to(&mut self.logs.words, &mut self.logs.prior);
-        self.last_counts = last.then(|| Counts::of(&self.logs.words, self.logs.prior.clone()));
-        self.logs.normalize(smoothing);
+        let (documents, tokens) = sums.split_at(logs.prior.len());
+        let with =
+            |sums: &[f64], fixed: &[f64]| sums.iter().zip(fixed).map(|(sum, fixed)| sum + fixed).collect::<Vec<_>>();
+        logs.prior = with(documents, &fixed.classes);
+        if last {
+            words.drain_into(&self.scales, &mut logs.words, |word, row| fixed.add_word(word, row));
+            self.last_counts = Some(Counts::of(&logs.words, logs.prior.clone()));
+            logs.normalize(smoothing);
+        } else {
+            let to_logs = smoothed_logs(&with(tokens, &self.fixed_tokens), logs.words.rows(), smoothing);
+            let terms = words.drain_into(&self.scales, &mut logs.words, |word, row| {
+                fixed.add_word(word, row);
+                to_logs(row);
+                fixed.log_posterior(word, row, smoothing)
+            });
+            self.fixed_objective = terms.iter().sum();
+            logs.normalize_prior(smoothing);
+        }
         let (per_token, change) = (objective / self.tokens.max(1.0), gain.unwrap_or(0.0) / objective.abs().max(1.0));
         Epoch { objective, per_token, change, last, ..Epoch::default() }
     }

@@ -118,7 +118,8 @@ fn suggestions_are_unlabeled_distinct_and_cover_every_class() {
     let mut documents = planted(8, 800, 0, 12);
     documents.extend(documents.clone());
     documents[0].label = Some("c0".into());
-    let suggester = Suggester::new(documents.into_iter().map(Ok), &text_settings(), 0, &Job::default()).unwrap();
+    let suggester =
+        Suggester::new(documents.into_iter().map(Ok), &Method::Auto.text_settings(), 0, &Job::default()).unwrap();
     let picks = |skipped: HashSet<usize>, count| -> Vec<usize> {
         suggester.suggest(None, &HashSet::new(), &skipped, count).unwrap().iter().map(|pick| pick.0 % 800).collect()
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use textem_corpus::{Container, Corpus};
+use textem_corpus::{Container, Corpus, TextSettings};
 use textem_lda::{EvalParams, LdaFit, LdaModel, LdaParams, Method, Origin, VemParams};
 
 use crate::documents::{Documents, Labels, Source};
@@ -35,10 +35,8 @@ impl Topics {
         Self(model)
     }
 
-    fn finish(fit: LdaFit, run: &Run) -> Result<Fitted> {
-        run.remove_checkpoint()?;
-        let warnings = fit.warnings().iter().map(reworded).collect();
-        Ok((Self::ready(fit.into_model()), warnings))
+    fn finish(fit: LdaFit) -> Fitted {
+        (Self::ready(fit.model), fit.warnings.iter().map(reworded).collect())
     }
 }
 
@@ -85,10 +83,10 @@ impl Topics {
     #[staticmethod]
     fn fit(estimator: &Bound<'_, PyAny>, source: Source) -> Result<Fitted> {
         let params = params(estimator, setting(estimator, "n_components")?)?.check()?;
-        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        let (settings, run) = (text_settings(estimator, &TextSettings::for_topics())?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
-            Self::finish(params.fit(&corpus, job)?, &run)
+            Ok(Self::finish(params.fit(&corpus, job)?))
         })
     }
 
@@ -100,14 +98,14 @@ impl Topics {
         seeds: usize,
     ) -> Result<(Fitted, Vec<Trial>)> {
         let params = params(estimator, seed_words(estimator)?.len().max(1))?.check()?;
-        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        let (settings, run) = (text_settings(estimator, &TextSettings::for_topics())?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
             let sweep = params.sweep(&corpus, &topics, seeds, job)?;
             let row = |trial: textem_lda::Trial| {
                 (trial.topics, trial.perplexity, trial.npmi, trial.diversity, trial.stability, trial.best)
             };
-            Ok((Self::finish(sweep.fit, &run)?, sweep.trials.into_iter().map(row).collect()))
+            Ok((Self::finish(sweep.fit), sweep.trials.into_iter().map(row).collect()))
         })
     }
 
@@ -115,7 +113,7 @@ impl Topics {
         let run = Run::of_fit(estimator)?;
         run.run(estimator.py(), |job, _| {
             let corpus = Corpus::extend(documents.records(&Labels::default()), self.0.lexicon(), job)?;
-            Self::finish(self.0.update(&corpus, job)?, &run)
+            Ok(Self::finish(self.0.update(&corpus, job)?))
         })
     }
 

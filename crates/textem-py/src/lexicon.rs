@@ -5,7 +5,7 @@ use std::sync::Arc;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textem_corpus::{Container, ContainerWriter, Corpus, Document, Lexicon};
+use textem_corpus::{Container, ContainerWriter, Corpus, Document, Lexicon, TextSettings};
 
 use crate::documents::{Documents, Labels};
 use crate::error::Result;
@@ -34,7 +34,7 @@ impl Words {
     /// Picks the vocabulary, and returns the documents' counts too.
     #[staticmethod]
     fn fit<'py>(estimator: &Bound<'py, PyAny>, documents: Documents) -> Result<(Self, Matrix<'py>)> {
-        let settings = text_settings(estimator)?;
+        let settings = text_settings(estimator, &TextSettings::default())?;
         let (words, matrix) = Run::of(estimator)?.run(estimator.py(), |job, _| {
             let corpus = Corpus::build(documents.records(&Labels::default()), &settings, job)?;
             let mut matrix = Rows::default();

@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textem_corpus::{Cell, Container, Corpus, Row, WordGroup};
-use textem_nb::{Fit, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
+use textem_nb::{Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
 
 use crate::documents::{Documents, Labels, Source, cell, label};
 use crate::error::{Error, Result, reworded};
@@ -30,13 +30,9 @@ impl Classifier {
         Run::default().run(py, |_, _| Ok(Self(NaiveBayes::from_container(file)?)))
     }
 
-    fn finish(fit: Fit, corpus: &Corpus, run: &Run) -> Result<Fitted> {
-        // A fit that made no pass has not checked that the file is its own.
-        if !fit.history.is_empty() {
-            run.remove_checkpoint()?;
-        }
+    fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
         let warnings = corpus.labels().notes().iter().chain(&fit.warnings).map(reworded).collect();
-        Ok((Self(fit.model), warnings, fit.history.len()))
+        (Self(fit.model), warnings, fit.history.len())
     }
 
     /// Has `fill` turn each document's prediction into `width` values.
@@ -62,7 +58,7 @@ fn params(estimator: &Bound<'_, PyAny>) -> Result<NbParams> {
         tolerance: setting(estimator, "tol")?,
         unlabeled_weight: setting(estimator, "unlabeled_weight")?,
     };
-    if params.method == textem_nb::Method::Auto && params != (NbParams { seed: params.seed, ..NbParams::default() }) {
+    if params.method == Method::Auto && params != (NbParams { seed: params.seed, ..NbParams::default() }) {
         return Err(Error::value("alpha, cutoff, max_iter, tol and unlabeled_weight need method='em' or 'supervised'"));
     }
     Ok(params)
@@ -105,11 +101,12 @@ impl Classifier {
         labels: Labels,
         declared: Vec<Bound<'_, PyAny>>,
     ) -> Result<Fitted> {
-        let (params, declared, words) = (params(estimator)?.check()?, cells(&declared)?, seed_words(estimator)?);
-        let (settings, run) = (text_settings(estimator)?, Run::of_fit(estimator)?);
+        let (params, declared, words) = (params(estimator)?, cells(&declared)?, seed_words(estimator)?);
+        let (settings, params) = (text_settings(estimator, &params.method.text_settings())?, params.check()?);
+        let run = Run::of_fit(estimator)?;
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&labels, &settings, job, caller)?;
-            Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words), job)?, &corpus, &run)
+            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words), job)?, &corpus))
         })
     }
 
@@ -123,7 +120,7 @@ impl Classifier {
         let (declared, run) = (cells(&declared)?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, _| {
             let corpus = Corpus::extend(documents.records(&labels), self.0.lexicon(), job)?;
-            Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]), job)?, &corpus, &run)
+            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]), job)?, &corpus))
         })
     }
 
@@ -186,8 +183,10 @@ impl Classifier {
         count: usize,
     ) -> Result<Vec<usize>> {
         let (model, seed) = (model.map(|model| &model.0), seed(estimator)?);
-        let settings =
-            model.map_or_else(|| text_settings(estimator), |model| Ok(model.lexicon().settings().clone()))?;
+        let settings = model.map_or_else(
+            || text_settings(estimator, &Method::Auto.text_settings()),
+            |model| Ok(model.lexicon().settings().clone()),
+        )?;
         Run::of(estimator)?.run(estimator.py(), |job, _| {
             let suggester = Suggester::new(documents.records(&labels), &settings, seed, job)?;
             let picks = suggester.suggest(model, &HashSet::new(), &HashSet::new(), count)?;

@@ -1,7 +1,6 @@
 //! Runs a job on a pool of threads, while the calling thread answers Ctrl-C, shows progress and runs the job's calls
 //! into Python.
 
-use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -67,16 +66,8 @@ impl Run {
         Ok(Self { checkpoint: setting(estimator, "checkpoint")?, ..Self::of(estimator)? })
     }
 
-    /// Removes the checkpoint, once the fit that used it is done.
-    pub fn remove_checkpoint(&self) -> Result<()> {
-        let Some(path) = &self.checkpoint else { return Ok(()) };
-        match std::fs::remove_file(path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(textem_corpus::Error::io(path)(error).into()),
-            _ => Ok(()),
-        }
-    }
-
-    /// Runs `work` without the GIL. An exception from a signal handler cancels it, and is raised in its place.
+    /// Runs `work` without the GIL, and once it has succeeded, removes its checkpoint. An exception from a signal handler
+    /// cancels it, and is raised in its place.
     pub fn run<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Job, &Caller) -> Result<T> + Send) -> Result<T> {
         let n_jobs = self.n_jobs.unwrap_or(-1);
         let (pool, watch) = (take_pool(n_jobs)?, Arc::new(Watch::default()));
@@ -102,7 +93,9 @@ impl Run {
         });
         IDLE.lock().expect("no holder panics").push((std::process::id(), n_jobs, pool));
         watch.show(py, true)?;
-        interruption.map_or_else(|| result.expect("the work has ended"), |error| Err(error.into()))
+        let result = interruption.map_or_else(|| result.expect("the work has ended"), |error| Err(error.into()))?;
+        job.remove_checkpoint()?;
+        Ok(result)
     }
 
     fn job(&self, watch: Arc<Watch>) -> Job {
@@ -148,19 +141,15 @@ struct Watch {
 
 impl Watch {
     fn note(&self, progress: Progress<'_>) {
-        let line = match progress {
-            Progress::Reading(documents) => format!("read {documents} documents"),
-            Progress::Resumed(epochs) => format!("resumed after epoch {epochs}"),
-            Progress::Epoch(epoch) => format!("epoch {}: {:.4} per token", epoch.number, epoch.per_token),
-            _ => return,
-        };
-        *self.status.lock().expect("no holder panics") = Some((line, false));
+        if !matches!(progress, Progress::Working) {
+            *self.status.lock().expect("no holder panics") = Some((progress.to_string(), false));
+        }
     }
 
     /// Rewrites the status line on `sys.stderr`, which a notebook shows too.
     fn show(&self, py: Python<'_>, last: bool) -> PyResult<()> {
         let status = self.status.lock().expect("no holder panics").as_mut().and_then(|(line, shown)| {
-            (!std::mem::replace(shown, true) || last).then(|| format!("\r{line:40}{}", if last { "\n" } else { "" }))
+            (!std::mem::replace(shown, true) || last).then(|| format!("\r{line:50}{}", if last { "\n" } else { "" }))
         });
         let Some(status) = status else { return Ok(()) };
         let stderr = py.import("sys")?.getattr("stderr")?;

@@ -19,8 +19,8 @@ pub fn setting<'py, T: FromPyObjectOwned<'py>>(estimator: &Bound<'py, PyAny>, na
     })
 }
 
-/// The estimator's text settings, checked.
-pub fn text_settings(estimator: &Bound<'_, PyAny>) -> Result<TextSettings> {
+/// The estimator's text settings, checked. The model's `defaults` fill in what it leaves open.
+pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> Result<TextSettings> {
     let (phrases, languages, stop_words): (Vec<String>, Option<Vec<String>>, Vec<String>) =
         estimator.call_method0("_word_lists")?.extract()?;
     let settings = TextSettings {
@@ -37,8 +37,10 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>) -> Result<TextSettings> {
         find_phrases: setting(estimator, "find_phrases")?,
         phrases,
         languages,
-        drop_function_words: setting(estimator, "drop_function_words")?,
+        drop_function_words: setting::<Option<bool>>(estimator, "drop_function_words")?
+            .unwrap_or(defaults.drop_function_words),
         drop_numbers: setting(estimator, "drop_numbers")?,
+        spare_counts: defaults.spare_counts,
         stop_words,
         min_length: setting(estimator, "min_length")?,
         min_documents: setting(estimator, "min_documents")?,

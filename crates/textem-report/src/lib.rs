@@ -8,7 +8,7 @@
 //!
 //! let texts = ["the cat chased a mouse", "a mouse fled the cat", "rain and wind today", "more wind, more rain"];
 //! let corpus = Corpus::from_texts(texts, &TextSettings::for_topics())?;
-//! let model = LdaParams::new(2).check()?.fit(&corpus, &Job::default())?.into_model();
+//! let model = LdaParams::new(2).check()?.fit(&corpus, &Job::default())?.model;
 //!
 //! let records = texts.into_iter().map(|text| Ok(Record::new(text)));
 //! let options = ReportOptions { title: Some("Pets and weather".into()), ..ReportOptions::default() };

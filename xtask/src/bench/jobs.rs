@@ -76,7 +76,7 @@ pub(super) fn time_all(
     );
     report("LdaModel::load", fastest(|| Ok(LdaModel::load(folder.join("lda.textem"))?))?.0, None);
     if case.has_labels {
-        let corpus = build(&textem_nb::text_settings())?;
+        let corpus = build(&textem_nb::Method::Auto.text_settings())?;
         report("NbParams::fit", fastest(|| Ok(NbParams::default().check()?.fit(&corpus, &job)?))?.0, None);
         report("NaiveBayes::load", fastest(|| Ok(NaiveBayes::load(folder.join("nb.textem"))?))?.0, None);
     }

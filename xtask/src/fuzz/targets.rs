@@ -118,7 +118,7 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
     corpus.save(&path)?;
     let mut files = vec![fs::read(&path)?];
     for params in lda_settings() {
-        files.push(params.check()?.fit(corpus, &Job::default())?.model().to_bytes());
+        files.push(params.check()?.fit(corpus, &Job::default())?.model.to_bytes());
     }
     for method in [Method::Auto, Method::Em, Method::Supervised] {
         files.push(NbParams::new(method).check()?.fit(corpus, &job)?.model.to_bytes());
@@ -255,7 +255,7 @@ fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
 }
 
 fn imports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> {
-    let model = LdaParams::new(2).check()?.fit(corpus, &Job::default())?.into_model();
+    let model = LdaParams::new(2).check()?.fit(corpus, &Job::default())?.model;
     let mut paths = vec![folder.join("state/state.txt")];
     fs::create_dir(folder.join("state"))?;
     fs::write(&paths[0], STATE)?;

@@ -5,12 +5,12 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Bytes, Error, OutputFile};
+use textem_corpus::{Bytes, Job, OutputFile};
 
 pub use input::{InputArgs, ReadArgs};
 pub use text::TextArgs;
 
-use crate::usage;
+use crate::{Terminal, usage};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -49,20 +49,17 @@ impl SaveArgs {
         self.output.iter().chain(&self.checkpoint).try_for_each(|path| check_output(path, inputs))
     }
 
-    /// Saves the model, and only then removes the checkpoint.
+    /// Saves the model, and only then removes the job's checkpoint.
     pub fn save<E: Into<anyhow::Error>>(
         &self,
-        terminal: &crate::Terminal,
+        (job, terminal): (&Job, &Terminal),
         save: impl FnOnce(&Path) -> Result<(), E>,
     ) -> anyhow::Result<()> {
         match &self.output {
             Some(path) => save(path).map(|()| terminal.saved(path)).map_err(Into::into)?,
             None => terminal.say("The model was not saved; add -o MODEL to keep it."),
         }
-        match &self.checkpoint {
-            Some(path) if path.exists() => Ok(std::fs::remove_file(path).map_err(Error::io(path))?),
-            _ => Ok(()),
-        }
+        Ok(job.remove_checkpoint()?)
     }
 }
 

@@ -16,7 +16,7 @@ pub struct TextArgs {
     /// A file of more words to drop; or a language's code, to drop its function words
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     stop_words: Vec<PathBuf>,
-    /// Drop words such as "the" and "of" [default for topics]
+    /// Drop words such as "the" and "of" [default for topics, and for --method em]
     #[arg(long, help_heading = HEADING)]
     drop_function_words: bool,
     /// Keep words such as "the" and "not" [default for classes]
@@ -85,6 +85,7 @@ impl TextArgs {
             drop_function_words: (defaults.drop_function_words || self.drop_function_words)
                 && !self.keep_function_words,
             drop_numbers: (defaults.drop_numbers || self.drop_numbers) && !self.keep_numbers,
+            spare_counts: defaults.spare_counts && !self.drop_function_words && !self.drop_numbers,
             min_length: self.min_length.unwrap_or(defaults.min_length),
             min_documents: self.min_documents.or(defaults.min_documents),
             max_share: self.max_share.unwrap_or(defaults.max_share),

@@ -165,29 +165,28 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
     } else {
         let sweep = params.sweep(&corpus, &[], QUICK_SEEDS, &job)?;
         terminal.say(lined_up(&TRIAL_COLUMNS, sweep.trials.iter().map(|trial| trial_row(trial, true)).collect()));
-        terminal.say(format!(
-            "No -k was given, so these were tried, and {} topics were picked.",
-            sweep.fit.model().topics()
-        ));
+        terminal
+            .say(format!("No -k was given, so these were tried, and {} topics were picked.", sweep.fit.model.topics()));
         sweep.fit
     };
     if args.common.save.output.is_none() {
         // With no model to save, the topics are the result.
         terminal.clear();
-        fit.warnings().iter().for_each(|warning| terminal.warn(warning));
-        writeln!(io::stdout(), "{}", overview(fit.model()))?;
-        return args.common.save.save(terminal, |path| fit.model().save(path));
+        fit.warnings.iter().for_each(|warning| terminal.warn(warning));
+        writeln!(io::stdout(), "{}", overview(&fit.model))?;
+        return args.common.save.save((&job, terminal), |path| fit.model.save(path));
     }
-    finish(fit, &args.common.save, terminal)
+    finish(fit, &args.common.save, &job, terminal)
 }
 
 pub fn sweep(args: &SweepArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let output = args.format.to_stdout();
     output.check(&[])?;
     let (params, corpus) = args.common.prepare(&args.topics, terminal)?;
-    let sweep = params.sweep(&corpus, &args.topics, args.seeds, &args.common.job(&corpus, terminal))?;
-    terminal.say(format!("Recommended: {} topics.", sweep.fit.model().topics()));
-    finish(sweep.fit, &args.common.save, terminal)?;
+    let job = args.common.job(&corpus, terminal);
+    let sweep = params.sweep(&corpus, &args.topics, args.seeds, &job)?;
+    terminal.say(format!("Recommended: {} topics.", sweep.fit.model.topics()));
+    finish(sweep.fit, &args.common.save, &job, terminal)?;
     let rows = sweep.trials.iter().map(|trial| trial_row(trial, output.is_for_reading()));
     output.write(columns(&TRIAL_COLUMNS), rows.collect(), terminal)
 }
@@ -200,7 +199,7 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     terminal.reader_notes(&reader);
     terminal.describe(&corpus);
     terminal.say(format!("{} words are new to the model.", corpus.vocabulary().len() - model.vocabulary().len()));
-    finish(model.update(&corpus, &job)?, &args.save, terminal)
+    finish(model.update(&corpus, &job)?, &args.save, &job, terminal)
 }
 
 fn trial_row(trial: &Trial, for_reading: bool) -> Vec<Value> {
@@ -208,11 +207,11 @@ fn trial_row(trial: &Trial, for_reading: bool) -> Vec<Value> {
     row![trial.topics, trial.perplexity, trial.npmi, trial.stability, trial.diversity, best]
 }
 
-fn finish(fit: LdaFit, save: &SaveArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    fit.warnings().iter().for_each(|warning| terminal.warn(warning));
-    let model = fit.into_model();
+fn finish(fit: LdaFit, save: &SaveArgs, job: &Job, terminal: &Terminal) -> anyhow::Result<()> {
+    fit.warnings.iter().for_each(|warning| terminal.warn(warning));
+    let model = fit.model;
     // Saving mostly waits for the disk.
     let (overview, saved) = rayon::join(|| overview(&model), || save.output.as_ref().map(|path| model.save(path)));
     terminal.say(format!("Found {} topics in {} epochs:\n{overview}", model.topics(), model.convergence().len()));
-    save.save(terminal, |_| saved.unwrap_or(Ok(())))
+    save.save((job, terminal), |_| saved.unwrap_or(Ok(())))
 }

@@ -29,7 +29,7 @@ pub enum Command {
 }
 
 pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
-    let result = match command {
+    match command {
         Command::Fit(args) => fit::fit(&args, terminal),
         Command::Topics(args) => topics::topics(&args, terminal),
         Command::Infer(args) => infer::run(&args, terminal),
@@ -39,13 +39,7 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Update(args) => fit::update(&args, terminal),
         Command::Export(args) => exchange::export(&args, terminal),
         Command::Import(args) => exchange::import(&args, terminal),
-    };
-    result.map_err(|error| match error.downcast() {
-        Ok(textem_lda::Error::Params(problem)) => crate::usage(problem),
-        Ok(textem_lda::Error::Corpus(error)) => error.into(),
-        Ok(error) => error.into(),
-        Err(error) => error,
-    })
+    }
 }
 
 /// The fields of `textem info`.

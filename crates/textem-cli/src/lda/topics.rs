@@ -8,6 +8,7 @@ use textem_lda::{LdaModel, Typical, TypicalDocuments};
 use super::{TOP_WORDS, has_names, overview, words};
 use crate::args::ReadArgs;
 use crate::output::{OutputArgs, Value, columns, row};
+use crate::terminal::excerpt;
 use crate::{Terminal, usage};
 
 /// The characters of a typical document that a table shows.
@@ -73,8 +74,7 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
         let own = rows.push_mut(row![topic].into_iter().chain(name).chain(row![share, words(top)]).collect::<Vec<_>>());
         match typical.as_mut().and_then(Iterator::next) {
             Some(documents) if for_reading => rows.extend(documents.iter().map(|document| {
-                let text: String =
-                    document.text.split_whitespace().flat_map(|word| word.chars().chain([' '])).take(EXCERPT).collect();
+                let text = excerpt(&document.text, EXCERPT);
                 (1..names.len())
                     .map(|_| Value::from(Cell::Empty))
                     .chain(row![format!("  {}: {text}", document.id)])

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use textem_corpus::Cell;
 use textem_nb::{NaiveBayes, WordWeight};
 
-use super::{eval, excerpt, json};
+use super::{eval, json};
 use crate::args::{InputArgs, ReadArgs};
 use crate::output::{Answers, OutputArgs, Value, columns, row};
+use crate::terminal::excerpt;
 use crate::{Terminal, usage};
 
 /// Show each class's telling words, the words that decided a document, or the labels that look wrong

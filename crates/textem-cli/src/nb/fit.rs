@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Corpus, Error, LabelUse, Reader, Record, WordGroup, read_word_groups};
-use textem_nb::{Fit, Method, NaiveBayes, NbParams, Targets, text_settings};
+use textem_corpus::{Corpus, Job, LabelUse, Reader, Record, WordGroup, read_word_groups};
+use textem_nb::{Fit, Method, NaiveBayes, NbParams, Targets};
 
 use super::answer_file::Answered;
 use super::summary;
@@ -97,18 +97,12 @@ impl Source {
         Ok((corpus, targets))
     }
 
-    fn finish(&self, fit: &Fit, terminal: &Terminal) -> anyhow::Result<()> {
-        // A fit that made no pass has not looked at the checkpoint, and must not remove it.
-        if let Some(path) = self.save.checkpoint.as_ref().filter(|path| fit.history.is_empty() && path.exists()) {
-            return Err(
-                Error::input(path, None, "this is not a checkpoint of this fit; name another --checkpoint").into()
-            );
-        }
+    fn finish(&self, fit: &Fit, job: &Job, terminal: &Terminal) -> anyhow::Result<()> {
         fit.warnings.iter().chain(&summary::collapse(&fit.model)).for_each(|warning| terminal.warn(warning));
         if !terminal.is_quiet() {
             terminal.say(summary::describe(fit));
         }
-        self.save.save(terminal, |path| fit.model.save(path))
+        self.save.save((job, terminal), |path| fit.model.save(path))
     }
 }
 
@@ -135,11 +129,13 @@ impl Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let (params, source) = (args.params(terminal.seed)?.check()?, &args.source);
-    let (settings, job) =
-        (args.text.settings(text_settings(), &source.input.read)?, terminal.job(source.save.checkpoint.clone()));
+    let (settings, job) = (
+        args.text.settings(args.method.text_settings(), &source.input.read)?,
+        terminal.job(source.save.checkpoint.clone()),
+    );
     let (corpus, targets) =
         source.read(LabelUse::Required, terminal, |records| Corpus::build(records, &settings, &job))?;
-    source.finish(&params.fit_with(&corpus, &targets, &job)?, terminal)
+    source.finish(&params.fit_with(&corpus, &targets, &job)?, &job, terminal)
 }
 
 pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
@@ -150,5 +146,5 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let fit = model.update_with(&corpus, &targets, &job)?;
     let words = corpus.vocabulary().len() - model.lexicon().vocabulary().len();
     terminal.say(format!("Added {words} words and {} classes.", fit.model.classes().len() - model.classes().len()));
-    source.finish(&fit, terminal)
+    source.finish(&fit, &job, terminal)
 }

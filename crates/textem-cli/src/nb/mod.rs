@@ -27,7 +27,7 @@ pub enum Command {
 }
 
 pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
-    let result = match command {
+    match command {
         Command::Fit(args) => fit::run(&args, terminal),
         Command::Predict(args) => predict::run(&args, terminal),
         Command::Eval(args) => eval::run(&args, terminal),
@@ -35,21 +35,7 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Suggest(args) => suggest::run(&args, terminal),
         Command::Label(args) => label::run(&args, terminal),
         Command::Update(args) => fit::update(&args, terminal),
-    };
-    result.map_err(|error| match error.downcast() {
-        Ok(textem_nb::Error::Settings(problem)) => crate::usage(problem),
-        Ok(textem_nb::Error::Corpus(error)) => error.into(),
-        Ok(other) => other.into(),
-        Err(error) => error,
-    })
-}
-
-/// The start of a text, on one line.
-fn excerpt(text: &str, length: usize) -> String {
-    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-    let mut excerpt: String = letters.by_ref().take(length).collect();
-    excerpt.extend(letters.next().map(|_| '…'));
-    excerpt
+    }
 }
 
 fn json(value: serde_json::Value) -> crate::output::Value {

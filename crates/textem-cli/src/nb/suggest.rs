@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use textem_corpus::{Cell, Container, LabelUse, Reader};
-use textem_nb::{NaiveBayes, Suggester, text_settings};
+use textem_nb::{Method, NaiveBayes, Suggester};
 
 use super::answer_file::Answered;
-use super::excerpt;
 use crate::args::{InputArgs, TextArgs};
 use crate::output::{OutputArgs, columns, row};
+use crate::terminal::excerpt;
 use crate::{Terminal, usage};
 
 /// List the documents most worth labeling next
@@ -51,7 +51,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     )?;
     let settings = match &model {
         Some(model) => model.lexicon().settings().clone(),
-        None => args.text.settings(text_settings(), &args.input.read)?,
+        None => args.text.settings(Method::Auto.text_settings(), &args.input.read)?,
     };
     let mut reader = Reader::open(&answered.inputs, &args.input.read.options(LabelUse::Optional))?;
     let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;

@@ -70,7 +70,7 @@ pub fn collapse(model: &NaiveBayes) -> Option<String> {
         (0..shares.len()).find(|&class| shares[class] > 0.5 && 1.0 - shares[class] < 0.2 * (1.0 - labeled(class)))?;
     (model.params().method == Method::Em).then(|| {
         format!(
-            "EM put {} of the documents in class {:?}; if that is wrong, use --method auto or --drop-function-words",
+            "EM put {} of the documents in class {:?}; if that is wrong, use --method auto",
             percent(shares[class]),
             model.classes()[class].text()
         )

@@ -88,7 +88,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     let (word_totals, document_frequencies) = profile(&vocabulary, &words)?;
     let batches;
     (batches, summary.empty_documents) = draft.renumber(&vocabulary, job)?;
-    let lexicon = Arc::new(Lexicon::checked(origin, settings, vocabulary));
+    let lexicon = Arc::new(Lexicon::checked(origin, settings, vocabulary).if_readable()?);
     Ok(Corpus {
         lexicon,
         word_totals,
@@ -146,9 +146,9 @@ pub(super) fn no_documents() -> Error {
     Error::Data("the input has no documents".into())
 }
 
-/// Counts are pruned only on request, and the defaults for topics are no request.
+/// Counts are pruned only on request.
 fn for_counts(mut settings: TextSettings) -> TextSettings {
-    if settings.languages.is_none() && settings.drop_function_words && settings.drop_numbers {
+    if settings.spare_counts && settings.languages.is_none() {
         (settings.drop_function_words, settings.drop_numbers) = (false, false);
     }
     TextSettings { min_documents: settings.min_documents.or(Some(0)), ..settings }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use icu_normalizer::ComposingNormalizerBorrowed;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{listed, quoted};
 use crate::{Cell, Error, Result, limits};
@@ -31,7 +31,7 @@ const PLACEHOLDERS: [&str; 16] = [
 /// What is left of a label without its letter case, spacing and Unicode form. Labels with one key are one class.
 /// `1.0` is `1`, since that is how a column of numbers with gaps is often saved.
 pub fn class_key(label: &Cell) -> String {
-    let text = ComposingNormalizerBorrowed::new_nfkc().normalize(&label.text()).to_lowercase();
+    let text = label.text().nfkc().collect::<String>().to_lowercase();
     let key = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match key.strip_suffix(".0").unwrap_or(&key).parse::<i64>() {
         Ok(integer) if !key.starts_with('0') || key == "0.0" => integer.to_string(),

@@ -134,6 +134,7 @@ impl Corpus {
     /// Refuses work that needs more memory than the job has, and moves the counts to disk if they are in its way.
     /// Returns the bytes that are spare.
     pub fn make_room(&self, needed: usize, job: &Job) -> Result<usize> {
+        // A tenth is kept back for the allocator and the threads' buffers.
         let spare = job.room_after(needed.saturating_add(self.profile_bytes()))?.saturating_sub(job.memory().0 / 10);
         match &self.storage {
             Storage::Local(batches) if batches.shelf.resident() > spare => batches.shelf.spill().map(|()| spare),

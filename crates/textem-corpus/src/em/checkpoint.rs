@@ -4,11 +4,13 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use flate2::{CrcReader, CrcWriter};
 
 use super::{Fitted, Method};
+use crate::job::CheckpointFile;
 use crate::{Corpus, Epoch, Error, OutputFile, Result};
 
 const TAG: &[u8; 16] = b"textem-resume-01";
@@ -17,16 +19,22 @@ const WORK_PER_SAVE: u32 = 10;
 
 pub(super) struct Checkpoint<'a> {
     path: &'a Path,
+    is_own: &'a AtomicBool,
     fingerprint: [u32; 2],
     last_save: Option<(Instant, Duration)>,
 }
 
 impl<'a> Checkpoint<'a> {
     /// `method` is at its start, where its bytes tell the settings, the seed and the labels.
-    pub fn new<M: Method>(path: &'a Path, corpus: &Corpus, method: &M) -> Result<Self> {
+    pub fn new<M: Method>(file: &'a CheckpointFile, corpus: &Corpus, method: &M) -> Result<Self> {
         let start = (env!("CARGO_PKG_VERSION"), M::NAME, method);
         let settings = postcard::to_io(&start, CrcWriter::new(io::sink())).expect("a sink takes any bytes").crc().sum();
-        Ok(Self { path, fingerprint: [corpus.fingerprint()?, settings], last_save: None })
+        Ok(Self {
+            path: &file.path,
+            is_own: &file.is_own,
+            fingerprint: [corpus.fingerprint()?, settings],
+            last_save: None,
+        })
     }
 
     /// The saved fit if there is one, or else `fresh`.
@@ -63,6 +71,7 @@ impl<'a> Checkpoint<'a> {
         }
         let saved = postcard::from_bytes::<(M, Vec<Epoch>)>(saved).ok();
         let (method, history) = saved.filter(|(_, history)| !history.is_empty()).ok_or_else(damaged)?;
+        self.is_own.store(true, Ordering::Relaxed);
         Ok(Fitted { method, history, states })
     }
 
@@ -81,6 +90,7 @@ impl<'a> Checkpoint<'a> {
         let mut file = out.out.into_inner();
         file.write_all(&checksum.to_le_bytes()).map_err(&failed)?;
         file.commit()?;
+        self.is_own.store(true, Ordering::Relaxed);
         self.last_save = Some((Instant::now(), started.elapsed()));
         Ok(())
     }

@@ -21,7 +21,7 @@ use textem_math::Real;
 
 pub use crate::corpus::BLOCK;
 pub use states::States;
-pub use statistics::{Shape, Statistics};
+pub use statistics::{Shape, Statistics, Totals};
 
 use crate::corpus::Storage;
 use crate::{Batch, Corpus, Epoch, Job, Progress, Result};
@@ -56,8 +56,8 @@ pub trait Method: Serialize + DeserializeOwned + Send + Sync {
     /// Adds a batch to the statistics.
     fn expect(&self, batch: Batch<'_>, state: &mut [Self::Real], statistics: &mut Statistics<Self::Real>);
 
-    /// Updates the model from a whole pass. It must drain [`Statistics::words`], which the next pass reuses.
-    fn maximize(&mut self, statistics: &mut Statistics<Self::Real>) -> Epoch;
+    /// Updates the model from a whole pass. It must drain [`Totals::words`], which the next pass reuses.
+    fn maximize(&mut self, totals: Totals<'_, Self::Real>) -> Epoch;
 }
 
 /// The memory that a method needs, whatever the number of documents.
@@ -92,8 +92,8 @@ pub fn fit<M: Method, E: From<crate::Error>>(
     let states = States::zeros(local, method.state_width(), room)?;
     let mut fitted = Fitted { method, history: Vec::new(), states };
     let mut checkpoint = None;
-    if let (Some(path), Storage::Local(_)) = (&job.checkpoint, &corpus.storage) {
-        let saved = checkpoint.insert(Checkpoint::new(path, corpus, &fitted.method)?);
+    if let (Some(file), Storage::Local(_)) = (&job.checkpoint, &corpus.storage) {
+        let saved = checkpoint.insert(Checkpoint::new(file, corpus, &fitted.method)?);
         fitted = saved.resume(fitted)?;
         if !fitted.history.is_empty() {
             job.report(Progress::Resumed(fitted.history.len()))?;
@@ -102,11 +102,11 @@ pub fn fit<M: Method, E: From<crate::Error>>(
     let mut pass = Pass::new(threads);
     loop {
         let Fitted { method, history, states } = &mut fitted;
-        let statistics = match &corpus.storage {
+        let parts = match &corpus.storage {
             Storage::Local(batches) => pass.run(method, batches, states, job)?,
-            Storage::Remote(parts) => &mut remote::pass(&*parts.cluster, method, history.len())?,
+            Storage::Remote(remote) => &mut [remote::pass(&*remote.cluster, method, history.len())?],
         };
-        let epoch = Epoch { number: history.len() + 1, ..method.maximize(statistics) };
+        let epoch = Epoch { number: history.len() + 1, ..method.maximize(Totals::of(parts)) };
         history.push(epoch.clone());
         if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !epoch.last) {
             checkpoint.save_if_due(&fitted)?;
@@ -124,11 +124,5 @@ fn plan(corpus: &Corpus, job: &Job, footprint: Footprint) -> Result<(usize, usiz
     let least = footprint.model.saturating_add(footprint.statistics).saturating_add(corpus.profile_bytes());
     let spare = job.room_after(least)?;
     let threads = rayon::current_num_threads().min(1 + spare / footprint.statistics.max(1));
-    // A tenth is kept back for the allocator and the threads' buffers.
-    let room = (spare - (threads - 1) * footprint.statistics).saturating_sub(job.memory().0 / 10);
-    match &corpus.storage {
-        Storage::Local(batches) if batches.shelf.resident() > room => batches.shelf.spill().map(|()| (threads, room)),
-        Storage::Local(batches) => Ok((threads, room - batches.shelf.resident())),
-        Storage::Remote(_) => Ok((threads, room)),
-    }
+    Ok((threads, corpus.make_room(footprint.model + threads * footprint.statistics, job)?))
 }

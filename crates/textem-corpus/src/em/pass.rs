@@ -26,7 +26,7 @@ impl<T: Real> Pass<T> {
         batches: &Batches,
         states: &mut States<T>,
         job: &Job,
-    ) -> Result<&mut Statistics<T>> {
+    ) -> Result<&mut [Statistics<T>]> {
         // A thread with too few batches would cost more in merging than it saves.
         let (shape, threads) = (method.shape(), self.threads.min(batches.places.len().div_ceil(2)).max(1));
         self.parts.retain(|part| part.words.shape() == (shape.words, shape.columns));
@@ -59,9 +59,6 @@ impl<T: Real> Pass<T> {
                 }
             }
         })?;
-
-        let (total, others) = self.parts.split_first_mut().expect("there is at least one thread");
-        others.iter_mut().for_each(|other| total.merge(other));
-        Ok(total)
+        Ok(&mut self.parts)
     }
 }

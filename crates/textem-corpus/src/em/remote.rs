@@ -36,9 +36,11 @@ pub fn expect<M: Method>(method: &[u8], part: &Corpus, state: &[u8]) -> Result<(
         _ if state.is_empty() => {}
         _ => return Err(Error::Remote("a worker was sent the state of another part".into())),
     }
-    let statistics =
-        encode(Pass::new(rayon::current_num_threads()).run(&method, batches, &mut states, &Job::default())?);
-    Ok((statistics, bytemuck::cast_slice(&states.memory).to_vec()))
+    let mut pass = Pass::new(rayon::current_num_threads());
+    let parts = pass.run(&method, batches, &mut states, &Job::default())?;
+    let (total, others) = parts.split_first_mut().expect("there is at least one thread");
+    others.iter_mut().for_each(|other| total.merge(other));
+    Ok((encode(total), bytemuck::cast_slice(&states.memory).to_vec()))
 }
 
 /// Adds up the statistics that [`expect`] returned for several parts.

@@ -1,7 +1,7 @@
 //! What a pass learns from the documents.
 
 use serde::{Deserialize, Serialize};
-use textem_math::{ExactSum, Real, Tally};
+use textem_math::{ExactSum, Real, Tallies, Tally};
 
 /// The size of [`Statistics`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,19 +26,34 @@ pub struct Statistics<T: Real> {
 
 impl<T: Real> Statistics<T> {
     /// The statistics of no documents.
-    pub fn zeros(shape: Shape) -> Self {
+    pub(super) fn zeros(shape: Shape) -> Self {
         Self { words: Tally::zeros(shape.words, shape.columns), sums: vec![ExactSum::default(); shape.sums] }
     }
 
-    /// Their size.
-    pub fn shape(&self) -> Shape {
-        let (words, columns) = self.words.shape();
-        Shape { words, columns, sums: self.sums.len() }
-    }
-
     /// Moves all of `other`, which must have the same shape, into these, and leaves it empty.
-    pub fn merge(&mut self, other: &mut Self) {
+    pub(super) fn merge(&mut self, other: &mut Self) {
         self.words.absorb(&mut other.words);
         self.sums.iter_mut().zip(&mut other.sums).for_each(|(sum, other)| sum.merge(std::mem::take(other)));
+    }
+}
+
+/// The statistics of a whole pass.
+pub struct Totals<'a, T: Real> {
+    /// Expected counts, one row a word. The threads' tallies are added up only as they are read, which saves a trip
+    /// through memory.
+    pub words: Tallies<'a, T>,
+    /// The other sums.
+    pub sums: Vec<f64>,
+}
+
+impl<'a, T: Real> Totals<'a, T> {
+    pub(super) fn of(parts: &'a mut [Statistics<T>]) -> Self {
+        let sum = |index: usize| {
+            let mut total = ExactSum::default();
+            parts.iter().for_each(|part| total.merge(part.sums[index]));
+            total.value()
+        };
+        let sums = (0..parts[0].sums.len()).map(sum).collect();
+        Self { words: Tallies(parts.iter_mut().map(|part| &mut part.words).collect()), sums }
     }
 }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::TextSettings;
 use super::function_words::Language;
-use super::tokenizer::{JOINER, Spelling};
+use super::spelling::Spelling;
+use super::tokenizer::JOINER;
 use crate::Reason;
 
 /// Longer runs of letters are encoded data, not words.

@@ -5,13 +5,15 @@ mod function_words;
 mod markup;
 mod scan;
 mod settings;
+mod spelling;
 mod tokenizer;
+mod unspaced;
 
 pub(crate) use filter::Filter;
 pub(crate) use function_words::detect_languages;
 pub use function_words::languages;
-pub(crate) use scan::is_unspaced;
 pub use scan::word_ranges;
 pub use settings::{TextSettings, Tokens};
 pub use tokenizer::Tokenizer;
 pub(crate) use tokenizer::{Buffers, JOINER};
+pub(crate) use unspaced::{is_han, is_unspaced, require_segmenter};

@@ -5,9 +5,10 @@ use std::iter::once;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use icu_normalizer::DecomposingNormalizerBorrowed;
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::unspaced::{breaks, is_unspaced};
 
 /// The byte ranges of a text's words, in any script.
 pub fn word_ranges(text: &str) -> Vec<Range<usize>> {
@@ -81,37 +82,18 @@ enum Class {
     Other,
 }
 
-/// Whether a character belongs to a script that puts no spaces between words.
-pub(crate) fn is_unspaced(letter: char) -> bool {
-    matches!(letter,
-        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{3007}'
-        | '\u{3041}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}')
-        || is_han(letter)
-}
-
-pub(super) fn is_han(letter: char) -> bool {
-    matches!(letter, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
-}
-
 fn class(letter: char) -> Class {
     match letter {
-        'a'..='z' | 'A'..='Z' | '0'..='9' => Class::Spaced,
-        '\u{4e00}'..='\u{9fff}' => Class::Unspaced,
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '\u{400}'..='\u{481}' | '가'..='힣' => Class::Spaced,
+        '\u{4e00}'..='\u{9fff}' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ก'..='ะ' => Class::Unspaced,
         '\'' | '’' => Class::Apostrophe,
         '\u{ad}' | '\u{200c}' | '\u{200d}' => Class::Mark,
         '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}' => Class::Other,
         '\u{2600}'..='\u{2767}' | '\u{2b50}' | '\u{1f300}'..='\u{1faff}' => Class::Emoji,
-        _ => match CodePointMapData::<GeneralCategory>::new().get(letter) {
-            category if GeneralCategoryGroup::Mark.contains(category) => Class::Mark,
-            category if GeneralCategoryGroup::Letter.union(GeneralCategoryGroup::Number).contains(category) => {
-                if is_unspaced(letter) {
-                    Class::Unspaced
-                } else {
-                    Class::Spaced
-                }
-            }
-            _ => Class::Other,
-        },
+        _ if is_combining_mark(letter) => Class::Mark,
+        _ if !letter.is_alphanumeric() => Class::Other,
+        _ if is_unspaced(letter) => Class::Unspaced,
+        _ => Class::Spaced,
     }
 }
 
@@ -119,12 +101,10 @@ fn class(letter: char) -> Class {
 /// alphabets from Latin to Sinhala are.
 fn is_plain_word(run: &str) -> bool {
     static PLAIN: LazyLock<Vec<Class>> = LazyLock::new(|| {
-        let (canonical, compatible) =
-            (DecomposingNormalizerBorrowed::new_nfd(), DecomposingNormalizerBorrowed::new_nfkd());
         let is_plain = |letter: char| {
             (letter.is_ascii() || !letter.is_uppercase())
                 && letter != '\u{ad}'
-                && canonical.normalize_iter(once(letter)).eq(compatible.normalize_iter(once(letter)))
+                && once(letter).nfd().eq(once(letter).nfkd())
         };
         ('\0'..'\u{e00}').map(|letter| if is_plain(letter) { class(letter) } else { Class::Other }).collect()
     });
@@ -174,33 +154,13 @@ fn split_unspaced(text: &str, run: Range<usize>, words: &mut Vec<Range<usize>>) 
     let mut start = run.start;
     while start < run.end {
         let piece = start..text.ceil_char_boundary(run.end.min(start + PIECE));
-        for end in breaks(&text[piece.clone()]).filter(|&end| end > 0).map(|end| piece.start + end) {
+        for end in breaks(&text[piece.clone()]).map(|end| piece.start + end) {
             match words[first..].last_mut() {
+                _ if end == start => {}
                 Some(word) if text[start..].starts_with(|letter| class(letter) == Class::Mark) => word.end = end,
                 _ => words.push(start..end),
             }
             start = end;
         }
     }
-}
-
-#[cfg(feature = "segmenter")]
-fn breaks(run: &str) -> impl Iterator<Item = usize> {
-    use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
-    static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
-        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
-    SEGMENTER.segment_str(run).chain([run.len()]).scan(0, |last, end| {
-        Some(if end > *last {
-            *last = end;
-            end
-        } else {
-            0
-        })
-    })
-}
-
-/// Without dictionaries, each character is a word.
-#[cfg(not(feature = "segmenter"))]
-fn breaks(run: &str) -> impl Iterator<Item = usize> {
-    run.char_indices().map(|(place, letter)| place + letter.len_utf8())
 }

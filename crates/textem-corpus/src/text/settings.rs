@@ -43,6 +43,10 @@ pub struct TextSettings {
     pub drop_function_words: bool,
     /// Drop tokens that are only digits. Default false.
     pub drop_numbers: bool,
+    /// Those two apply to text alone, and not to counts that were made elsewhere, unless `languages` are given.
+    /// Default false; true where a model's defaults drop words.
+    #[serde(default)]
+    pub spare_counts: bool,
     /// Further words to drop.
     pub stop_words: Vec<String>,
     /// Drop tokens of fewer characters. Default 1.
@@ -69,6 +73,7 @@ impl Default for TextSettings {
             languages: None,
             drop_function_words: false,
             drop_numbers: false,
+            spare_counts: false,
             stop_words: Vec::new(),
             min_length: 1,
             min_documents: None,
@@ -81,7 +86,7 @@ impl Default for TextSettings {
 impl TextSettings {
     /// The defaults for topic models: function words and bare numbers are dropped too.
     pub fn for_topics() -> Self {
-        Self { drop_function_words: true, drop_numbers: true, ..Self::default() }
+        Self { drop_function_words: true, drop_numbers: true, spare_counts: true, ..Self::default() }
     }
 
     /// Reports the first setting that is out of range.

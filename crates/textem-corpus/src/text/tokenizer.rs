@@ -1,17 +1,16 @@
 //! Splits a text, normalizes each word, and forms stems, phrases and pairs.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use regex::Regex;
 use rust_stemmers::Stemmer;
 
 use super::function_words::Language;
 use super::markup::without_html;
-use super::scan::{is_han, scan};
-use super::{Filter, TextSettings, Tokens};
+use super::scan::scan;
+use super::spelling::{Spelling, compose};
+use super::{Filter, TextSettings, Tokens, is_han};
 use crate::vocabulary::Key;
 use crate::{Error, Result};
 
@@ -133,11 +132,7 @@ impl Tokenizer {
     fn words(&self, text: &str, buffer: &mut String, mut emit: impl FnMut(Key<'_>)) {
         let text = &*if self.pattern.is_none() { without_html(text) } else { text.into() };
         buffer.clear();
-        if text.is_ascii() {
-            buffer.push_str(text);
-        } else {
-            ComposingNormalizerBorrowed::new_nfc().normalize_to(text, buffer).expect("a string takes any text");
-        }
+        compose(text, buffer);
         if let Some(pattern) = &self.pattern {
             let matches = pattern.find_iter(buffer).filter(|found| !found.is_empty());
             return matches.for_each(|found| emit(Key::new(&self.spelling.apply(found.as_str()))));
@@ -183,40 +178,4 @@ impl std::fmt::Debug for Tokenizer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Tokenizer").finish_non_exhaustive()
     }
-}
-
-/// Gives the ways of writing one word a single form.
-#[derive(Clone, Copy)]
-pub(super) struct Spelling {
-    pub lowercase: bool,
-    pub fold_accents: bool,
-}
-
-impl Spelling {
-    pub fn apply(self, word: &str) -> Cow<'_, str> {
-        // Compatibility forms are ligatures and wide letters, but in Thai and Lao they would break a vowel in two.
-        let mut word = if word.is_ascii() || word.starts_with(|letter| ('\u{e00}'..='\u{eff}').contains(&letter)) {
-            Cow::Borrowed(word)
-        } else {
-            ComposingNormalizerBorrowed::new_nfkc().normalize(word)
-        };
-        if self.lowercase && word.chars().any(char::is_uppercase) {
-            word = word.replace('İ', "i").to_lowercase().into();
-        }
-        if word.contains(['’', '\u{ad}']) {
-            word = word.replace('’', "'").replace('\u{ad}', "").into();
-        }
-        if self.fold_accents && !word.is_ascii() {
-            let bare =
-                DecomposingNormalizerBorrowed::new_nfd().normalize_iter(word.chars()).filter(|&mark| !is_accent(mark));
-            let folded: String = ComposingNormalizerBorrowed::new_nfc().normalize_iter(bare).collect();
-            word = if folded.is_empty() { word } else { folded.into() };
-        }
-        word
-    }
-}
-
-/// Marks that a writer may leave out. Those of Japanese and the Indic scripts make another word, and stay.
-fn is_accent(mark: char) -> bool {
-    matches!(mark, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5bd}' | '\u{5c1}' | '\u{5c2}' | '\u{640}' | '\u{64b}'..='\u{652}')
 }

@@ -11,13 +11,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Fitted, Footprint, Shape, Statistics};
+use textem_corpus::em::{self, Fitted, Footprint, Shape, Statistics, Totals};
 use textem_corpus::{Batch, Corpus, Epoch, Job};
 use textem_math::kernels::{self, Scratch, Topics};
 use textem_math::{Real, Scales, Table};
 
 use crate::infer::settle;
-use crate::model::{Info, top_ids};
+use crate::model::Info;
+use crate::ranking::likeliest;
 use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result};
 use priors::{Priors, TableCounter};
 use schedule::Schedule;
@@ -217,25 +218,23 @@ impl em::Method for Collapsed {
         }
     }
 
-    fn maximize(&mut self, statistics: &mut Statistics<f32>) -> Epoch {
-        let (objective, tokens) = (statistics.sums[LOG_LIKELIHOOD].value(), statistics.sums[TOKENS].value());
+    fn maximize(&mut self, Totals { words, sums }: Totals<'_, f32>) -> Epoch {
+        let (objective, tokens) = (sums[LOG_LIKELIHOOD], sums[TOKENS]);
         let (per_token, last) = (objective / tokens.max(f64::MIN_POSITIVE), self.schedule.is_last());
         let topic_size = self.totals.iter().sum::<f64>() / self.totals.len() as f64;
         let tables = (&mut self.counts, &mut self.previous);
-        self.totals =
-            self.schedule.word_momentum().move_table(tables, (&mut statistics.words, &self.scales), |word, new| {
-                if !last {
-                    self.seeds.hold(word as u32, new, topic_size);
-                }
-                if let Some(earlier) = &self.earlier {
-                    kernels::add_rows(earlier, &[word as u32], &[1.0_f32], new);
-                }
-            });
+        self.totals = self.schedule.word_momentum().move_table(tables, (words, &self.scales), |word, new| {
+            if !last {
+                self.seeds.hold(word as u32, new, topic_size);
+            }
+            if let Some(earlier) = &self.earlier {
+                kernels::add_rows(earlier, &[word as u32], &[1.0_f32], new);
+            }
+        });
         if self.schedule.learns_priors() {
-            self.priors.learn(&statistics.sums[PRIOR_SUMS..], &self.counts, &self.totals, self.schedule.is_late());
+            self.priors.learn(&sums[PRIOR_SUMS..], &self.counts, &self.totals, self.schedule.is_late());
         }
-        let top_words =
-            if self.trace_words > 0 { top_ids(&self.counts, self.trace_words, |_| |count| count) } else { Vec::new() };
+        let top_words = likeliest(&self.counts, self.trace_words);
 
         self.survivors = None;
         let change = self.schedule.advance(per_token);

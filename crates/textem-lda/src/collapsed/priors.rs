@@ -70,15 +70,12 @@ impl Priors {
     }
 
     /// One step for each prior.
-    pub fn learn(&mut self, sums: &[ExactSum], counts: &Table<f32>, totals: &[f64], late: bool) {
+    pub fn learn(&mut self, sums: &[f64], counts: &Table<f32>, totals: &[f64], late: bool) {
         let stepped = |prior: f64, numerator: f64, denominator: f64| {
             if denominator > 0.0 { (prior * numerator / denominator).max(LEAST) } else { prior }
         };
         if self.learns_alpha {
-            self.alpha
-                .iter_mut()
-                .zip(&sums[1..])
-                .for_each(|(alpha, sum)| *alpha = stepped(*alpha, sum.value(), sums[0].value()));
+            self.alpha.iter_mut().zip(&sums[1..]).for_each(|(alpha, &sum)| *alpha = stepped(*alpha, sum, sums[0]));
             let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA[usize::from(late)] * self.mean_length)).max(1.0);
             self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST, *PRIORS.end()));
         }

@@ -4,25 +4,12 @@ use nalgebra::DMatrix;
 
 use crate::LdaModel;
 
-/// Words multiplied at a time, which bounds the memory.
-const WORDS: usize = 1024;
-
 impl LdaModel {
     /// Σ_w √(P(w|a) P(w|b)) for each topic a of this model and b of `other`, without smoothing: 1 for equal topics, and
     /// 0 for those with no word in common. Words are matched by id. The squared Hellinger distance is 1 minus this.
     pub fn similarities(&self, other: &Self) -> DMatrix<f64> {
-        let roots = |model: &Self, first: usize, words: usize| {
-            let values = (first..first + words).flat_map(|word| model.counts.values(word)).map(|count| count.sqrt());
-            DMatrix::from_iterator(model.topics(), words, values)
-        };
-        let (mut sums, words) =
-            (DMatrix::<f32>::zeros(self.topics(), other.topics()), self.counts.rows().min(other.counts.rows()));
-        for first in (0..words).step_by(WORDS) {
-            let count = WORDS.min(words - first);
-            sums.gemm(1.0, &roots(self, first, count), &roots(other, first, count).transpose(), 1.0);
-        }
-        sums.map_with_location(|a, b, sum| {
-            (f64::from(sum) / (self.totals[a] * other.totals[b]).sqrt().max(f64::MIN_POSITIVE)).min(1.0)
+        self.counts.gram(&other.counts, f32::sqrt).map_with_location(|a, b, sum| {
+            (sum / (self.totals[a] * other.totals[b]).sqrt().max(f64::MIN_POSITIVE)).min(1.0)
         })
     }
 

@@ -6,14 +6,15 @@ mod document;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Footprint, Shape, Statistics};
+use textem_corpus::em::{self, Footprint, Shape, Statistics, Totals};
 use textem_corpus::{Batch, Corpus, Epoch, Job};
 use textem_math::{Real, Scales, Table, ln_gamma};
 
 pub(crate) use document::{DocumentStep, WordWeights};
 
 use crate::collapsed::padded;
-use crate::model::{Info, top_ids};
+use crate::model::Info;
+use crate::ranking::likeliest;
 use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result, VemParams};
 
 const FIRST_ALPHA: f64 = 0.1;
@@ -74,7 +75,7 @@ fn start<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Corpus) -> 
     let chosen = match &settings.start_from {
         Some(given) if given.len() == needed && given.iter().all(|&document| document < documents) => given.clone(),
         Some(_) => {
-            return Err(Error::Params(format!("start_from must list {needed} documents, each under {documents}")));
+            return Err(Error::Settings(format!("start_from must list {needed} documents, each under {documents}")));
         }
         None if needed > documents => {
             return Err(Error::Data(format!(
@@ -119,17 +120,16 @@ impl<T: Real> em::Method for Vem<T> {
         }
     }
 
-    fn maximize(&mut self, statistics: &mut Statistics<T>) -> Epoch {
+    fn maximize(&mut self, Totals { words, sums }: Totals<'_, T>) -> Epoch {
         let (documents, topics) = (self.documents as f64, self.weights.topics() as f64);
         let normalizer = ln_gamma(topics * self.alpha) - topics * ln_gamma(self.alpha);
-        let bound = statistics.sums[BOUND].value() + documents * normalizer + self.weights.log_scale(&self.word_totals);
+        let bound = sums[BOUND] + documents * normalizer + self.weights.log_scale(&self.word_totals);
 
         let counts = self.counts.get_or_insert_with(|| Table::zeros(self.word_totals.len(), self.weights.topics()));
-        statistics.words.drain_into(&self.scales, counts);
+        words.drain_into(&self.scales, counts, |_, _| ());
         self.weights.set(counts);
         if self.learn_alpha {
-            self.alpha =
-                alpha::maximize(self.alpha, statistics.sums[EXPECTED_LOGS].value(), documents, topics, &self.settings);
+            self.alpha = alpha::maximize(self.alpha, sums[EXPECTED_LOGS], documents, topics, &self.settings);
         }
 
         self.epochs += 1;
@@ -145,11 +145,7 @@ impl<T: Real> em::Method for Vem<T> {
             objective: bound,
             per_token: bound / self.word_totals.iter().sum::<f64>(),
             change,
-            top_words: if self.trace_words > 0 {
-                top_ids(counts, self.trace_words, |_| |count| count)
-            } else {
-                Vec::new()
-            },
+            top_words: likeliest(counts, self.trace_words),
             last: converged || self.epochs >= self.settings.epochs,
             ..Epoch::default()
         }

@@ -51,7 +51,7 @@ pub fn both_methods(topics: usize) -> [LdaParams; 2] {
 }
 
 pub fn fit(params: LdaParams, corpus: &Corpus) -> LdaModel {
-    params.check().unwrap().fit(corpus, &Job::default()).unwrap().into_model()
+    params.check().unwrap().fit(corpus, &Job::default()).unwrap().model
 }
 
 /// The first letter that each topic's top ten words share, or `?`.

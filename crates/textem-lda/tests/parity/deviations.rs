@@ -65,7 +65,7 @@ fn differences(case: &Case, state: &State, double_precision: bool) -> Vec<f64> {
         .unwrap()
         .fit(&corpus, &Job::default())
         .unwrap();
-    let (model, gamma) = (fit.model(), fit.gamma().unwrap());
+    let (model, gamma) = (&fit.model, fit.gamma().unwrap());
 
     let bound = model.convergence()[state.epoch - 1] * corpus.summary().tokens;
     let mut pairs = vec![(bound, state.bound), (model.alpha()[0], state.alpha)];

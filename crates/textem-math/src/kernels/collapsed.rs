@@ -14,7 +14,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::elementwise::ln;
-use super::{prefetch, prefetch_to_write, vectorized};
+use super::{each_tile, prefetch, prefetch_to_write, vectorized};
 use crate::{Real, Scales, Table, Tally};
 
 const RUN: usize = 16;
@@ -59,28 +59,6 @@ pub struct Visit<'a> {
 }
 
 type Entries<'a> = (&'a [u32], &'a [f32]);
-
-/// Evaluates `$body` for each tile of a row of `$width` vectors: from vector `$first`, `$SIZE` of them.
-macro_rules! each_tile {
-    ($width:expr, |$first:ident, $SIZE:ident| $body:block) => {{
-        let mut $first = 0;
-        while $first + 4 <= $width {
-            const $SIZE: usize = 4;
-            $body
-            $first += 4;
-        }
-        each_tile!(@rest $width - $first, $SIZE, $body, 1 2 3)
-    }};
-    (@rest $left:expr, $SIZE:ident, $body:block, $($size:literal)*) => {
-        match $left {
-            $($size => {
-                const $SIZE: usize = $size;
-                $body
-            })*
-            _ => {}
-        }
-    };
-}
 
 impl Topics<'_> {
     /// Visits a training document, whose tokens are part of the topics' counts. Reads N_dk from `counts`, and adds

@@ -12,14 +12,15 @@ mod rows;
 use fearless_simd::prelude::*;
 
 pub use collapsed::{Scratch, Topics, Visit};
-pub(crate) use momentum::AHEAD;
 pub use momentum::Momentum;
-pub use rows::{add_rows, distance, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
+pub use rows::{add_rows, distance, dot, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
 
 use crate::{Real, Table};
 
 /// Rows handled together, so that each vector of a dense argument is loaded once for all of them.
 const GROUP: usize = 4;
+/// How many values ahead a table is fetched when it is read in order.
+pub(crate) const AHEAD: usize = 1024;
 
 /// Runs `$body` with `$simd` bound to the best instruction set of this processor.
 macro_rules! vectorized {
@@ -28,6 +29,29 @@ macro_rules! vectorized {
     };
 }
 use vectorized;
+
+/// Evaluates `$body` for each tile of a row of `$width` vectors: from vector `$first`, `$SIZE` of them.
+macro_rules! each_tile {
+    ($width:expr, |$first:ident, $SIZE:ident| $body:block) => {{
+        let mut $first = 0;
+        while $first + 4 <= $width {
+            const $SIZE: usize = 4;
+            $body
+            $first += 4;
+        }
+        each_tile!(@rest $width - $first, $SIZE, $body, 1 2 3)
+    }};
+    (@rest $left:expr, $SIZE:ident, $body:block, $($size:literal)*) => {
+        match $left {
+            $($size => {
+                const $SIZE: usize = $size;
+                $body
+            })*
+            _ => {}
+        }
+    };
+}
+use each_tile;
 
 /// The rows of up to [`GROUP`] ids. A short group repeats its last row.
 #[inline(always)]
@@ -67,7 +91,7 @@ fn prefetch<T>(lines: &[T], index: usize) {
 /// The same for a line that will be written, so that another core's copy of it is given up early.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(crate) fn prefetch_to_write<T>(values: &[T], index: usize) {
+fn prefetch_to_write<T>(values: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch of any address neither reads nor writes for the program. Processors without it ignore it.
     unsafe {

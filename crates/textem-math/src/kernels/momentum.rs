@@ -4,16 +4,12 @@ use fearless_simd::{f32x16, prelude::*};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{load, store, vectorized};
-use crate::tally::drain_row;
-use crate::{Real, Scales, Table, Tally};
+use super::{AHEAD, load, store, vectorized};
+use crate::tally::BLOCK;
+use crate::{Real, Scales, Table, Tallies};
 
 /// A count never falls below this share of its new value, so that it stays positive.
 const LEAST_SHARE: f32 = 0.1;
-/// Rows summed together before their column totals are added up. It is fixed, so threads cannot change the result.
-const BLOCK: usize = 256;
-/// How many values ahead the tables are fetched.
-pub(crate) const AHEAD: usize = 1024;
 
 /// `N ← max(N + step (N_new − N) + inertia (N − N_previous), 0.1 N_new)`, rescaled to the row's true total.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,28 +29,26 @@ impl Momentum {
         vectorized!(simd => self.move_row_with(simd, row, previous, new, total));
     }
 
-    /// Moves every row of `table` toward the tally's, which is left empty, and returns the totals of the columns.
+    /// Moves every row of `table` toward the tallies', which are left empty, and returns the totals of the columns.
     /// `adjust` may first change a row's new value, which sets the row's total.
     pub fn move_table(
         self,
         (table, previous): (&mut Table<f32>, &mut Table<f32>),
-        (tally, scales): (&mut Tally<f32>, &Scales<f32>),
+        (tallies, scales): (Tallies<'_, f32>, &Scales<f32>),
         adjust: impl Fn(usize, &mut [f32]) + Sync,
     ) -> Vec<f64> {
-        let (stride, columns) = (table.stride(), table.columns());
+        let (stride, columns, tallies) = (table.stride(), table.columns(), tallies.into_blocks(scales, table));
         let blocks = table.padded_mut().par_chunks_mut(BLOCK * stride);
-        let blocks = blocks.zip(previous.padded_mut().par_chunks_mut(BLOCK * stride));
-        let blocks = blocks.zip(tally.0.padded_mut().par_chunks_mut(BLOCK * stride)).enumerate();
+        let blocks = blocks.zip(previous.padded_mut().par_chunks_mut(BLOCK * stride)).zip(tallies);
         let parts: Vec<Vec<f32>> = blocks
-            .map(|(block, ((rows, previous), cells))| {
+            .map(|((rows, previous), mut block)| {
                 let (mut new, mut sums) = (vec![0.0; stride], vec![0.0; stride]);
                 let rows = rows.chunks_exact_mut(stride).zip(previous.chunks_exact_mut(stride));
                 vectorized!(simd => {
-                    for (word, ((row, previous), cells)) in (block * BLOCK..).zip(rows.zip(cells.chunks_exact_mut(stride))) {
+                    for (word, (row, previous)) in (block.first..).zip(rows) {
                         super::prefetch_range(row, AHEAD, stride);
                         super::prefetch_range(previous, AHEAD, stride);
-                        super::prefetch_range(cells, AHEAD, stride);
-                        drain_row(cells, scales.of(word), &mut new);
+                        block.drain_row(word, &mut new);
                         adjust(word, &mut new);
                         self.move_row_with(simd, row, previous, &new, super::rows::sum_with(simd, &new));
                         sums.iter_mut().zip(&*row).for_each(|(sum, count)| *sum += count);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{GROUP, group_rows, load, store, vectorized};
+use super::{GROUP, each_tile, group_rows, load, store, vectorized};
 use crate::{Real, Scales, Table, Tally};
 
 /// `sum += Σ_i weights[i] · table[ids[i]]`.
@@ -21,17 +21,28 @@ pub fn largest<T: Real>(row: &[T]) -> T {
 }
 
 /// The sum of a padded row.
-pub fn sum(row: &[f32]) -> f32 {
+pub fn sum<T: Real>(row: &[T]) -> T {
     vectorized!(simd => sum_with(simd, row))
 }
 
 #[inline(always)]
-pub(super) fn sum_with<S: Simd>(simd: S, row: &[f32]) -> f32 {
-    let mut sum = fearless_simd::f32x16::splat(simd, 0.0);
-    for line in row.as_chunks().0 {
-        sum += fearless_simd::f32x16::load_array_ref(simd, line);
+pub(super) fn sum_with<S: Simd, T: Real>(simd: S, row: &[T]) -> T {
+    let mut sum = T::Vector::splat(simd, T::zero());
+    for line in row.chunks_exact(T::LANES) {
+        sum += T::Vector::from_slice(simd, line);
     }
     sum.reduce_sum()
+}
+
+/// `Σ_k first[k] · second[k]`, for padded rows.
+pub fn dot(first: &[f32], second: &[f32]) -> f32 {
+    vectorized!(simd => {
+        let mut sum = fearless_simd::f32x16::splat(simd, 0.0);
+        for index in 0..first.len() / f32::LANES {
+            sum = load(simd, first, index).mul_add(load(simd, second, index), sum);
+        }
+        sum.reduce_sum()
+    })
 }
 
 /// `Σ_k |first[k] − second[k]|`, for padded rows.
@@ -90,20 +101,24 @@ fn add_rows_with<S: Simd, T: Real, W: Copy + Into<T>>(
     weights: &[W],
     sum: &mut [T],
 ) {
-    let sum = &mut sum[..table.stride()];
-    for (ids, weights) in ids.chunks(GROUP).zip(weights.chunks(GROUP)) {
-        let rows = group_rows(table, ids);
-        let mut factors = [T::Vector::splat(simd, T::zero()); GROUP];
-        for (factor, &weight) in factors.iter_mut().zip(weights) {
-            *factor = T::Vector::splat(simd, weight.into());
-        }
-        for index in 0..sum.len() / T::LANES {
-            let mut part = load(simd, rows[0], index) * factors[0];
-            for member in 1..GROUP {
-                part = load(simd, rows[member], index).mul_add(factors[member], part);
+    let (stride, values) = (table.stride(), table.padded());
+    // A wide table is read a few rows at a time, so that the processor sees each of them as a stream.
+    let run = if stride > 8 * T::LANES { 2 * GROUP } else { usize::MAX };
+    for (ids, weights) in ids.chunks(run).zip(weights.chunks(run)) {
+        each_tile!(stride / T::LANES, |first, SIZE| {
+            let (start, length) = (first * T::LANES, SIZE * T::LANES);
+            let tile = &mut sum[start..][..length];
+            let mut sums = [T::Vector::splat(simd, T::zero()); SIZE];
+            for (&id, &weight) in ids.iter().zip(weights) {
+                let (row, weight) = (&values[id as usize * stride + start..][..length], weight.into());
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    *sum = load(simd, row, index).mul_add(T::Vector::splat(simd, weight), *sum);
+                }
             }
-            store(load(simd, sum, index) + part, sum, index);
-        }
+            for (index, sum) in sums.into_iter().enumerate() {
+                store(load(simd, tile, index) + sum, tile, index);
+            }
+        });
     }
 }
 

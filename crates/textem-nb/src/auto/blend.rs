@@ -1,10 +1,9 @@
 //! Lets the held-out labels decide how much EM and the ridge each count, and how sure the result may be.
 
-use textem_math::{softmax, top};
+use textem_math::{best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
-use crate::model::best;
 
 /// The normal priors on the weights of EM and of the ridge, and on each class's bias.
 const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];

@@ -2,17 +2,14 @@
 
 use rayon::prelude::*;
 use textem_corpus::Job;
-use textem_math::Table;
+use textem_math::{Table, add_scaled, best, center};
 
-use super::add_scaled;
 use super::blend::{HeldOut, Scores};
 use super::latent::Latent;
-use super::linear::center;
 use super::pool::{Example, Pool};
 use super::ridge::Ridge;
 use super::soft_em::{self, SoftModel};
 use crate::Result;
-use crate::model::best;
 use crate::rows::mix;
 
 /// The folds' models together are this share of the final one.

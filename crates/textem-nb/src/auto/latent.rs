@@ -5,11 +5,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use textem_corpus::{Job, Progress};
-use textem_math::{Table, kernels, top};
+use textem_math::{Table, kernels, normalize, scale, top};
 
-use super::linear::{Weighting, normalize};
+use super::linear::Weighting;
 use crate::Result;
-use crate::rows::Rows;
+use crate::rows::{Rows, numbers};
 
 const DIMENSIONS: usize = 112;
 const ROUNDS: usize = 7;
@@ -63,24 +63,24 @@ impl Latent {
             job.report(Progress::Working)?;
             if round > 0 {
                 let Some(whitening) = whitening(&image) else { return Ok(None) };
-                frame = product(&image, &whitening);
+                image.product_into(&whitening, &mut frame);
             }
-            multiply(&transposed, &frame, &mut basis);
-            multiply(&matrix, &basis, &mut image);
+            transposed.product_into(&frame, &mut basis);
+            matrix.product_into(&basis, &mut image);
         }
 
         // frameᵀ · image = basisᵀ · basis, whose eigenvalues are the squared singular values.
-        let Some(eigen) = gram(&frame, &image).try_symmetric_eigen(1e-9, 10_000) else { return Ok(None) };
+        let Some(eigen) = frame.gram(&image, |value| value).try_symmetric_eigen(1e-9, 10_000) else { return Ok(None) };
         let least = 1e-6 * eigen.eigenvalues.max();
         let scales =
             eigen.eigenvalues.map(|square| if square > least { square.powf((STRETCH - 1.0) / 2.0) } else { 0.0 });
-        let mut mixing = table_of(&(eigen.eigenvectors * DMatrix::from_diagonal(&scales)));
+        let mut mixing = Table::from_matrix(&(eigen.eigenvectors * DMatrix::from_diagonal(&scales)));
         image.par_rows_mut().zip(&lengths).for_each(|(row, &length)| scale(row, length));
         for (&place, &weight) in places.iter().zip(&weighting.0).filter(|(place, _)| **place != UNUSED) {
             scale(basis.row_mut(place as usize), weight);
         }
 
-        let (mut coordinates, mut mean) = (product(&image, &mixing), mixing.blank_row());
+        let (mut coordinates, mut mean) = (image.product(&mixing), mixing.blank_row());
         kernels::add_rows(&coordinates, &numbers(rows.len()), &vec![1.0 / rows.len() as f32; rows.len()], &mut mean);
         let squares = |values: &[f32]| values.iter().map(|&value| f64::from(value * value)).sum::<f64>();
         let before = squares(coordinates.padded());
@@ -100,7 +100,7 @@ impl Latent {
 
     /// Adds a linear function of the coordinates, one row a dimension, to the same function of the words.
     pub fn fold_into(&self, latent_weights: &Table<f32>, weights: &mut Table<f32>, bias: &mut [f32]) {
-        let (mixed, dimensions) = (product(&self.mixing, latent_weights), numbers(self.dimensions()));
+        let (mixed, dimensions) = (self.mixing.product(latent_weights), numbers(self.dimensions()));
         weights.par_rows_mut().zip(&self.places).filter(|(_, place)| **place != UNUSED).for_each(|(row, &place)| {
             kernels::add_rows(&mixed, &dimensions, self.basis.values(place as usize), row);
         });
@@ -121,56 +121,10 @@ fn common_words(rows: &Rows, words: usize) -> (Vec<u32>, usize) {
     (places, kept.len())
 }
 
-pub(crate) fn numbers(count: usize) -> Vec<u32> {
-    (0..count as u32).collect()
-}
-
-pub(crate) fn scale(values: &mut [f32], factor: f32) {
-    values.iter_mut().for_each(|value| *value *= factor);
-}
-
-pub(crate) fn table_of(matrix: &DMatrix<f64>) -> Table<f32> {
-    Table::from_fn(matrix.nrows(), matrix.ncols(), |row, values| {
-        values.iter_mut().enumerate().for_each(|(column, value)| *value = matrix[(row, column)] as f32);
-    })
-}
-
-/// `result = sparse · dense`.
-pub(super) fn multiply(sparse: &Rows, dense: &Table<f32>, result: &mut Table<f32>) {
-    result.par_rows_mut().enumerate().for_each(|(row, sums)| {
-        let (ids, values) = sparse.get(row);
-        sums.fill(0.0);
-        kernels::add_rows(dense, ids, values, sums);
-    });
-}
-
-/// `left · right`.
-pub(crate) fn product(left: &Table<f32>, right: &Table<f32>) -> Table<f32> {
-    let (mut result, ids) = (Table::zeros(left.rows(), right.columns()), numbers(right.rows()));
-    result.par_rows_mut().enumerate().for_each(|(row, sums)| kernels::add_rows(right, &ids, left.values(row), sums));
-    result
-}
-
-/// `leftᵀ · right`, summed over fixed blocks of rows in a fixed order.
-pub(crate) fn gram(left: &Table<f32>, right: &Table<f32>) -> DMatrix<f64> {
-    const BLOCK: usize = 256;
-    let of_block = |ids: &[u32]| {
-        let (mut sums, mut column) = (Table::<f32>::zeros(left.columns(), right.columns()), Vec::new());
-        for index in 0..left.columns() {
-            column.clear();
-            column.extend(ids.iter().map(|&row| left.row(row as usize)[index]));
-            kernels::add_rows(right, ids, &column, sums.row_mut(index));
-        }
-        DMatrix::from_fn(left.columns(), right.columns(), |row, column| f64::from(sums.row(row)[column]))
-    };
-    let blocks: Vec<_> = numbers(left.rows()).par_chunks(BLOCK).map(of_block).collect();
-    blocks.into_iter().fold(DMatrix::zeros(left.columns(), right.columns()), |sum, block| sum + block)
-}
-
 /// The matrix that makes a table's columns orthonormal. Directions that are lost in rounding shrink instead.
 fn whitening(table: &Table<f32>) -> Option<Table<f32>> {
-    let (gram, identity) = (gram(table, table), DMatrix::identity(table.columns(), table.columns()));
+    let (gram, identity) = (table.gram(table, |value| value), DMatrix::identity(table.columns(), table.columns()));
     let jitter = 1e-6 * gram.trace();
     let lower = (gram + &identity * jitter).cholesky()?.unpack();
-    Some(table_of(&lower.solve_lower_triangular(&identity)?.transpose()))
+    Some(Table::from_matrix(&lower.solve_lower_triangular(&identity)?.transpose()))
 }

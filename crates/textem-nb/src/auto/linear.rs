@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use textem_corpus::Row;
-use textem_math::{Table, kernels};
+use textem_math::{Table, kernels, normalize};
 
 /// Each word's √idf.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,19 +22,6 @@ impl Weighting {
         );
         normalize(values);
     }
-}
-
-/// Scales values to unit Euclidean length, and returns the length that they had.
-pub(crate) fn normalize(values: &mut [f32]) -> f32 {
-    let length = values.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
-    values.iter_mut().for_each(|value| *value /= length);
-    length
-}
-
-/// Shifts values to a mean of 0.
-pub(super) fn center(values: &mut [f32]) {
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
-    values.iter_mut().for_each(|value| *value -= mean);
 }
 
 /// The factor on all of a document's centered scores. Words that say the same thing are not independent evidence, so

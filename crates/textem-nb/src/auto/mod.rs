@@ -4,7 +4,7 @@
 mod blend;
 mod cross_fit;
 mod folds;
-pub(crate) mod latent;
+mod latent;
 mod linear;
 mod pool;
 mod refine;
@@ -14,9 +14,10 @@ mod soft_em;
 use rayon::prelude::*;
 use textem_corpus::Epoch;
 use textem_corpus::em::Footprint;
-use textem_math::Table;
+use textem_math::{Table, center, scale};
 
-pub(crate) use linear::{Linear, Weighting, normalize};
+pub(crate) use latent::Latent;
+pub(crate) use linear::{Linear, Weighting};
 pub(crate) use pool::{Example, Memory};
 pub(crate) use refine::Refinement;
 
@@ -26,7 +27,6 @@ use crate::rows::fingerprint;
 use crate::{Effect, Estimate, Hits, Result};
 use blend::{Blend, HeldOut};
 use cross_fit::CrossFit;
-use latent::Latent;
 use pool::{Kind, Pool};
 
 /// With more labels than this, latent directions add nothing to the words.
@@ -37,10 +37,6 @@ const AGREEMENT_WORTH: f64 = 20.0;
 const UNCHECKED_SCALE: f64 = 1.5;
 /// The bias of a class that has no example.
 const UNTAUGHT_BIAS: f32 = -100.0;
-
-pub(crate) fn add_scaled(sums: &mut [f32], values: &[f32], factor: f32) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
-}
 
 pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Parameters, Vec<Epoch>)> {
     let (seed, classes, sample) = (task.params.seed, task.targets.classes.len(), pool::sample(task));
@@ -70,9 +66,9 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Para
     let blend = judge(task, &memory, &runs, earlier);
     let CrossFit { ridge, em_weights: mut weights, em_bias: mut bias, .. } = runs;
     let [of_em, of_ridge] = blend.weights.map(|weight| weight as f32);
-    [weights.padded_mut(), &mut bias].into_iter().for_each(|values| latent::scale(values, of_em));
+    [weights.padded_mut(), &mut bias].into_iter().for_each(|values| scale(values, of_em));
     ridge.fold_into(of_ridge, &mut weights, &mut bias);
-    weights.par_rows_mut().for_each(|row| linear::center(&mut row[..classes]));
+    weights.par_rows_mut().for_each(|row| center(&mut row[..classes]));
     bias.truncate(classes);
     for ((bias, extra), &taught) in bias.iter_mut().zip(&blend.bias).zip(&pool.taught) {
         *bias = if taught { *bias + *extra as f32 } else { 0.0 };

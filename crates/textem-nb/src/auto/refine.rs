@@ -3,11 +3,10 @@
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Footprint, Shape, Statistics};
+use textem_corpus::em::{self, Footprint, Shape, Statistics, Totals};
 use textem_corpus::{Batch, Epoch};
-use textem_math::{Scales, kernels};
+use textem_math::{Scales, add_scaled, kernels};
 
-use super::add_scaled;
 use super::linear::Weighting;
 use super::pool::Pool;
 use super::soft_em::{self, LAST_SPREAD, SoftModel};
@@ -114,18 +113,17 @@ impl em::Method for Refinement {
         }
     }
 
-    fn maximize(&mut self, statistics: &mut Statistics<f32>) -> Epoch {
-        let sums: Vec<f64> = statistics.sums.iter().map(|sum| sum.value()).collect();
+    fn maximize(&mut self, Totals { words, sums }: Totals<'_, f32>) -> Epoch {
         let (sizes, sums) = sums.split_at(self.taught.len());
         self.passes_left -= 1;
         let (table, last) = (&mut self.model.ratios, self.passes_left == 0);
-        statistics.words.drain_into(&self.scales, table);
-
+        words.drain_into(&self.scales, table, |word, row| {
+            self.earlier.pairs(word).for_each(|(class, weight)| row[class as usize] += weight);
+        });
         let (mut masses, mut totals, mut kept) = (table.blank_row(), Vec::new(), Rows::default());
         for word in 0..table.rows() {
             let row = table.row_mut(word);
-            self.earlier.pairs(word).for_each(|(class, weight)| row[class as usize] += weight);
-            let mut total: f32 = row.iter().sum();
+            let mut total = kernels::sum(row);
             if last {
                 let least = total * NEGLIGIBLE;
                 kept.push((0..).zip(row.iter().copied()).filter(|&(_, weight)| weight > least));

@@ -4,10 +4,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use textem_corpus::{Job, Progress};
-use textem_math::{Table, kernels};
+use textem_math::{Table, add_scaled, center, kernels};
 
 use super::latent::Latent;
-use super::linear::center;
 use super::pool::Pool;
 use crate::Result;
 
@@ -91,11 +90,11 @@ impl<'a> Ridge<'a> {
 
     /// Adds this function, times `factor`, to weights on the words alone and a padded bias.
     pub fn fold_into(&self, factor: f32, weights: &mut Table<f32>, bias: &mut [f32]) {
-        super::add_scaled(weights.padded_mut(), self.weights.padded(), factor);
-        super::add_scaled(bias, self.weights.row(self.weights.rows() - 1), factor * CONSTANT);
+        add_scaled(weights.padded_mut(), self.weights.padded(), factor);
+        add_scaled(bias, self.weights.row(self.weights.rows() - 1), factor * CONSTANT);
         if let Some(latent) = self.latent {
             let latent_weights = Table::from_fn(latent.dimensions(), self.pool.classes, |dimension, row| {
-                super::add_scaled(row, self.weights.row(self.pool.words() + dimension), factor * LATENT_SIZE);
+                add_scaled(row, self.weights.row(self.pool.words() + dimension), factor * LATENT_SIZE);
             });
             latent.fold_into(&latent_weights, weights, bias);
         }

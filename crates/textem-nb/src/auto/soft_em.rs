@@ -4,14 +4,12 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Job, Progress};
-use textem_math::{Real, Table, kernels};
+use textem_math::{Real, Table, add_scaled, center, kernels, scale};
 
-use super::add_scaled;
-use super::latent::{multiply, numbers, scale};
-use super::linear::center;
 use super::pool::Pool;
 use super::ridge::Ridge;
 use crate::Result;
+use crate::rows::numbers;
 
 const ITERATIONS: usize = 12;
 /// The standard deviation of the scores, in the first iteration and in the last.
@@ -60,7 +58,7 @@ impl SoftModel {
 
     /// Writes the raw scores of all the pool's rows.
     pub fn score_pool(&self, pool: &Pool<'_>, scores: &mut Table<f32>) {
-        multiply(&pool.rows, &self.ratios, scores);
+        pool.rows.product_into(&self.ratios, scores);
         scores.par_rows_mut().for_each(|row| center(&mut row[..pool.classes]));
     }
 }

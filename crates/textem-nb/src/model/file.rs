@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Cell, Container, ContainerWriter, Element, Lexicon, limits};
 use textem_math::Table;
@@ -137,7 +136,7 @@ impl Reader<'_> {
     fn weights<T: Element + Into<f64>>(&self) -> Result<Table<T>> {
         let table = self.file.table::<T>("weights")?;
         let sound = (table.rows(), table.columns()) == (self.words, self.classes)
-            && table.padded().par_chunks(1 << 18).all(|values| in_range(values, -LARGEST));
+            && table.all(|value| value.into().abs() <= LARGEST);
         self.checked(table, sound, "weights")
     }
 

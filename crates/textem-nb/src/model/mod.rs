@@ -14,7 +14,6 @@ use textem_math::Table;
 
 pub use explain::{Explanation, WordWeight};
 pub use predict::Prediction;
-pub(crate) use predict::best;
 pub(crate) use seen::Seen;
 pub use seen::Verdict;
 

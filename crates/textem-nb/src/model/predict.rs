@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use textem_corpus::{Corpus, Record, Row};
-use textem_math::{ExactSum, log_sum_exp, softmax, top};
+use textem_math::{ExactSum, best, log_sum_exp, softmax, top};
 
 use super::{NaiveBayes, Parameters};
 use crate::{Error, Result, Targets};
@@ -42,11 +42,6 @@ impl Prediction {
     }
 }
 
-/// The place of the first highest score.
-pub(crate) fn best<T: PartialOrd>(scores: impl Iterator<Item = T>) -> usize {
-    scores.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |(place, _)| place)
-}
-
 impl NaiveBayes {
     /// Classifies a text.
     pub fn predict_text(&self, text: &str) -> Prediction {
@@ -55,7 +50,8 @@ impl NaiveBayes {
 
     /// Classifies counts over the model's own words, as an encoder of its [`lexicon`](Self::lexicon) gives them.
     pub fn predict(&self, row: Row<'_>) -> Result<Prediction> {
-        self.check(row).map(|()| self.predict_known(row))
+        self.lexicon.check(row)?;
+        Ok(self.predict_known(row))
     }
 
     /// Classifies texts or counts in parallel. Counted words are matched by name, if they have names.
@@ -86,14 +82,6 @@ impl NaiveBayes {
             });
         })?;
         Ok(total.value())
-    }
-
-    pub(super) fn check(&self, row: Row<'_>) -> Result<()> {
-        let words = self.lexicon.vocabulary().len();
-        match row.ids.iter().find(|&&id| id as usize >= words) {
-            Some(&id) => Err(textem_corpus::Error::UnknownWordId { document: "1".into(), id, words }.into()),
-            None => Ok(()),
-        }
     }
 
     pub(crate) fn predict_known(&self, row: Row<'_>) -> Prediction {

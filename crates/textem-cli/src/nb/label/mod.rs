@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use textem_corpus::{Cell, Corpus, LabelUse, Reader, Record};
-use textem_nb::{CheckedNbParams, Error, Job, NbParams, Suggester, Targets, text_settings};
+use textem_nb::{CheckedNbParams, Error, Job, Method, NbParams, Suggester, Targets};
 
 use super::{answer_file, fit, summary};
 use crate::args::{ReadArgs, TextArgs, check_output};
@@ -55,7 +55,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         return Err(usage("the answers are kept beside the input, so it must be a file or a folder"));
     }
     let open = || Reader::open([&args.input], &args.read.options(LabelUse::Optional));
-    let (settings, job, mut reader) = (args.text.settings(text_settings(), &args.read)?, terminal.job(None), open()?);
+    let (settings, job, mut reader) =
+        (args.text.settings(Method::Auto.text_settings(), &args.read)?, terminal.job(None), open()?);
     let (path, words) = (answer_file::beside(&args.input), fit::word_groups(args.words.as_deref(), &args.read)?);
     check_output(&path, &[])?;
     let answers = if path.exists() { answer_file::read(&path)? } else { Vec::new() };

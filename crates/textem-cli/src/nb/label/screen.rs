@@ -78,7 +78,7 @@ impl Screen {
             Some((_, record)) => {
                 lines.push(style(printable(&format!("id {}", record.id))).for_stderr().dim().to_string());
                 let room = usize::from(height).saturating_sub(lines.len() + menu.len() + 4).max(3);
-                let text = crate::nb::excerpt(&record.body.text(), room * width);
+                let text = crate::terminal::excerpt(&record.body.text(), room * width);
                 let body = wrap(printable(&text).split(' '), " ", width);
                 let cut = (body.len() > room).then(|| "…".to_owned());
                 lines.extend(body.into_iter().take(room).chain(cut));

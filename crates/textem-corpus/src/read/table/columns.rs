@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use icu_normalizer::ComposingNormalizerBorrowed;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Row, Table};
 use crate::error::quoted;
@@ -14,7 +14,7 @@ use crate::{Cell, Fields, LabelUse, ReadOptions, Record, Result};
 /// Whether two names differ only in letter case, spacing, `_`, `-` or Unicode form.
 pub(super) fn same_name(first: &str, second: &str) -> bool {
     let plain = |name: &str| -> String {
-        let letters = ComposingNormalizerBorrowed::new_nfkc().normalize_iter(name.chars()).flat_map(char::to_lowercase);
+        let letters = name.nfkc().flat_map(char::to_lowercase);
         letters.filter(|letter| !letter.is_whitespace() && !"_-\u{feff}".contains(*letter)).collect()
     };
     first.len().max(second.len()) < 4096 && plain(first) == plain(second)

@@ -87,7 +87,8 @@ fn documents_are_exported_in_each_tools_layout() {
 fn mallet_files_import_with_decimal_commas_and_punctuated_words() {
     let weights = "0\te-mail\t3.01\n0\tspam\t0.01\n1\te-mail\t0.01\n1\tspam\t2.01\n";
     let state = "#doc source pos typeindex type topic\n#alpha : 0.25 2.5E-1 \n#beta : 0.01\n0 NA 0 0 e-mail 0\n0 NA 1 1 spam 1\n";
-    for files in [&[("w", weights), ("k", "0\t0,25\te-mail \n1\t0,25\tspam \n")][..], &[("s", state)]] {
+    let (counts, keys) = ("0 e-mail 0:3\n1 spam 1:2\n", "0\t0,25\te-mail \n1\t0,25\tspam \n");
+    for files in [&[("w", weights), ("k", keys)][..], &[("c", counts), ("k", keys)], &[("s", state)]] {
         let model = import(files).unwrap();
         assert_eq!((model.top_words(1), model.alpha()), (vec![vec!["e-mail"], vec!["spam"]], &[0.25, 0.25][..]));
         assert_relative_eq!(model.eta(), 0.01, max_relative = 1e-6);

@@ -50,7 +50,7 @@ enum Target {
   textem lda import topic-state.gz -o news.textem
   textem lda import word-weights.txt topic-keys.txt -o news.textem")]
 pub struct ImportArgs {
-    /// lda-c's .beta file; MALLET's state, or its word weights and topic keys; or a folder that holds them
+    /// lda-c's .beta file; MALLET's state, or its word weights or counts with its topic keys; or a folder that holds them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The model file to write
@@ -62,9 +62,6 @@ pub struct ImportArgs {
     /// The files' encoding, if not UTF-8
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// The tool that wrote the files; it is told from them anyway
-    #[arg(long, value_parser = ["lda-c", "mallet"], hide = true)]
-    from: Option<String>,
 }
 
 pub fn export(args: &ExportArgs, terminal: &Terminal) -> anyhow::Result<()> {

@@ -15,6 +15,7 @@ use crate::{Error, LdaModel, Origin, Result};
 /// MALLET's defaults.
 pub(super) const TOKEN_PATTERN: &str = r"\p{L}[\p{L}\p{P}]+\p{L}";
 const ALPHA_SUM: f64 = 5.0;
+const BETA: f64 = 0.01;
 const KEY_WORDS: usize = 20;
 
 pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
@@ -44,6 +45,7 @@ pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
 enum Kind {
     State,
     Weights,
+    Counts,
     Keys,
 }
 
@@ -56,6 +58,9 @@ fn kind(path: &Path, options: &ReadOptions) -> Option<Kind> {
             [header] if header.starts_with("#doc source pos") => Some(Kind::State),
             ["0", alpha, words] if words.contains(' ') && number(alpha).is_ok() => Some(Kind::Keys),
             ["0", _, weight] if number(weight).is_ok() => Some(Kind::Weights),
+            [line] if line.starts_with("0 ") && topic_counts(line).is_ok_and(|(_, counts)| !counts.is_empty()) => {
+                Some(Kind::Counts)
+            }
             _ => None,
         };
         Err(String::new())
@@ -87,7 +92,13 @@ impl Weights {
     }
 
     /// Each weight is a count plus `included`.
-    fn into_model(self, alpha: Vec<f64>, eta: f64, included: f32) -> Result<LdaModel> {
+    fn into_model(mut self, alpha: Option<Vec<f64>>, eta: f64, included: f32) -> Result<LdaModel> {
+        let topics = self.topics.len();
+        let alpha = alpha.unwrap_or_else(|| vec![ALPHA_SUM / topics as f64; topics]);
+        // The last topics may have no token. Full weights name every topic, so those must agree.
+        if included == 0.0 {
+            self.topics.resize(topics.max(alpha.len().min(limits::TOPICS + 1)), Vec::new());
+        }
         let counts = Table::from_fn(self.words.len(), self.topics.len(), |word, row| {
             row.iter_mut()
                 .zip(&self.topics)
@@ -102,13 +113,54 @@ impl Weights {
 
 pub(super) fn import(files: &[PathBuf], options: &ReadOptions) -> Result<LdaModel> {
     let find = |wanted: Kind| files.iter().find(|file| kind(file, options).as_ref() == Some(&wanted));
-    match (find(Kind::State), find(Kind::Weights)) {
-        (Some(state), _) => from_state(state, options),
-        (None, Some(weights)) => from_weights(weights, find(Kind::Keys), options),
-        (None, None) => Err(Error::Data(
-            "found no model: give lda-c's .beta file, or the file of MALLET's --output-state or --topic-word-weights-file".into(),
-        )),
+    let keys = || find(Kind::Keys).map(|keys| read_alpha(keys, options)).transpose();
+    if let Some(state) = find(Kind::State) {
+        from_state(state, options)
+    } else if let Some(weights) = find(Kind::Weights) {
+        from_weights(weights, keys()?, options)
+    } else if let Some(counts) = find(Kind::Counts) {
+        from_counts(counts, keys()?, options)
+    } else {
+        Err(Error::Data(
+            "found no model: give lda-c's .beta file, or the file of MALLET's --output-state, \
+             --topic-word-weights-file or --word-topic-counts-file"
+                .into(),
+        ))
     }
+}
+
+fn read_alpha(keys: &Path, options: &ReadOptions) -> Result<Vec<f64>> {
+    let mut alpha = Vec::new();
+    for_each_line(keys, options, |line| {
+        line.split('\t').nth(1).map_or(Ok(()), |value| number(value).map(|value| alpha.push(value)))
+    })?;
+    Ok(alpha)
+}
+
+/// A word, and its count in each of some topics.
+type WordCounts<'a> = (&'a str, Vec<(&'a str, f64)>);
+
+/// A line of `id word topic:count ...`.
+fn topic_counts(line: &str) -> Result<WordCounts<'_>, String> {
+    let (mut fields, expected) = (line.split_ascii_whitespace(), "expected `id word topic:count ...`");
+    let word = fields.nth(1).filter(|word| word.split_once(':').is_none_or(|(id, _)| id.parse::<u32>().is_err()));
+    let counts = fields.map(|pair| {
+        let (topic, count) = pair.split_once(':').ok_or(expected)?;
+        Ok((topic, number(count)?))
+    });
+    Ok((word.ok_or(expected)?, counts.collect::<Result<_, String>>()?))
+}
+
+fn from_counts(path: &Path, alpha: Option<Vec<f64>>, options: &ReadOptions) -> Result<LdaModel> {
+    let mut weights = Weights::default();
+    for_each_line(path, options, |line| {
+        if line.trim().is_empty() {
+            return Ok(());
+        }
+        let (word, counts) = topic_counts(line)?;
+        counts.into_iter().try_for_each(|(topic, count)| weights.add(topic, word, count))
+    })?;
+    weights.into_model(alpha, BETA, 0.0)
 }
 
 fn from_state(path: &Path, options: &ReadOptions) -> Result<LdaModel> {
@@ -126,11 +178,10 @@ fn from_state(path: &Path, options: &ReadOptions) -> Result<LdaModel> {
         }
         Ok(())
     })?;
-    weights.topics.resize(weights.topics.len().max(alpha.len()), Vec::new());
-    weights.into_model(alpha, eta, 0.0)
+    weights.into_model(Some(alpha), eta, 0.0)
 }
 
-fn from_weights(path: &Path, keys: Option<&PathBuf>, options: &ReadOptions) -> Result<LdaModel> {
+fn from_weights(path: &Path, alpha: Option<Vec<f64>>, options: &ReadOptions) -> Result<LdaModel> {
     let mut weights = Weights::default();
     for_each_line(path, options, |line| match line.split('\t').collect::<Vec<_>>()[..] {
         [topic, word, weight] => weights.add(topic, word, number(weight)?),
@@ -139,13 +190,6 @@ fn from_weights(path: &Path, keys: Option<&PathBuf>, options: &ReadOptions) -> R
     })?;
     if weights.topics.iter().any(|topic| topic.len() != weights.words.len()) {
         return Err(Fault::input(path, None, "some topics lack some words; is the file whole?").into());
-    }
-    let mut alpha = vec![ALPHA_SUM / weights.topics.len() as f64; weights.topics.len()];
-    if let Some(keys) = keys {
-        alpha.clear();
-        for_each_line(keys, options, |line| {
-            line.split('\t').nth(1).map_or(Ok(()), |value| number(value).map(|value| alpha.push(value)))
-        })?;
     }
     // The smallest weight is that of a word with no count.
     let eta = weights.topics.iter().flatten().fold(f32::INFINITY, |least, &weight| least.min(weight)).max(0.0);

@@ -55,8 +55,8 @@ impl LdaModel {
     /// Reads a model that lda-c or MALLET saved, from its files or the folder that holds them.
     ///
     /// - lda-c: the `.beta` file, with `.other` beside it, and the words in `vocabulary` or in `vocab.txt` beside it.
-    /// - MALLET: the file of `--output-state`; or that of `--topic-word-weights-file`, with α from that of
-    ///   `--output-topic-keys` if it is given too.
+    /// - MALLET: the file of `--output-state`; or that of `--topic-word-weights-file` or `--word-topic-counts-file`,
+    ///   with α from that of `--output-topic-keys` if it is given too.
     pub fn import(paths: &[PathBuf], vocabulary: Option<&Path>, options: &ReadOptions) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {

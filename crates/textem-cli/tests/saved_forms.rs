@@ -3,8 +3,10 @@
 mod common;
 
 use std::io::Write;
+use std::sync::Arc;
 
 use common::{Folder, TICKETS};
+use parquet::data_type::{ByteArrayType, FixedLenByteArrayType, FloatType, Int64Type};
 
 fn table() -> Vec<Vec<String>> {
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(TICKETS.as_bytes());
@@ -36,6 +38,8 @@ fn every_ordinary_way_of_saving_a_table_gives_the_same_model() {
     let (header, body) = TICKETS.split_once('\n').unwrap();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(TICKETS.as_bytes()).unwrap();
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(28).and_then(|()| long.write_all(TICKETS.as_bytes())).unwrap();
     let forms: Vec<(&str, Vec<u8>)> = vec![
         ("semicolons.csv", saved(&rows, b';').into()),
         ("tabs.tsv", saved(&rows, b'\t').into()),
@@ -72,6 +76,7 @@ fn every_ordinary_way_of_saving_a_table_gives_the_same_model() {
             .into(),
         ),
         ("no-header.csv", changed(|_, row| drop(row.drain(1..3))).split_once('\n').unwrap().1.into()),
+        ("long-window.csv.zst", long.finish().unwrap()),
         ("packed.csv.gz", gzip.finish().unwrap()),
         ("packed.csv.zst", zstd::encode_all(TICKETS.as_bytes(), 0).unwrap()),
     ];
@@ -125,4 +130,52 @@ fn a_workbook_with_several_sheets_or_a_title_is_read_or_asked_about() {
     );
     folder.write("cut.xlsx", &folder.bytes("a.xlsx")[..500]);
     folder.says("corpus tokens cut.xlsx", 1, "cannot be read as a workbook");
+}
+
+#[test]
+fn a_sheet_has_times_and_failed_formulas_and_is_as_large_as_its_filled_cells() {
+    let (folder, mut book) = (Folder::with(&[]), rust_xlsxwriter::Workbook::new());
+    let (sheet, format) = (book.add_worksheet(), |code: &str| rust_xlsxwriter::Format::new().set_num_format(code));
+    sheet.write_row(0, 0, ["text", "label", "at", "took"]).unwrap().write(1, 0, "red").unwrap();
+    // This is written as #NUM!.
+    sheet.write(1, 1, f64::NAN).unwrap();
+    sheet.write_with_format(1, 2, 0.5625, &format("hh:mm")).unwrap();
+    sheet.write_with_format(1, 3, 1.25, &format("[h]:mm")).unwrap();
+    sheet.write(1_000_000, 16_000, " ").unwrap();
+    book.save(folder.path("a.xlsx")).unwrap();
+    assert_eq!(
+        folder.run("corpus tokens a.xlsx --format csv"),
+        "text,label,at,took,tokens\nred,,13:30:00,30:00:00,red\n"
+    );
+    folder.says("corpus tokens a.xlsx --max-memory 10K", 1, "a.xlsx: too large to hold in memory; save it as CSV");
+}
+
+#[test]
+fn parquet_has_newer_types_an_index_and_columns_in_its_folders() {
+    let (folder, part) = (Folder::with(&[]), "table/label=very%20good");
+    std::fs::create_dir_all(folder.path(part)).unwrap();
+    let schema = "message m { required binary body (STRING); required int64 __index_level_0__;
+        required int64 at (TIMESTAMP(NANOS,false)); required float score; required fixed_len_byte_array(16) id (UUID); }";
+    let schema = Arc::new(parquet::schema::parser::parse_message_type(schema).unwrap());
+    let file = std::fs::File::create(folder.path(part).join("0.parquet")).unwrap();
+    let mut file = parquet::file::writer::SerializedFileWriter::new(file, schema, Default::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    macro_rules! column {
+        ($kind:ty, $value:expr) => {
+            let mut column = group.next_column().unwrap().unwrap();
+            column.typed::<$kind>().write_batch(&[$value], None, None).unwrap();
+            column.close().unwrap();
+        };
+    }
+    column!(ByteArrayType, "red blue green".into());
+    column!(Int64Type, 7);
+    column!(Int64Type, 1_704_164_640_000_000_000);
+    column!(FloatType, 0.1);
+    column!(FixedLenByteArrayType, vec![0xab; 16].into());
+    group.close().unwrap();
+    file.close().unwrap();
+    assert_eq!(
+        folder.run("corpus tokens table --format csv").lines().nth(1).unwrap(),
+        "red blue green,7,2024-01-02 03:04:00,0.1,abababab-abab-abab-abab-abababababab,very good,red blue green"
+    );
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use textem_corpus::{Body, LabelUse, ReadOptions, Reader, Record, Result};
+use textem_corpus::{Body, Bytes, LabelUse, ReadOptions, Reader, Record, Result};
 
 /// Each record as `id|label|body`.
 fn read_path(path: &Path, options: &ReadOptions) -> Result<Vec<String>> {
@@ -58,7 +58,7 @@ fn each_format_is_told_from_its_content() {
         ("[\n {\"text\": [\"red\", \"red\"],\n  \"label\": [\"a\"]},\n {\"text\": \"blue\"}\n]\n", &text),
         ("red __label__a red\nblue\n", &text),
         ("[\"red, blue\", \"\"]", &["1||red, blue", "2||"]),
-        ("red, and blue\n\nhe said \"no\", twice\r", &["1||red, and blue", "2||", "3||he said \"no\", twice"]),
+        ("red, and blue\n\nhe said \"no\", twice\r", &["1||red, and blue", "3||he said \"no\", twice"]),
         ("2 0:2 2:1\n0\n1 1:1.5e0\n", &counts),
         ("%%MatrixMarket matrix coordinate real general\n%note\n3 3 3   \n1 1 2\n3 2 1.5\n1 3 1\n", &counts),
         ("3   \n3\n3\n1 1 2\n1 3 1\n3 2 1.5\n", &counts),
@@ -72,9 +72,79 @@ fn each_format_is_told_from_its_content() {
 #[test]
 fn some_formats_need_their_extension_or_a_flag() {
     assert_eq!(read("a.mallet", "d1 en red blue\n\nd2, de, rot\n"), ["d1|en|red blue", "d2,|de,|rot"]);
+    assert_eq!(read("a.mallet", "第1\u{3000}章 ja 猫\n"), ["第1\u{3000}章|ja|猫"]);
+    assert!(error("a.mallet", b"\xac\xed\x00\x05sr").contains("a Java object"));
     assert_eq!(read("a.low", "1\nred blue\n"), ["1||red blue"]);
     let lines = ReadOptions { format: Some("lines".parse().unwrap()), ..ReadOptions::default() };
     assert_eq!(read_with("a.csv", "text,label\n", &lines).unwrap(), ["1||text,label"]);
+}
+
+#[test]
+fn a_blank_line_is_no_document_but_is_counted() {
+    assert_eq!(read("a.txt", "\nred\n \t\nblue\n\n"), ["2||red", "4||blue"]);
+    let lines = ReadOptions { format: Some("lines".parse().unwrap()), ..ReadOptions::default() };
+    assert_eq!(read_with("a.txt", "red\n\nblue", &lines).unwrap(), ["1||red", "2||", "3||blue"]);
+}
+
+#[test]
+fn a_fence_or_an_end_mark_around_a_table_is_no_row() {
+    for (name, content) in [
+        ("a.csv", "```csv\ntext,label\nred,a\n```\n"),
+        ("a.csv", "text,label\r\nred,a\r\n\x1a"),
+        ("a.json", "```json\n[{\"text\":\"red\",\"label\":\"a\"}]\n```"),
+    ] {
+        assert_eq!(read(name, content), ["1|a|red"], "{content}");
+    }
+    assert_eq!(read("a.csv", "text,label\n\"see\n```\nhere\",a\n"), ["1|a|see\n```\nhere"]);
+}
+
+#[test]
+fn a_table_inside_one_json_object_is_read_by_row() {
+    for content in [
+        r#"{"text":{"9":"red","10":"blue"},"label":{"9":"a","10":null}}"#,
+        r#"{"text":["red","blue"],"label":["a",null]}"#,
+        r#"{"columns":["text","label"],"index":[0,1],"data":[["red","a"],["blue",null]]}"#,
+        r#"{"count":2,"results":[{"text":"red","label":"a"},{"text":"blue"}]}"#,
+    ] {
+        assert_eq!(read("a.json", content), ["1|a|red", "2||blue"], "{content}");
+    }
+    assert_eq!(read("a.json", r#"{"text":"red","replies":[{"text":"blue"}]}"#), ["1||red"]);
+    assert_eq!(read("a.jsonl", r#"{"text":["red","blue"]}"#), ["1||red blue"]);
+}
+
+#[test]
+fn json_is_read_as_python_writes_it() {
+    let line = r#"{"text": "NaN \"é\\ \ud83d\ude00 \ud83d", "label": NaN, "x": [Infinity, -Infinity]}"#;
+    // Enough of them that reads end in the middle of some.
+    let records = read("a.jsonl", format!("{line}\n").repeat(5_000));
+    assert!((1..=5_000).map(|id| format!("{id}||NaN \"é\\ 😀 \u{fffd}")).eq(records));
+}
+
+#[test]
+fn matrices_are_read_as_scipy_and_scikit_learn_write_them() {
+    for (kind, body, second) in [
+        ("coordinate integer symmetric", "2 2 2\n1 1 1\n2 1 1\n", "2||0:1"),
+        ("coordinate pattern general", "2 2 3\n1 1\n1 2\n2 2\n", "2||1:1"),
+        ("coordinate unsigned-integer general", "2 2 3\n1 1 1\n2 1 4\n1 2 1\n", "2||0:4"),
+        ("array real general", "2 2\n1\n0\n1\n3\n", "2||1:3"),
+        ("array integer symmetric", "2 2\n1\n1\n5\n", "2||0:1 1:5"),
+    ] {
+        assert_eq!(read("a.mtx", format!("%%MatrixMarket matrix {kind}\n%\n{body}")), ["1||0:1 1:1", second], "{kind}");
+    }
+    assert_eq!(read("a.svm", "# Column indices are zero-based\n1 1:2\n"), ["1|1|1:2"]);
+}
+
+#[test]
+fn a_tight_memory_limit_sorts_on_disk_or_refuses() {
+    let tight = ReadOptions { max_memory: Some(Bytes(1 << 20)), ..ReadOptions::default() };
+    let entries: String = (0..200_000).map(|n| format!("{} {} {}\n", n % 500 + 1, n / 500 + 1, n % 7 + 1)).collect();
+    let by_word = format!("500\n400\n200000\n{entries}");
+    assert!(read_with("a.uci", &by_word, &tight).unwrap() == read("a.uci", &by_word));
+
+    let table: String = (0..10_000).map(|id| format!("{id},1999\n")).collect();
+    let files = folder(&[("meta.csv", format!("id,year\n{table}").as_bytes())]);
+    let error = read_with("a.txt", "red", &ReadOptions { metadata: Some(files.path().join("meta.csv")), ..tight });
+    assert!(error.unwrap_err().to_string().contains("meta.csv: too large to hold in memory"));
 }
 
 #[test]
@@ -82,13 +152,14 @@ fn quoted_cells_are_exact() {
     let cells = read("a.csv", "id,text\r\n1,\"a, \"\"b\"\"\r\nc\"\r\n2,\"\"\r\n3,5\" disk\r\n");
     assert_eq!(cells, ["1||a, \"b\"\r\nc", "2||", "3||5\" disk"]);
     assert_eq!(read("a.tsv", "text\tlabel\n\"open\ta\nshut\tb\n"), ["1|a|\"open", "2|b|shut"]);
+    assert_eq!(read("a.tsv", "text\n\"Big\" film\n\"a \"\"b\"\"\"\n"), ["1||\"Big\" film", "2||a \"b\""]);
     assert_eq!(read("a.csv", "text\nred, blue\n\"\"\n\nend\n"), ["1||red, blue", "2||", "3||end"]);
 }
 
 #[test]
 fn files_joined_with_their_byte_order_marks_are_one_table() {
     assert_eq!(read("a.csv", "\u{feff}text,label\nred,a\n\u{feff}text,label\nblue,b\n"), ["1|a|red", "2|b|blue"]);
-    assert_eq!(read("a.txt", "red\n\u{feff}").len(), 2);
+    assert_eq!(read("a.txt", "red\n\u{feff}"), ["1||red"]);
 }
 
 #[test]
@@ -131,6 +202,9 @@ fn no_bad_row_is_skipped() {
         ("a.jsonl", "{\"text\":\"red\"}\n{\"text\":\"blue\n{\"text\":\"x\"}\n", "a.jsonl:2: not valid JSON"),
         ("a.jsonl", "{\"text\":\"red\"}\n{\"txt\":\"blue\"}\n", "a.jsonl:2: no field \"text\""),
         ("a.json", "[{\"text\":\"red\"},", "not closed"),
+        ("a.jsonl", "[\"red\", \"blue\"]\n[\"green\"]\n", "a.jsonl:2: a list is not a document"),
+        ("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1\n1\n", "a.mtx:4: more values than fit"),
+        ("a.mtx", "%%MatrixMarket matrix coordinate real symmetric\n3 2 1\n3 1 1\n", "must be square"),
         ("a.dat", "1 0:1\n1 1:1\n2 0:1\n", "a.dat:3: the line says it has 2 pairs, but has 1"),
         ("a.dat", "1 0:1\n1 1:1\n1 0:-2\n", "a.dat:3: \"-2\" is not a count"),
         ("a.dat", "1 0:1\n1 99999999999:1\n", "a.dat:2: word id 99999999999 is over the limit"),
@@ -198,7 +272,7 @@ fn a_folder_is_sorted_labeled_and_rid_of_what_is_not_text() {
         "{warnings}"
     );
 
-    let tables = folder(&[("1.csv", b"text\nred\nblue\n"), ("2.jsonl", b"{\"text\":\"green\"}")]);
+    let tables = folder(&[("1.csv", b"text\nred\nblue\n"), ("2.jsonl", b"{\"text\":\"green\"}"), ("_SUCCESS", b"")]);
     assert_eq!(read_path(tables.path(), &ReadOptions::default()).unwrap(), ["1||red", "2||blue", "3||green"]);
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
+use textem_corpus::{Bytes, Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
 
 use crate::Terminal;
 
@@ -62,6 +62,8 @@ pub struct ReadArgs {
     /// SVMlight ids start at 0, as scikit-learn writes them
     #[arg(long, help_heading = HEADING)]
     zero_based: bool,
+    #[arg(from_global)]
+    max_memory: Option<Bytes>,
 }
 
 const HEADING: &str = "Reading";
@@ -92,6 +94,7 @@ impl ReadArgs {
             unlabeled_as: self.unlabeled_as.clone(),
             split: self.split,
             metadata: self.metadata.clone(),
+            max_memory: self.max_memory,
             ..ReadOptions::default()
         }
     }

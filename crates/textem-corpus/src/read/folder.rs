@@ -19,7 +19,7 @@ pub(super) enum Folder {
 
 impl Folder {
     /// Lists the files in sorted order, and names those that it leaves out.
-    pub fn list(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn list(root: &Path, options: &ReadOptions, warnings: &mut Vec<String>) -> Result<Self> {
         let (mut texts, mut tables, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().min_depth(1);
         for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
@@ -31,7 +31,7 @@ impl Folder {
             let (path, extension) = (entry.path(), extension(entry.path()));
             if Format::of_extension(&extension).is_some() {
                 tables.push(entry.into_path());
-            } else if let Some(advice) = if extension == "txt" { None } else { not_text(path)? } {
+            } else if let Some(advice) = if extension == "txt" { None } else { not_text(path, options)? } {
                 left_out.entry(advice).or_default().push(entry.into_path());
             } else {
                 texts.push(entry.into_path());
@@ -58,11 +58,16 @@ impl Folder {
 fn is_hidden(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let system = ["thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"];
-    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || system.contains(&name.as_str())
+    // Spark and Dask leave these beside the parts of a table.
+    let markers = ["_success", "_metadata", "_common_metadata"];
+    [".", "~$", "_started_", "_committed_"].iter().any(|start| name.starts_with(start))
+        || markers.contains(&name.as_str())
+        || name.ends_with('~')
+        || system.contains(&name.as_str())
 }
 
-fn not_text(path: &Path) -> Result<Option<&'static str>> {
-    let source = Source::open(path)?;
+fn not_text(path: &Path, options: &ReadOptions) -> Result<Option<&'static str>> {
+    let source = Source::open(path, options)?;
     let binary = source.head.contains(&0) && encoding_rs::Encoding::for_bom(&source.head).is_none();
     Ok(source.conversion().or(binary.then_some("not text")))
 }
@@ -77,7 +82,7 @@ pub(super) fn texts(root: PathBuf, files: Vec<PathBuf>, options: ReadOptions) ->
     Box::new(move || {
         let Some(file) = files.next() else { return Ok(None) };
         let id = relative(&root, &file);
-        let mut text = Text::new(Source::open(&file)?, &options)?;
+        let mut text = Text::new(Source::open(&file, &options)?, &options)?;
         text.sample()?;
         let record = Record::new(text.read_all()?).with_label(id.split_once('/').map(|(folder, _)| folder));
         Ok(Some(record.with_id(id)))

@@ -28,17 +28,11 @@ pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: 
         )),
         _ => {}
     }
-    Ok(Box::new(move || {
-        loop {
-            let Some((number, line)) = text.next_line()? else { return Ok(None) };
-            let record = match format {
-                Format::FastText | Format::Mallet if line.trim().is_empty() => continue,
-                Format::FastText => fasttext(line, &options).map_err(|problem| text.error(number, problem))?,
-                Format::Mallet => mallet(line),
-                _ => Record::new(line),
-            };
-            return Ok(Some(Record { pause: text.would_wait(), ..record }));
-        }
+    Ok(text.records(move |line| match format {
+        Format::FastText | Format::Mallet if line.trim().is_empty() => Ok(None),
+        Format::FastText => fasttext(line, &options).map(Some),
+        Format::Mallet => Ok(Some(mallet(line))),
+        _ => Ok(Some(Record::new(line))),
     }))
 }
 
@@ -49,11 +43,12 @@ fn fasttext(line: &str, options: &ReadOptions) -> Result<Record, String> {
     Ok(Record::new(words.join(" ")).with_label(one_label(labels, options)?))
 }
 
+/// As in Java's patterns, only ASCII white space parts the fields.
 fn mallet(line: &str) -> Record {
-    let mut rest = line.trim_start();
+    let mut rest = line.trim_ascii_start();
     let mut field = || {
-        let (field, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-        rest = after.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        let (field, after) = rest.split_once(|letter: char| letter.is_ascii_whitespace()).unwrap_or((rest, ""));
+        rest = after.trim_start_matches(|letter: char| letter.is_ascii_whitespace() || letter == ',');
         field
     };
     let (id, label) = (field(), field());

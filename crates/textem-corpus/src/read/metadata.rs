@@ -25,8 +25,9 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let own = ReadOptions { encoding: options.encoding.clone(), header: Some(true), ..ReadOptions::default() };
-        let Ok(mut table) = Table::open(Source::open(path)?, &own, &mut Vec::new())? else {
+        let (encoding, max_memory) = (options.encoding.clone(), options.max_memory);
+        let own = ReadOptions { encoding, max_memory, header: Some(true), ..ReadOptions::default() };
+        let Ok(mut table) = Table::open(Source::open(path, &own)?, &own, &mut Vec::new())? else {
             return Err(Error::input(path, None, "metadata must be a table: CSV, Excel, Parquet or JSON"));
         };
         let names =
@@ -34,8 +35,9 @@ impl Metadata {
         let id = names.into_iter().find_map(|name| find_column(table.columns(), name));
         let id =
             id.ok_or_else(|| table.unclear("which column holds the documents' ids or file names", "--id-column"))?;
-        let mut rows = HashMap::default();
+        let (mut rows, mut allowance) = (HashMap::default(), options.allowance(path, "keep only the columns you need"));
         while let Some(mut row) = table.next_row()? {
+            row.cells.iter().try_for_each(|cell| allowance.take_cell(cell))?;
             let key = row.cells.remove(id);
             if !key.is_blank() && rows.insert(class_key(&key), row.cells).is_some() {
                 return Err(Error::input(

@@ -41,6 +41,8 @@ pub struct Reader {
     /// The inputs not yet opened, each with how its labels are used.
     inputs: VecDeque<(PathBuf, LabelUse)>,
     current: Option<(Records, LabelUse)>,
+    /// Whether the current input is plain lines, of which a blank one is counted but is no document.
+    skips_blanks: bool,
     /// The remaining parts of a text that was split.
     parts: std::vec::IntoIter<Record>,
     metadata: Option<Metadata>,
@@ -59,6 +61,7 @@ impl Reader {
             options: options.clone(),
             inputs: VecDeque::new(),
             current: None,
+            skips_blanks: false,
             parts: Default::default(),
             metadata,
             unlabeled_keys: options.unlabeled_as.iter().map(|label| class_key(&label.as_str().into())).collect(),
@@ -104,7 +107,7 @@ impl Reader {
     }
 
     fn open_next(&mut self) -> Result<()> {
-        self.current = None;
+        (self.current, self.skips_blanks) = (None, false);
         while let Some((path, labels)) = self.inputs.pop_front() {
             // Labels that come from the metadata need no column in the input.
             let own_labels =
@@ -113,7 +116,7 @@ impl Reader {
             let records = if !path.is_dir() {
                 self.open_file(&path, options)?
             } else {
-                match Folder::list(&path, &mut self.warnings)? {
+                match Folder::list(&path, &options, &mut self.warnings)? {
                     Folder::Texts(files) => folder::texts(path, files, options),
                     Folder::Tables(files) => {
                         files.into_iter().rev().for_each(|file| self.inputs.push_front((file, labels)));
@@ -128,7 +131,7 @@ impl Reader {
     }
 
     fn open_file(&mut self, path: &Path, options: ReadOptions) -> Result<Records> {
-        let source = Source::open(path)?;
+        let source = Source::open(path, &options)?;
         if source.is_container() {
             let mut file = CorpusFile::open(source.bytes, &source.name)?;
             return Ok(Box::new(move || file.next_record()));
@@ -144,6 +147,8 @@ impl Reader {
     }
 
     fn open_lines(&mut self, text: Text, format: Format, path: &Path, options: ReadOptions) -> Result<Records> {
+        // Whoever feeds a pipe line by line waits for an answer to each.
+        self.skips_blanks = format == Format::Lines && options.format.is_none() && !text.live;
         match format {
             Format::LdaC | Format::SvmLight | Format::Uci | Format::MatrixMarket => {
                 counts::open(text, format, path, options, &mut self.notes)
@@ -163,7 +168,9 @@ impl Reader {
                 continue;
             };
             self.documents += 1;
-            if record.id.is_blank() {
+            if self.skips_blanks && record.body.text().trim_matches(is_invisible).is_empty() {
+                continue;
+            } else if record.id.is_blank() {
                 record.id = self.documents.into();
             }
             if self.options.keep_columns && record.fields.columns.is_none() {
@@ -181,6 +188,10 @@ impl Reader {
             }
         }
     }
+}
+
+fn is_invisible(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\x1a')
 }
 
 /// The columns that a record from a format without any would have in a table.

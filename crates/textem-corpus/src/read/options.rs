@@ -1,8 +1,8 @@
 //! What a user can say about the inputs. None of it is needed for a file with columns named `text` and `label`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::{Format, Split};
+use crate::{Bytes, Cell, Error, Format, Job, Result, Split};
 
 /// What a job does with labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// The words of a count format, one a line.
     pub vocabulary: Option<PathBuf>,
-    /// SVMlight ids start at 0, not 1.
+    /// SVMlight ids start at 0, not 1, though no comment in the file says so.
     pub zero_based: bool,
     /// What to do with labels.
     pub labels: LabelUse,
@@ -53,4 +53,42 @@ pub struct ReadOptions {
     pub keep_columns: bool,
     /// On a pipe, hand over each record as soon as it arrives.
     pub live: bool,
+    /// As [`Job::max_memory`]. An input that cannot be streamed may take half of it.
+    pub max_memory: Option<Bytes>,
+}
+
+impl ReadOptions {
+    /// The bytes that reading may hold.
+    pub(super) fn memory(&self) -> usize {
+        Job::default().max_memory(self.max_memory).memory().0 / 2
+    }
+
+    pub(super) fn allowance<'a>(&self, path: &'a Path, advice: &'static str) -> Allowance<'a> {
+        Allowance { left: self.memory(), path, advice }
+    }
+}
+
+/// The memory that is left for a file that has to be held whole.
+pub(super) struct Allowance<'a> {
+    left: usize,
+    path: &'a Path,
+    advice: &'static str,
+}
+
+impl Allowance<'_> {
+    pub fn take(&mut self, bytes: usize) -> Result<()> {
+        self.left = self.left.checked_sub(bytes).ok_or_else(|| {
+            Error::input(
+                self.path,
+                None,
+                format!("too large to hold in memory; {}, or raise --max-memory", self.advice),
+            )
+        })?;
+        Ok(())
+    }
+
+    /// A cell takes its text, and about twice its own size to keep it.
+    pub fn take_cell(&mut self, cell: &Cell) -> Result<()> {
+        self.take(2 * size_of::<Cell>() + if let Cell::Text(text) | Cell::Json(text) = cell { text.len() } else { 0 })
+    }
 }

@@ -1,13 +1,14 @@
 //! The bytes of a file or of standard input, decompressed.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::{Container, Error, Result};
+use crate::{Container, Error, ReadOptions, Result};
 
 pub(super) const STDIN: &str = "-";
 const BUFFER: usize = 1 << 16;
+pub(super) const COMPRESSED: [&str; 3] = ["gz", "zst", "zstd"];
 
 pub(super) struct Source {
     /// The name for messages.
@@ -19,12 +20,12 @@ pub(super) struct Source {
     pub head: Vec<u8>,
     pub is_pipe: bool,
     /// The file itself, if it can be read in any order.
-    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
-    pub file: Option<File>,
+    file: Option<File>,
 }
 
 impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
+    #[cfg_attr(not(feature = "zstd"), allow(unused_variables))]
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = if path == STDIN { Path::new("<stdin>") } else { path };
         let failed = Error::io(name);
         let (mut bytes, mut file): (Box<dyn BufRead + Send>, _) = if path == STDIN {
@@ -42,15 +43,32 @@ impl Source {
             }
             #[cfg(feature = "zstd")]
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                let decoder = zstd::Decoder::with_buffer(bytes).map_err(&failed)?;
+                let mut decoder = zstd::Decoder::with_buffer(bytes).map_err(&failed)?;
+                // The library stops at windows of 2^27 bytes, and `zstd --long` writes up to 2^31.
+                let widest = if usize::BITS < 64 { 30 } else { 31 };
+                decoder.window_log_max(options.memory().max(1).ilog2().clamp(27, widest)).map_err(&failed)?;
                 (bytes, file) = (Box::new(BufReader::with_capacity(BUFFER, decoder)), None);
             }
             #[cfg(not(feature = "zstd"))]
             [0x28, 0xb5, 0x2f, 0xfd, ..] => return Err(missing_feature(name, "zstd")),
             _ => {}
         }
-        let head = bytes.fill_buf().map_err(&failed)?.iter().take(512).copied().collect();
+        let head = bytes.fill_buf().map_err(read_error(name))?.iter().take(512).copied().collect();
         Ok(Self { name: name.to_owned(), extension: extension(path), bytes, head, is_pipe, file })
+    }
+
+    /// A file that can be read in any order. A stream has to be set down first.
+    #[cfg_attr(not(any(feature = "excel", feature = "parquet")), allow(dead_code))]
+    pub fn into_file(mut self) -> Result<File> {
+        let mut file = match self.file {
+            Some(file) => file,
+            None => {
+                let mut file = tempfile::tempfile().map_err(Error::Scratch)?;
+                io::copy(&mut self.bytes, &mut file).map_err(read_error(&self.name))?;
+                file
+            }
+        };
+        file.rewind().map_err(Error::io(&self.name)).map(|()| file)
     }
 
     pub fn is_container(&self) -> bool {
@@ -61,6 +79,10 @@ impl Source {
     pub fn conversion(&self) -> Option<&'static str> {
         Some(match (&self.head[..], &self.extension[..]) {
             ([b'%', b'P', b'D', b'F', b'-', ..], _) => "PDF; convert with `pdftotext FILE.pdf`",
+            ([0xac, 0xed, 0, 5, ..], _) => {
+                "a Java object, such as MALLET imports to; give the text that it was made from"
+            }
+            ([b'A', b'R', b'R', b'O', b'W', b'1', 0, ..], _) => "Arrow or Feather; save it as Parquet",
             (_, "docx" | "odt" | "rtf" | "epub") => {
                 "a word processor's format; convert with `pandoc FILE -t plain -o FILE.txt`"
             }
@@ -76,9 +98,20 @@ impl Source {
     }
 }
 
+/// An error that is not the system's is the decompressor's.
+pub(super) fn read_error(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| match cause.raw_os_error() {
+        Some(_) => Error::io(path)(cause),
+        None if cause.to_string().contains("too much memory") => {
+            Error::input(path, None, "compressed with a long window; raise --max-memory, or unpack it first")
+        }
+        None => Error::input(path, None, format!("the compressed data is damaged or cut short ({cause})")),
+    }
+}
+
 pub(super) fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let inner = [".gz", ".zst", ".zstd"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
+    let inner = COMPRESSED.iter().find_map(|suffix| name.strip_suffix(suffix)?.strip_suffix('.')).unwrap_or(&name);
     inner.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
 }
 

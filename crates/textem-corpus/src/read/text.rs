@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-use super::source::Source;
+use super::Records;
+use super::source::{Source, read_error};
 use crate::error::quoted;
-use crate::{Bytes, Error, ReadOptions, Result, limits};
+use crate::{Bytes, Error, ReadOptions, Record, Result, limits};
 
 const SAMPLE: usize = 1 << 16;
 
@@ -16,7 +17,7 @@ pub(super) struct Text {
     pub extension: String,
     pub has_bom: bool,
     /// Records are to be handed over as they arrive.
-    live: bool,
+    pub live: bool,
     bytes: Box<dyn BufRead + Send>,
     decoder: Decoder,
     state: State,
@@ -81,6 +82,26 @@ impl Text {
         self.live && self.state == State::Open && !self.pending().trim_start().contains(['\n', '\r'])
     }
 
+    /// Whether each line is known to stand for itself, or has to be answered before the next is read.
+    pub fn is_line_by_line(&self) -> bool {
+        self.live || matches!(&*self.extension, "jsonl" | "ndjson")
+    }
+
+    /// Whether only white space, or a closing fence, follows so many bytes of the pending text.
+    pub fn ends_after(&mut self, length: usize) -> Result<bool> {
+        while self.pending()[length..].chars().all(|letter| letter.is_whitespace() || letter == '`') {
+            if !self.fill()? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Replaces the start of the pending text.
+    pub fn overwrite(&mut self, text: &str) {
+        self.buffer.replace_range(self.start..self.start + text.len(), text);
+    }
+
     pub fn consume(&mut self, length: usize) {
         self.line += line_breaks(&self.pending()[..length]);
         self.start += length;
@@ -95,12 +116,7 @@ impl Text {
         }
         let wanted = if before < SAMPLE { before } else { limits::DOCUMENT_BYTES.min(2 * before) };
         while self.buffer.len() <= wanted && self.state == State::Open {
-            let bytes = self.bytes.fill_buf().map_err(|cause| match cause.raw_os_error() {
-                Some(_) => Error::io(&self.name)(cause),
-                None => {
-                    Error::input(&self.name, None, format!("the compressed data is damaged or cut short ({cause})"))
-                }
-            })?;
+            let bytes = self.bytes.fill_buf().map_err(read_error(&self.name))?;
             let last = bytes.is_empty();
             self.buffer.reserve(self.decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
             let (result, read) = self.decoder.decode_to_string_without_replacement(bytes, &mut self.buffer, last);
@@ -119,7 +135,7 @@ impl Text {
         Ok(self.buffer.len() > before)
     }
 
-    pub fn too_long(&self, line: u64) -> Error {
+    fn too_long(&self, line: u64) -> Error {
         let limit = Bytes(limits::DOCUMENT_BYTES);
         self.error(
             line,
@@ -165,6 +181,21 @@ impl Text {
         self.start += length;
         self.line += 1;
         Ok(Some((self.line - 1, self.buffer[self.start - length..self.start].trim_end_matches(['\n', '\r']))))
+    }
+
+    /// Runs `parse` on each line, passing over those in which it finds no document.
+    pub fn records(
+        mut self,
+        mut parse: impl FnMut(&str) -> Result<Option<Record>, String> + Send + 'static,
+    ) -> Records {
+        Box::new(move || {
+            while let Some((number, line)) = self.next_line()? {
+                if let Some(record) = parse(line).map_err(|problem| self.error(number, problem))? {
+                    return Ok(Some(Record { pause: self.would_wait(), ..record }));
+                }
+            }
+            Ok(None)
+        })
     }
 
     pub fn read_all(mut self) -> Result<String> {

@@ -14,7 +14,7 @@ pub fn for_each_line(
     options: &ReadOptions,
     mut visit: impl FnMut(&str) -> Result<(), String>,
 ) -> Result<()> {
-    let mut text = Text::new(Source::open(path)?, options)?;
+    let mut text = Text::new(Source::open(path, options)?, options)?;
     while let Some((number, line)) = text.next_line()? {
         visit(line).map_err(|problem| text.error(number, problem))?;
     }

@@ -2,17 +2,19 @@
 
 mod coordinates;
 mod pairs;
+mod spool;
 
 use std::path::{Path, PathBuf};
 
 use super::Records;
+use super::source::COMPRESSED;
 use super::text::Text;
 use crate::error::quoted;
 use crate::{Format, ReadOptions, Result, Vocabulary, WordIds, limits, read_lines};
 
 /// `<path>.<suffix>`, without any `.gz` or `.zst` between.
 pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let compressed = path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
+    let compressed = path.extension().is_some_and(|extension| COMPRESSED.iter().any(|suffix| extension == *suffix));
     if compressed { path.with_extension("") } else { path.to_owned() }.with_added_extension(suffix)
 }
 
@@ -47,7 +49,7 @@ pub(super) fn open(
             let names = names.map(|file| read_lines(&file, &options)).transpose()?;
             Ok(pairs::svmlight(text, ids, names, options))
         }
-        _ => coordinates::open(text, format, ids),
+        _ => coordinates::open(text, format, ids, &options),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Body, Cell, ReadOptions, Record, WordIds};
 
 pub(super) fn lda_c(text: Text, ids: WordIds) -> Records {
     let ids = Arc::new(ids);
-    each_line(text, move |line| {
+    text.records(move |line| {
         let (head, mut rest) = first_token(line);
         if head.is_empty() {
             return Ok(None);
@@ -43,8 +43,10 @@ pub(super) fn lda_c(text: Text, ids: WordIds) -> Records {
 
 /// With `names`, target n stands for line n of them, and 0 for no label.
 pub(super) fn svmlight(text: Text, ids: WordIds, names: Option<Vec<String>>, options: ReadOptions) -> Records {
-    let (ids, mut has_words) = (Arc::new(ids), None);
-    each_line(text, move |line| {
+    let (ids, mut has_words, mut zero_based) = (Arc::new(ids), None, options.zero_based);
+    text.records(move |line| {
+        // scikit-learn says so whenever it is asked to write a comment.
+        zero_based |= line == "# Column indices are zero-based";
         let data = if has_words == Some(true) { line } else { line.split('#').next().unwrap_or(line) };
         let mut tokens =
             data.split_ascii_whitespace().take_while(|token| !token.starts_with('#') || token.contains(':')).peekable();
@@ -65,7 +67,7 @@ pub(super) fn svmlight(text: Text, ids: WordIds, names: Option<Vec<String>>, opt
             ),
             None if ids.vocabulary().is_none() && target.parse::<f64>().is_err() => Body::Words(Vec::new()),
             _ => {
-                let entry = |&(id, value)| Ok((word_id(id, u64::from(!options.zero_based), &ids)?, count(value)?));
+                let entry = |&(id, value)| Ok((word_id(id, u64::from(!zero_based), &ids)?, count(value)?));
                 Body::Counts(pairs.iter().map(entry).collect::<Result<_, String>>()?, Arc::clone(&ids))
             }
         };
@@ -78,21 +80,6 @@ pub(super) fn svmlight(text: Text, ids: WordIds, names: Option<Vec<String>>, opt
             _ => target.into(),
         };
         Ok(Some(Record::new(body).with_label(one_label(target.split(',').map(label).collect(), &options)?)))
-    })
-}
-
-/// Runs `parse` on each line, passing over those for which it finds no document.
-fn each_line(
-    mut text: Text,
-    mut parse: impl FnMut(&str) -> Result<Option<Record>, String> + Send + 'static,
-) -> Records {
-    Box::new(move || {
-        while let Some((number, line)) = text.next_line()? {
-            if let Some(record) = parse(line).map_err(|problem| text.error(number, problem))? {
-                return Ok(Some(Record { pause: text.would_wait(), ..record }));
-            }
-        }
-        Ok(None)
     })
 }
 

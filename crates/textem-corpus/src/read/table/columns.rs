@@ -98,7 +98,10 @@ impl Roles {
         let named: Vec<usize> = (0..columns.len()).filter(|&column| same_name(&columns[column], "text")).collect();
         if roles.text.is_empty() {
             let label = find_column(columns, options.label_column.as_deref().unwrap_or("label"));
-            let free = || (0..columns.len()).filter(|&column| ![label, roles.id].contains(&Some(column)));
+            // pandas saves an index that has no name under this one.
+            let is_index = |column: usize| columns[column].starts_with("__index_level_");
+            let free =
+                || (0..columns.len()).filter(|&column| ![label, roles.id].contains(&Some(column)) && !is_index(column));
             let prose = || only(free().filter(|&column| Profile::of(table, column).is_prose()));
             let column = match named[..] {
                 [column] => Some(column),

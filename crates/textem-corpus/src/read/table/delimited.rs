@@ -4,7 +4,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::columns::names_text;
 use super::header::TOP_ROWS;
-use super::{Row, Rows};
+use super::{Row, Rows, is_debris};
 use crate::read::text::Text;
 use crate::{Cell, Format, ReadOptions, Result, limits};
 
@@ -14,7 +14,7 @@ const NO_SEPARATOR: u8 = 0xff;
 /// How a CSV file was saved, so that output can be saved the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
-    /// The byte between cells.
+    /// The byte between cells, for a `.csv` file. A table with tabs under any other name gives a comma.
     pub separator: u8,
     /// Whether it starts with a byte order mark.
     pub bom: bool,
@@ -74,9 +74,22 @@ impl Parser {
     /// Whether each cell that spans lines stands in `record` as a correct writer would put it. A stray quote that
     /// swallows the rows after it fails this.
     fn is_well_quoted(&self, record: &str) -> bool {
-        let mut spanning = self.cells().filter(|cell| cell.contains(['\n', '\r']));
-        spanning.all(|cell| record.contains(&format!("\"{}\"", cell.replace('"', "\"\""))))
+        self.cells().filter(|cell| cell.contains(['\n', '\r'])).all(|cell| record.contains(&in_quotes(cell)))
     }
+
+    /// Whether every cell of a tab-separated `line` that opens with a quote also ends with it.
+    fn is_strictly_quoted(&self, line: &str) -> bool {
+        let rest = self.cells().try_fold(line.trim_start_matches('\u{feff}'), |rest, cell| {
+            let after =
+                if rest.starts_with('"') { rest.strip_prefix(&in_quotes(cell)) } else { rest.strip_prefix(cell) }?;
+            Some(after.strip_prefix('\t').unwrap_or(after))
+        });
+        rest.is_some()
+    }
+}
+
+fn in_quotes(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
 }
 
 /// The separator that makes `sample` a table. Unless it is `known` to be one, prose with commas must not pass.
@@ -124,7 +137,7 @@ fn declared_separator(sample: &str) -> Option<u8> {
 
 fn sample_rows(sample: &str, separator: u8) -> Vec<Vec<String>> {
     let (mut parser, mut rows) = (Parser::new(separator), Vec::new());
-    for line in sample.split_inclusive(['\n', '\r']) {
+    for line in sample.split_inclusive(['\n', '\r']).filter(|line| !is_debris(line)) {
         if parser.feed(line) {
             // A line that is only a byte order mark has no cells.
             rows.extend((parser.cells > 0).then(|| parser.cells().map(str::to_owned).collect()));
@@ -149,6 +162,8 @@ fn regularity(rows: &[Vec<String>]) -> f64 {
 pub(super) struct Delimited {
     pub dialect: Dialect,
     separator: u8,
+    /// Tab-separated files are often written with no quoting at all, so a broken quote there is only text.
+    may_lack_quoting: bool,
     text: Text,
     parser: Parser,
 }
@@ -162,10 +177,10 @@ impl Delimited {
         if declared_separator(sample).is_some() {
             text.next_line()?;
         }
-        let usual = if format == Format::Tsv { b'\t' } else { b',' };
-        let dialect =
-            Dialect { separator: if separator == NO_SEPARATOR { usual } else { separator }, bom: text.has_bom };
-        Ok(Self { dialect, separator, text, parser: Parser::new(separator) })
+        let suits_csv = separator != NO_SEPARATOR && (separator != b'\t' || text.extension == "csv");
+        let dialect = Dialect { separator: if suits_csv { separator } else { b',' }, bom: text.has_bom };
+        let may_lack_quoting = separator == b'\t' || format == Format::Tsv && separator == NO_SEPARATOR;
+        Ok(Self { dialect, separator, may_lack_quoting, text, parser: Parser::new(separator) })
     }
 
     /// Reads the record whose first line has this length. Returns its length and cells, unless its quotes are broken.
@@ -178,7 +193,11 @@ impl Delimited {
                 return Ok(None);
             }
         }
-        let sound = start == 0 || self.parser.is_well_quoted(&self.text.pending()[..length]);
+        let record = &self.text.pending()[..length];
+        let sound = match start {
+            0 => !self.may_lack_quoting || self.parser.is_strictly_quoted(record),
+            _ => self.parser.is_well_quoted(record),
+        };
         Ok(sound.then(|| (length, self.parser.cells().map(Cell::from).collect())))
     }
 }
@@ -189,12 +208,14 @@ impl Rows for Delimited {
             let (line, length) = (self.text.line(), self.text.line_end(0)?);
             if length == 0 {
                 return Ok(None);
+            } else if is_debris(&self.text.pending()[..length]) {
+                self.text.consume(length);
+                continue;
             }
             let has_quotes = self.text.pending()[..length].contains('"');
             let (length, cells) = match if has_quotes { self.quoted_record(length)? } else { None } {
                 Some(record) => record,
-                // Tab-separated files are often written with no quoting at all.
-                None if !has_quotes || self.separator == b'\t' => {
+                None if !has_quotes || self.may_lack_quoting => {
                     let record = self.text.pending()[..length].trim_end_matches(['\n', '\r']);
                     let cells: Vec<Cell> = match self.separator {
                         NO_SEPARATOR => vec![record.into()],

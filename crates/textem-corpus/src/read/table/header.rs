@@ -17,6 +17,12 @@ fn filled(row: &Row) -> usize {
     row.cells.iter().filter(|cell| !cell.is_blank()).count()
 }
 
+fn upper_quartile(counts: impl Iterator<Item = usize>) -> usize {
+    let mut counts: Vec<usize> = counts.collect();
+    counts.sort_unstable();
+    counts[counts.len() * 3 / 4]
+}
+
 impl Table {
     /// Takes the header, and any title above it, off the sample, and names the columns.
     pub(super) fn take_header(&mut self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<()> {
@@ -45,8 +51,9 @@ impl Table {
         let used = rows.iter().map(extent).max().unwrap_or(0).max(1);
         let mut columns: Vec<String> = (1..=used).map(|number| number.to_string()).collect();
         if let Some(place) = header {
-            self.width = rows[0].cells.len();
-            columns.truncate(self.width);
+            if self.dialect.is_some() {
+                self.width = rows[0].cells.len();
+            }
             for (column, cell) in columns.iter_mut().zip(&rows[0].cells).filter(|(_, cell)| !cell.is_blank()) {
                 *column = cell.to_string();
             }
@@ -58,14 +65,14 @@ impl Table {
             }
             self.sample.drain(..=place);
         } else {
-            let mut widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
-            widths.sort_unstable();
-            self.width = widths[widths.len() * 3 / 4];
-            columns.truncate(self.width);
+            if self.dialect.is_some() {
+                self.width = upper_quartile(rows.iter().map(|row| row.cells.len()));
+            }
             if options.header.is_none() {
                 notes.push(format!("{name}: no header found, so the first row is a document; --header says otherwise"));
             }
         }
+        columns.truncate(self.width);
         (self.columns, self.has_header) = (columns.into(), header.is_some());
         Ok(())
     }
@@ -90,16 +97,15 @@ fn named_header(rows: &[Row], options: &ReadOptions) -> Option<usize> {
 
 /// Titles and notes fill far fewer cells than the table under them.
 fn first_full_row(rows: &[Row]) -> usize {
-    let mut counts: Vec<usize> = rows.iter().map(filled).collect();
-    counts.sort_unstable();
-    let full = counts[counts.len() * 3 / 4];
+    let full = upper_quartile(rows.iter().map(filled));
     rows.iter().take(TOP_ROWS).position(|row| filled(row) > full / 2).unwrap_or(0)
 }
 
 /// Whether `top` is unlike the rows below it; `None` if nothing speaks either way.
 fn is_header(top: &Row, below: &[Row]) -> Option<bool> {
     let (mut for_header, mut against) = (0, 0);
-    for (column, cell) in top.cells.iter().enumerate() {
+    for column in 0..below.iter().map(extent).max().unwrap_or(0) {
+        let cell = top.cells.get(column).unwrap_or(&Cell::Empty);
         let values: Vec<&Cell> =
             below.iter().filter_map(|row| row.cells.get(column)).filter(|cell| !cell.is_blank()).collect();
         let (text, most) = (cell.text(), |test: &dyn Fn(&Cell) -> bool| {

@@ -47,6 +47,13 @@ trait Rows: Send {
     }
 }
 
+/// Whether a line is a Markdown fence, which comes along with a pasted table, or DOS's mark for the end of a file.
+fn is_debris(line: &str) -> bool {
+    let is_name = |language: &str| language.bytes().all(|byte| byte.is_ascii_alphabetic());
+    line.starts_with('\x1a') && line.trim_end().len() == 1
+        || line.strip_prefix("```").is_some_and(|rest| is_name(rest.trim()))
+}
+
 pub(super) struct Table {
     name: PathBuf,
     pub dialect: Option<Dialect>,
@@ -54,7 +61,7 @@ pub(super) struct Table {
     sample: VecDeque<Row>,
     columns: Arc<[String]>,
     has_header: bool,
-    /// The cells that a row may have: those of the header, trailing separators included.
+    /// The cells that a row of delimited text may have: those of the header, trailing separators included.
     width: usize,
 }
 

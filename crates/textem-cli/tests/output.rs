@@ -82,3 +82,27 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn a_file_holds_the_format_that_its_name_says() {
+    let folder = Folder::with(&[("in.tsv", "text\tnote\tnote\nred\ta\tb\n")]);
+    folder.run("corpus tokens in.tsv -o out.csv");
+    assert_eq!(folder.read("out.csv"), "text,note,note,tokens\nred,a,b,red\n");
+    folder.run("corpus tokens in.tsv -o out.PQ");
+    assert_eq!(folder.run("corpus tokens out.PQ --format csv"), "text,note,note.1,tokens\nred,a,b,red\n");
+    for name in ["out.xls", "out.csv.gz"] {
+        folder.says(&format!("corpus tokens in.tsv -o {name}"), 2, "cannot write .");
+    }
+}
+
+#[test]
+fn booleans_stay_booleans_and_a_cell_is_cut_as_excel_counts() {
+    let folder =
+        Folder::with(&[("in.jsonl", &json!({"id": true, "text": "red", "x": "😀".repeat(20_000)}).to_string())]);
+    folder.says("corpus tokens in.jsonl -o out.xlsx", 0, "1 cells were cut");
+    assert_eq!(folder.run("corpus tokens out.xlsx --format csv").matches('😀').count(), 16_383);
+    folder.run("corpus tokens in.jsonl -o out.parquet");
+    for name in ["out.xlsx", "out.parquet"] {
+        assert_eq!(folder.rows(&format!("corpus tokens {name}"))[0]["id"], true);
+    }
+}

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use textem_corpus::Cell;
 
-use super::{Block, Out, Writer};
+use super::sink::{Block, Out, Writer};
 use crate::Terminal;
 use crate::terminal::printable;
 
@@ -60,7 +60,7 @@ fn push_row(row: &[Cell], columns: &[(usize, bool)], text: &mut String) {
 /// Rows lined up under their headers, for a summary.
 pub fn lined_up(headers: &[&str], rows: Vec<Vec<super::Value>>) -> String {
     let mut table = Aligned::new(Out::Stdout, headers.iter().map(|&header| header.into()).collect());
-    table.text(&rows.into_iter().map(super::cells).collect::<Vec<_>>()).trim_end().to_owned()
+    table.text(&rows.into_iter().map(super::sink::cells).collect::<Vec<_>>()).trim_end().to_owned()
 }
 
 impl Aligned {

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{Block, Column, Out, Value, Writer};
+use super::sink::{Block, Out, Writer};
+use super::{Column, Value};
 use crate::Terminal;
 
 /// What goes before each value of an object.

@@ -5,13 +5,12 @@ mod answers;
 mod delimited;
 mod json;
 mod parquet;
+mod sink;
 mod workbook;
 
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use textem_corpus::{Cell, Dialect, OutputFile};
+use textem_corpus::Cell;
 
 pub use aligned::lined_up;
 pub use answers::Answers;
@@ -40,10 +39,13 @@ pub struct FormatArgs {
 pub enum Format {
     Table,
     Csv,
+    #[value(alias = "tab")]
     Tsv,
+    #[value(alias = "ndjson")]
     Jsonl,
     Json,
     Xlsx,
+    #[value(alias = "pq")]
     Parquet,
 }
 
@@ -99,10 +101,12 @@ impl FormatArgs {
 }
 
 impl OutputArgs {
+    fn extension(&self) -> String {
+        self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
     pub fn format(&self) -> Format {
-        let extension = self.output.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
-        let named =
-            extension.and_then(|extension| clap::ValueEnum::from_str(&extension.replace("ndjson", "jsonl"), true).ok());
+        let named = clap::ValueEnum::from_str(&self.extension(), false).ok();
         self.format.format.or(named).unwrap_or(Format::Table)
     }
 
@@ -124,6 +128,9 @@ impl OutputArgs {
     /// Fails before any work if the results could not be written, or would overwrite one of `inputs`.
     pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
         match &self.output {
+            _ if let name @ ("xls" | "xlsm" | "xlsb" | "ods" | "gz" | "zst" | "zip") = &*self.extension() => {
+                Err(usage(format!("cannot write .{name}; name a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file")))
+            }
             Some(path) if path != "-" => check_output(path, inputs),
             _ if matches!(self.format(), Format::Xlsx | Format::Parquet) => {
                 Err(usage("this format needs a file; add -o FILE"))
@@ -148,131 +155,5 @@ impl OutputArgs {
         }
         let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         self.write(columns(&names), vec![values], terminal)
-    }
-
-    fn open(&self, columns: Vec<Column>, dialect: Option<Dialect>) -> anyhow::Result<(Layout, Sink)> {
-        self.check(&[])?;
-        let (format, path) = (self.format(), self.output.clone().filter(|path| path != "-"));
-        let out = path.as_deref().map(OutputFile::create).transpose()?.map_or(Out::Stdout, Out::File);
-        let headers: Vec<String> = columns.iter().flat_map(|column| column.headers.clone()).collect();
-        let separator = if format == Format::Tsv { b'\t' } else { dialect.map_or(b',', |dialect| dialect.separator) };
-        let csv = delimited::Style { separator, on_terminal: path.is_none() && io::stdout().is_terminal() };
-        let writer: Box<dyn Writer> = match format {
-            Format::Table => Box::new(aligned::Aligned::new(out, headers)),
-            Format::Csv | Format::Tsv => {
-                Box::new(Plain { out, header: csv.header(&headers, dialect.is_some_and(|dialect| dialect.bom)) })
-            }
-            Format::Jsonl => Box::new(Plain { out, header: Vec::new() }),
-            Format::Json => Box::new(json::Array::new(out)),
-            Format::Xlsx => Box::new(workbook::Workbook::new(out, &headers)?),
-            Format::Parquet => Box::new(parquet::Parquet::new(out, headers)),
-        };
-        Ok((Layout { format, csv, keys: json::keys(&columns) }, Sink { writer, path }))
-    }
-}
-
-/// Turns rows into a [`Block`], on any thread.
-struct Layout {
-    format: Format,
-    csv: delimited::Style,
-    keys: Vec<String>,
-}
-
-/// Rows on their way out: as bytes, or as cells for formats that cannot be written row by row.
-#[derive(Default)]
-struct Block {
-    bytes: Vec<u8>,
-    rows: Vec<Vec<Cell>>,
-}
-
-impl Layout {
-    fn encode(&self, rows: impl IntoIterator<Item = Vec<Value>>) -> Block {
-        let mut block = Block::default();
-        for row in rows {
-            match self.format {
-                Format::Csv | Format::Tsv => self.csv.write_row(&row, &mut block.bytes),
-                Format::Jsonl | Format::Json => json::write_row(&self.keys, &row, &mut block.bytes),
-                Format::Table | Format::Xlsx | Format::Parquet => block.rows.push(cells(row)),
-            }
-        }
-        block
-    }
-}
-
-fn cells(row: Vec<Value>) -> Vec<Cell> {
-    let mut cells = Vec::with_capacity(row.len());
-    for value in row {
-        match value {
-            Value::Cell(cell) => cells.push(cell),
-            Value::Words(words) => cells.push(words.join(" ").into()),
-            Value::Numbers(numbers) => cells.extend(numbers.into_iter().map(|number| Cell::Number(number.into()))),
-        }
-    }
-    cells
-}
-
-trait Writer: Send {
-    fn write(&mut self, block: Block) -> anyhow::Result<()>;
-    fn finish(self: Box<Self>, terminal: &Terminal) -> anyhow::Result<Out>;
-}
-
-struct Sink {
-    writer: Box<dyn Writer>,
-    path: Option<PathBuf>,
-}
-
-impl Sink {
-    fn write(&mut self, block: Block) -> anyhow::Result<()> {
-        self.writer.write(block).with_context(|| place(&self.path))
-    }
-
-    fn finish(self, terminal: &Terminal) -> anyhow::Result<()> {
-        if let (Out::File(file), Some(path)) =
-            (self.writer.finish(terminal).with_context(|| place(&self.path))?, &self.path)
-        {
-            file.commit()?;
-            terminal.saved(path);
-        }
-        Ok(())
-    }
-}
-
-fn place(path: &Option<PathBuf>) -> String {
-    path.as_ref().map_or("standard output".into(), |path| path.display().to_string())
-}
-
-/// Standard output is line buffered, so each block that ends a line goes out at once.
-enum Out {
-    Stdout,
-    File(OutputFile),
-}
-
-impl Write for Out {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stdout => io::stdout().write(bytes),
-            Self::File(file) => file.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Writes blocks of bytes as they are, after a header.
-struct Plain {
-    out: Out,
-    header: Vec<u8>,
-}
-
-impl Writer for Plain {
-    fn write(&mut self, block: Block) -> anyhow::Result<()> {
-        self.out.write_all(&std::mem::take(&mut self.header))?;
-        Ok(self.out.write_all(&block.bytes)?)
-    }
-
-    fn finish(mut self: Box<Self>, _: &Terminal) -> anyhow::Result<Out> {
-        self.write(Block::default()).map(|()| self.out)
     }
 }

@@ -1,28 +1,47 @@
 //! Apache Parquet. A column's type must be known before its first value, so the rows wait in a scratch file.
 
-use std::io::{BufReader, BufWriter, Seek, Write};
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::sync::Arc;
 
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::data_type::{ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 use tempfile::SpooledTempFile;
 use textem_corpus::Cell;
 
-use super::{Block, Out, Writer};
+use super::sink::{Block, Out, Writer};
 use crate::Terminal;
 
 const GROUP_BYTES: usize = 8 << 20;
 
-/// A column is of the last kind that any of its cells needs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Empty,
+    Boolean,
     Integer,
     Number,
     Text,
+}
+
+impl Kind {
+    /// The kind of a column that also holds `cell`.
+    fn with(self, cell: &Cell) -> Self {
+        let own = match cell {
+            Cell::Empty => return self,
+            Cell::Integer(_) => Self::Integer,
+            Cell::Number(_) => Self::Number,
+            Cell::Json(json) if json.parse::<bool>().is_ok() => Self::Boolean,
+            Cell::Text(_) | Cell::Json(_) => Self::Text,
+        };
+        match (self, own) {
+            _ if self == Self::Empty || self == own => own,
+            (Self::Integer | Self::Number, Self::Integer | Self::Number) => Self::Number,
+            _ => Self::Text,
+        }
+    }
 }
 
 pub(super) struct Parquet {
@@ -33,7 +52,13 @@ pub(super) struct Parquet {
 
 impl Parquet {
     pub fn new(out: Out, headers: Vec<String>) -> Self {
-        let columns = headers.into_iter().map(|name| (name, Kind::Empty)).collect();
+        // Arrow refuses a file in which two columns share a name.
+        let mut taken = HashSet::new();
+        let column = |header: String| {
+            let mut names = [header.clone()].into_iter().chain((1..).map(|copy| format!("{header}.{copy}")));
+            (names.find(|name| taken.insert(name.clone())).expect("the names never end"), Kind::Empty)
+        };
+        let columns = headers.into_iter().map(column).collect();
         Self { out, columns, rows: BufWriter::new(tempfile::spooled_tempfile(GROUP_BYTES)) }
     }
 }
@@ -42,12 +67,7 @@ impl Writer for Parquet {
     fn write(&mut self, block: Block) -> anyhow::Result<()> {
         for row in block.rows {
             for ((_, kind), cell) in self.columns.iter_mut().zip(&row) {
-                *kind = (*kind).max(match cell {
-                    Cell::Empty => Kind::Empty,
-                    Cell::Integer(_) => Kind::Integer,
-                    Cell::Number(_) => Kind::Number,
-                    Cell::Text(_) | Cell::Json(_) => Kind::Text,
-                });
+                *kind = kind.with(cell);
             }
             serde_json::to_writer(&mut self.rows, &row)?;
             self.rows.write_all(b"\n")?;
@@ -58,6 +78,7 @@ impl Writer for Parquet {
     fn finish(self: Box<Self>, _: &Terminal) -> anyhow::Result<Out> {
         let field = |(name, kind): &(String, Kind)| {
             let builder = match kind {
+                Kind::Boolean => Type::primitive_type_builder(name, Physical::BOOLEAN),
                 Kind::Integer => Type::primitive_type_builder(name, Physical::INT64),
                 Kind::Number => Type::primitive_type_builder(name, Physical::DOUBLE),
                 _ => Type::primitive_type_builder(name, Physical::BYTE_ARRAY)
@@ -72,7 +93,7 @@ impl Writer for Parquet {
 
         let mut scratch = self.rows.into_inner().map_err(std::io::Error::from)?;
         scratch.rewind()?;
-        let mut lines = std::io::BufRead::lines(BufReader::new(scratch)).peekable();
+        let mut lines = BufReader::new(scratch).lines().peekable();
         while lines.peek().is_some() {
             let (mut rows, mut bytes) = (Vec::<Vec<Cell>>::new(), 0);
             while let Some(line) = lines.next_if(|_| bytes < GROUP_BYTES).transpose()? {
@@ -84,6 +105,7 @@ impl Writer for Parquet {
                 let (column, cells) =
                     (group.next_column()?.expect("the schema has this column"), rows.iter().map(|row| &row[place]));
                 match kind {
+                    Kind::Boolean => write::<BoolType>(column, cells.map(|cell| cell.text().parse().ok())),
                     Kind::Integer => write::<Int64Type>(column, cells.map(|cell| cell.text().parse().ok())),
                     Kind::Number => write::<DoubleType>(column, cells.map(Cell::number)),
                     _ => write::<ByteArrayType>(

@@ -31,7 +31,7 @@ pub struct Reading {
     pub short_year: bool,
 }
 
-/// Reads a date. With `timestamps`, so is a count of seconds or milliseconds since 1970.
+/// Reads a date. With `timestamps`, so is a count of seconds, or milli-, micro- or nanoseconds, since 1970.
 pub fn read(text: &str, timestamps: bool) -> Option<Reading> {
     let text = text.trim();
     let text = text.strip_suffix(".0").unwrap_or(text);
@@ -39,16 +39,12 @@ pub fn read(text: &str, timestamps: bool) -> Option<Reading> {
         return None;
     }
     let plain = |date: Option<Date>| Some(Reading { day_first: Some(date?), month_first: date, short_year: false });
-    if let Ok(number) = text.parse::<u64>() {
-        let stamp = |seconds| Some(Date { start: DateTime::from_timestamp(seconds, 0)?.date_naive(), unit: Unit::Day });
-        let digits = number as u32;
-        return plain(match text.len() {
-            4 if (1500..=2100).contains(&number) => date(digits, 1, 1, Unit::Year),
-            8 if (1900..=2100).contains(&(number / 10_000)) => day(digits / 10_000, digits / 100 % 100, digits % 100),
-            9 | 10 if timestamps => stamp(number as i64),
-            12 | 13 if timestamps => stamp(number as i64 / 1000),
-            _ => None,
-        });
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    match text.split_once(['.', 'T']) {
+        None if is_digits(text) => return plain(from_digits(text, timestamps)),
+        // A fraction of a second, or the time in ISO 8601's basic format, follows.
+        Some((digits, _)) if is_digits(digits) && digits.len() >= 8 => return plain(from_digits(digits, timestamps)),
+        _ => {}
     }
     let text = without_time(text).to_lowercase();
     let Parts { numbers, month, quarter } = Parts::of(&text)?;
@@ -78,6 +74,19 @@ pub fn read(text: &str, timestamps: bool) -> Option<Reading> {
         _ => return None,
     };
     day_first.or(month_first).map(|_| Reading { day_first, month_first, short_year: year.1 == 2 })
+}
+
+/// A year, a day such as 20240305 with or without its time, or a timestamp.
+fn from_digits(digits: &str, timestamps: bool) -> Option<Date> {
+    let start = match digits.len() {
+        4 => return date(digits.parse().ok().filter(|year| (1500..=2100).contains(year))?, 1, 1, Unit::Year),
+        8 | 12 | 14 if ("19".."21").contains(&digits) => NaiveDate::parse_from_str(&digits[..8], "%Y%m%d").ok()?,
+        length @ (9 | 10 | 12 | 13 | 15 | 16 | 18 | 19) if timestamps => {
+            DateTime::from_timestamp(digits[..9 + length % 3].parse().ok()?, 0)?.date_naive()
+        }
+        _ => return None,
+    };
+    Some(Date { start, unit: Unit::Day })
 }
 
 fn day(year: u32, month: u32, day: u32) -> Option<Date> {
@@ -135,7 +144,7 @@ mod tests {
         let spellings = "2024-03-05|2024/3/5|2024.03.05|20240305|2024-03-05T23:10:00-08:00|2024-03-05 09:00:00.123 UTC|\
             5 March 2024|March 5th, 2024|Mar. 5, 2024 at 3:10 PM|05-Mar-2024|Tue, 5 Mar 2024 10:00:00 +0100|\
             Tue Mar 05 10:00:00 +0000 2024|5. März 2024|5 de marzo de 2024|2024年3月5日|2024년 3월 5일|1709640000|\
-            1709640000000|5 Mar 24";
+            1709640000000|1709640000000000000|1709640000.25|202403051200|20240305120000|20240305T120000Z|5 Mar 24";
         for text in spellings.split('|') {
             let reading = read(text, true).unwrap_or_else(|| panic!("{text}"));
             assert_eq!([reading.day_first, reading.month_first], [day(2024, 3, 5); 2], "{text}");

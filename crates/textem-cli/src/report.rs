@@ -8,9 +8,9 @@ use textem_lda::LdaModel;
 use textem_nb::NaiveBayes;
 use textem_report::{DateOrder, Report, ReportOptions};
 
+use crate::Terminal;
 use crate::args::{InputArgs, check_output};
 use crate::nb::Answered;
-use crate::{Terminal, usage};
 
 /// Show a model on some documents, in one HTML file that works offline
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
     /// Leave out the documents' text and ids, and all columns but those named with --by
     #[arg(long)]
     no_text: bool,
-    /// A column of groups, numbers or dates to compare topics by; repeat it for several [default: all that suit]
+    /// A column of groups, numbers or dates to compare by; repeat it for several [default: all that suit]
     #[arg(long, value_name = "COLUMN")]
     by: Vec<String>,
     /// How to read a date such as 03/04/2025 [default: as the column's other dates show]
@@ -46,7 +46,6 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         check_output(&args.output, &[args.input.paths(), vec![&args.model]].concat())?;
     }
     let report = build(args, terminal).map_err(|error| match error.downcast() {
-        Ok(textem_report::Error::Settings(problem)) => usage(problem),
         Ok(textem_report::Error::Corpus(error)) => error.into(),
         Ok(error) => error.into(),
         Err(error) => error,
@@ -73,14 +72,14 @@ fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
     let Args { title, no_text, by, date_order, input, .. } = args;
     let options = ReportOptions { title: title.clone(), no_text: *no_text, by: by.clone(), date_order: *date_order };
     let (file, job) = (Container::open(&args.model)?, terminal.job(None));
+    let read = |labels| ReadOptions { keep_columns: true, ..input.read.options(labels) };
     let (report, reader) = if file.kind() == "nb" {
         let (model, mut answered) = (NaiveBayes::from_container(&file)?, Answered::find(&input.inputs, terminal)?);
-        let mut reader = Reader::open(&answered.inputs, &input.read.options(LabelUse::Optional))?;
+        let mut reader = Reader::open(&answered.inputs, &read(LabelUse::Optional))?;
         (textem_report::classifier(&model, answered.apply(&mut reader), &options, &job), reader)
     } else {
         let model = LdaModel::from_container(&file)?;
-        let read = ReadOptions { keep_columns: true, ..input.read.options(LabelUse::Ignored) };
-        let mut reader = Reader::open(&input.inputs, &read)?;
+        let mut reader = Reader::open(&input.inputs, &read(LabelUse::Ignored))?;
         (textem_report::topics(&model, &mut reader, &options, &job), reader)
     };
     terminal.reader_notes(&reader);

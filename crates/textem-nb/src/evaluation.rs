@@ -30,7 +30,7 @@ pub struct Evaluation {
     pub unlabeled: Vec<usize>,
     /// Labeled documents that the model puts in another class, the surest first.
     pub mislabeled: Vec<Doubt>,
-    /// Documents that the model was not trained on, the least sure first.
+    /// The unlabeled documents and then the scored ones, each with the least sure first.
     pub least_certain: Vec<Doubt>,
     bins: Vec<(Hits, f64)>,
 }
@@ -168,6 +168,18 @@ impl NaiveBayes {
         listed: usize,
         job: &Job,
     ) -> Result<Evaluation> {
+        self.evaluate_each(records, listed, job, |_, _| {})
+    }
+
+    /// [`evaluate`](Self::evaluate), which also shows `visit` each document in order, with its class: the given one if
+    /// the model has that, or else the predicted one.
+    pub fn evaluate_each(
+        &self,
+        records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+        listed: usize,
+        job: &Job,
+        mut visit: impl FnMut(&Record, usize) + Send,
+    ) -> Result<Evaluation> {
         let mut evaluation = Evaluation {
             classes: self.classes.clone(),
             unlabeled: vec![0; self.classes.len()],
@@ -191,12 +203,11 @@ impl NaiveBayes {
             judge,
             |judged| {
                 for (record, given, own, seen) in judged {
-                    let verdict = seen.flatten().unwrap_or(own);
+                    visit(&record, given.unwrap_or(own.class));
+                    let verdict = seen.flatten().filter(|_| record.label.is_some()).unwrap_or(own);
                     let doubt = || Doubt { record: record.clone(), verdict };
-                    if seen.is_none() {
-                        least_certain.offer(-verdict.probability, doubt);
-                    }
                     let Some(label) = &record.label else {
+                        least_certain.offer(1.0 - verdict.probability, doubt);
                         evaluation.unlabeled[own.class] += 1;
                         continue;
                     };
@@ -207,6 +218,7 @@ impl NaiveBayes {
                         evaluation.left_out += 1;
                         continue;
                     }
+                    least_certain.offer(-verdict.probability, doubt);
                     let given = given.unwrap_or_else(|| {
                         *strangers.entry(class_key(label)).or_insert_with(|| {
                             evaluation.classes.push(label.clone());

@@ -60,7 +60,8 @@ function responsive(box, draw) {
 
 /** A table of shaded cells. `cell(row, column)` gives `{text, heat, title, wrong}`, with a heat from 0 to 1. */
 function matrix(rowHeads, columnNames, cell) {
-  const upright = columnNames.length > 6 && columnNames.some((name) => name.length > 3 || columnNames.length > 12);
+  const longest = largest(columnNames.map((name) => name.length));
+  const upright = columnNames.length > 6 && longest > 2 && columnNames.length * longest > 64;
   const head = (name) => {
     const label = clipped(name);
     label.classList.toggle("downward", /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u.test(name));

@@ -1,5 +1,20 @@
 // What every report has: the theme switch, what it holds of the input, and warnings.
 
+/** The topic or class that the page is about just now. */
+let chosen;
+const views = [];
+
+/** Runs `view` now, and whenever another is chosen. */
+function follow(view) {
+  views.push(view);
+  view();
+}
+
+function choose(one) {
+  chosen = one;
+  views.forEach((view) => view());
+}
+
 function showTheme(dark) {
   byId("theme").textContent = dark ? "Light" : "Dark";
   byId("theme").setAttribute("aria-label", `Switch to the ${dark ? "light" : "dark"} theme`);

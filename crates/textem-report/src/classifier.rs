@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use textem_corpus::{Job, Record};
 use textem_nb::{Doubt, Estimate, Evaluation, NaiveBayes};
 
+use crate::columns::Columns;
 use crate::excerpt::excerpt;
 use crate::page::{Template, brief, short};
 use crate::{Error, Report, ReportOptions, Result};
@@ -17,6 +18,7 @@ const TEMPLATE: Template = Template {
         include_str!("../assets/classifier/confusion.js"),
         include_str!("../assets/classifier/reliability.js"),
         include_str!("../assets/classifier/doubts.js"),
+        include_str!("../assets/columns.js"),
     ),
 };
 
@@ -26,8 +28,11 @@ const EXCERPT_BYTES: usize = 1500;
 const TELLING_WORDS: usize = 15;
 /// The words marked in a document: those that speak most for the model's answer.
 const MARKED_WORDS: usize = 6;
+/// A marked word has at least this share of the first one's weight.
+const MARKED_WEIGHT: f64 = 0.25;
 
-/// Shows a classifier on `records`: scores, confusions, reliability, telling words, and documents to check.
+/// Shows a classifier on `records`: scores, confusions, reliability, telling words, documents to check, and classes by
+/// column.
 ///
 /// Records need no labels, but only labeled ones are scored. One that the model was trained on is scored by a fit that
 /// had it hidden, or not at all.
@@ -37,10 +42,14 @@ pub fn classifier(
     options: &ReportOptions,
     job: &Job,
 ) -> Result<Report> {
-    if !options.by.is_empty() {
-        return Err(Error::Settings("only topics are compared by column, and this is a classifier; drop --by".into()));
-    }
-    let evaluation = model.evaluate(records, if options.no_text { 0 } else { LISTED }, job)?;
+    let known = model.classes().len();
+    let (mut columns, mut shares) = (Columns::new(known, options), vec![0.0; known]);
+    let evaluation = model.evaluate_each(records, if options.no_text { 0 } else { LISTED }, job, |record, class| {
+        shares[class] = 1.0;
+        columns.meet(&record.fields);
+        columns.add(record, &shares);
+        shares[class] = 0.0;
+    })?;
     let hits = evaluation.hits();
     let documents = hits.total + evaluation.left_out + evaluation.unlabeled.iter().sum::<usize>();
     if documents == 0 {
@@ -56,6 +65,8 @@ pub fn classifier(
     });
     let coverage = evaluation.coverage().into_iter().map(|point| [point.hits.right, point.hits.total]);
     let estimate = model.training().estimate.as_ref().filter(|estimate| estimate.is_telling()).map(Estimate::overall);
+    let excerpts = evaluation.mislabeled.len() + evaluation.least_certain.len();
+    let mut report = Report { excerpts, warnings: warnings(model, &evaluation), ..Report::default() };
     let content = json!({
         "documents": documents,
         "scored": hits.total,
@@ -67,16 +78,15 @@ pub fn classifier(
         "calibration_error": evaluation.calibration_error(),
         "training": {"labeled": model.training().labeled(), "unlabeled": model.training().unlabeled},
         "estimate": estimate.map(|hits| json!({"accuracy": hits.share(), "interval": hits.held_out_interval()})),
-    "known_classes": model.classes().len(),
+        "known_classes": known,
         "classes": classes(model, &evaluation, options),
         "confusion": confusion.collect::<Vec<_>>(),
         "reliability": reliability.collect::<Vec<_>>(),
         "coverage": coverage.collect::<Vec<_>>(),
         "mislabeled": doubts(&evaluation.mislabeled)?,
         "least_certain": doubts(&evaluation.least_certain)?,
+        "columns": columns.finish(&mut report)?,
     });
-    let excerpts = evaluation.mislabeled.len() + evaluation.least_certain.len();
-    let report = Report { excerpts, warnings: warnings(model, &evaluation), ..Report::default() };
     Ok(TEMPLATE.render(content, options, report))
 }
 
@@ -101,7 +111,8 @@ fn classes(model: &NaiveBayes, evaluation: &Evaluation, options: &ReportOptions)
 fn doubt(model: &NaiveBayes, Doubt { record, verdict }: &Doubt) -> Result<Value> {
     let lexicon = model.lexicon();
     let explanation = model.explain(lexicon.encoder().encode(record)?.row(), Some(verdict.class))?;
-    let reasons = explanation.words.iter().take(MARKED_WORDS).filter(|word| word.weight > 0.0);
+    let least = explanation.words.first().map_or(0.0, |first| MARKED_WEIGHT * first.weight.max(0.0));
+    let reasons = explanation.words.iter().take(MARKED_WORDS).filter(|word| word.weight > least);
     let reasons: Vec<u32> = reasons.filter_map(|word| lexicon.vocabulary().id(word.word)).collect();
     Ok(json!({
         "id": brief(&record.id.text()),

@@ -7,7 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An option is out of range, or does not suit the model.
+    /// An option is out of range.
     #[error("{0}")]
     Settings(String),
     /// The documents do not suit the report.

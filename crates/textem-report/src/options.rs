@@ -9,7 +9,7 @@ pub struct ReportOptions {
     pub title: Option<String>,
     /// Leave out the documents' text and ids, and the values of all columns but those in [`by`](Self::by).
     pub no_text: bool,
-    /// The columns to compare topics by; if empty, all that suit. Records have columns if they were read with
+    /// The columns to compare topics or classes by; if empty, all that suit. Records have columns if they were read with
     /// [`keep_columns`](textem_corpus::ReadOptions::keep_columns).
     pub by: Vec<String>,
     /// How to read a date such as 03/04/2025. By default the column's other dates decide, and if they do not, the page

@@ -88,7 +88,7 @@ fn every_control_of_the_topic_report_works() {
     assert_eq!(browser.texts("#column-chart circle").len(), 12);
     let other = browser.texts("#column-matrix [aria-current=false] bdi").remove(0);
     browser.click("#column-matrix [aria-current=false]");
-    assert_eq!(browser.text("#column-topic bdi"), other);
+    assert_eq!(browser.text("#column-chosen bdi"), other);
 
     let background = "getComputedStyle(document.body).backgroundColor";
     let before = browser.eval(background);
@@ -111,7 +111,7 @@ fn every_control_of_the_classifier_report_works() {
     folder.plant("new.jsonl", 120..180, |number, row| match number {
         120 => row["label"] = json!("tools"),
         121 => *row = json!({"id": "torn", "text": "apple hammer eagle"}),
-        _ => {}
+        _ => row["stars"] = json!(1 + number % 2),
     });
     folder.run("nb fit in.jsonl -o nb.textem");
     let mut browser = open(&folder, "nb.textem new.jsonl");
@@ -126,6 +126,9 @@ fn every_control_of_the_classifier_report_works() {
         browser.click(&format!("#class-table [title={name}]"));
         assert!(words.contains(&&*browser.texts("#words bdi")[0]));
     }
+    assert_eq!(browser.texts("#column-chart bdi"), ["1", "2", "(blank)"]);
+    browser.click("#column-matrix [title=tools]");
+    assert_eq!([browser.text("#column-chosen bdi"), browser.text("#class-name bdi")], ["tools"; 2]);
     browser.click("#class-table thead th:nth-child(2) button");
     assert_eq!(browser.texts("#class-table tbody th"), ["fruit", "tools", "birds"]);
     browser.press("#class-table [tabindex='0']", "End");

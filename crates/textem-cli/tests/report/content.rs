@@ -35,6 +35,37 @@ fn shares_by_column_are_the_means_of_what_infer_gives() {
 }
 
 #[test]
+fn classes_are_compared_by_their_labels_or_else_their_answers() {
+    let folder = Folder::with(&[]);
+    folder.plant("in.jsonl", 0..120, |number, row| {
+        (row["stars"], row["age"]) = (json!([10, 2][number % 2]), json!(18 + number % 60));
+        row["label"] = if number < 60 { row["label"].take() } else { Value::Null };
+    });
+    folder.run("nb fit in.jsonl -o nb.textem");
+    let (data, _) = folder.report("nb.textem in.jsonl");
+    let (ages, stars) = (&data["columns"]["by"][0], &data["columns"]["by"][1]);
+    assert_eq!(each(&data["columns"]["by"], "name"), ["age", "stars"]);
+    assert_eq!(ages["bins"][0]["label"], "18 to 23");
+    assert_eq!(each(&data["classes"], "name"), ["birds", "fruit", "tools"]);
+    assert_eq!(each(&stars["bins"], "label"), ["2", "10"]);
+    assert_eq!(each(&stars["bins"], "shares"), [json!([33333, 0, 66667]), json!([0, 100_000, 0])]);
+    assert_eq!(folder.report("nb.textem in.jsonl --no-text").0["columns"]["by"], json!([]));
+}
+
+#[test]
+fn the_training_file_has_least_certain_documents_with_the_unlabeled_first() {
+    let folder = Folder::with(&[]);
+    folder.plant("in.jsonl", 0..120, |number, row| match number {
+        60 => row["text"] = json!("apple hammer eagle"),
+        119 => row["label"] = Value::Null,
+        _ => {}
+    });
+    folder.run("nb fit in.jsonl -o nb.textem");
+    let ids = each(&folder.report("nb.textem in.jsonl").0["least_certain"], "id");
+    assert_eq!((ids.len(), &ids[0], &ids[1]), (30, &json!("case-119"), &json!("case-60")));
+}
+
+#[test]
 fn dates_are_binned_by_their_span_and_gaps_are_kept() {
     let (by, _) = by_column(|number| json!(format!("{} 3, 2024", ["Jan", "Feb", "Dec"][number % 3])), "");
     assert_eq!((&by[0]["unit"], &by[0]["bins"][11]["label"]), (&json!("month"), &json!("Dec 2024")));
@@ -166,7 +197,7 @@ fn mistakes_get_an_error_and_leave_the_files_alone() {
         ("lda.textem in.jsonl --no-text --by text -o report.html", 1, "holds text"),
         ("lda.textem empty.csv -o report.html", 1, "no documents"),
         ("nb.textem empty.csv -o report.html", 1, "no documents"),
-        ("nb.textem in.jsonl --by label -o report.html", 2, "drop --by"),
+        ("nb.textem in.jsonl --by region -o report.html", 1, "no column \"region\""),
         ("lda.textem in.jsonl --date-order iso -o report.html", 2, "day-first or month-first"),
         ("in.jsonl in.jsonl -o report.html", 1, "not a textem file"),
         ("lda.textem in.jsonl -o in.jsonl", 2, "also an input"),

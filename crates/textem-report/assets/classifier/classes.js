@@ -16,7 +16,7 @@ const classColumns = [
 
 const classButtons = classes.map((one) => {
   const onclick = (event) => {
-    showClass(one);
+    choose(one);
     reveal(byId("detail"), event);
   };
   return html("button", { class: "clip", title: one.name, onclick }, html("bdi", {}, one.name));
@@ -43,19 +43,19 @@ function listClasses(column) {
     classBody,
     listed.length ? listed.map((one) => classRows[one.number]) : html("tr", {}, html("th", {}, "No match.")),
   );
-  if (listed.length) showClass(listed[0]);
+  if (listed.length) choose(listed[0]);
 }
 
-function showClass(one) {
-  markCurrent(classButtons, (place) => place === one.number);
-  fill(byId("class-name"), "Telling words: ", html("bdi", {}, one.name));
-  const most = largest(one.words.map(([, weight]) => weight));
-  const rows = one.words.map(([word, weight]) =>
-    barRow("li", {}, clipped(word), weight.toPrecision(2), { length: weight / most }),
+function showClass() {
+  markCurrent(classButtons, (place) => place === chosen.number);
+  fill(byId("class-name"), "Telling words: ", html("bdi", {}, chosen.name));
+  const most = largest(chosen.words.map(([, weight]) => weight));
+  const rows = chosen.words.map(([word, weight]) =>
+    barRow("li", {}, clipped(word), weight < 10 ? weight.toPrecision(2) : count(weight), { length: weight / most }),
   );
-  const none = one.number < data.known_classes ? "No word sets it apart." : "The model does not have this class.";
+  const none = chosen.number < data.known_classes ? "No word sets it apart." : "The model does not have this class.";
   fill(byId("words"), rows.length ? rows : html("li", {}, none));
-  const own = mistakes.filter(({ given }) => given === one).slice(0, 4);
+  const own = mistakes.filter(({ given }) => given === chosen).slice(0, 4);
   const row = ({ predicted, documents }) =>
     barRow("li", {}, clipped(predicted.name), count(documents), { length: documents / own[0].documents });
   fill(
@@ -74,3 +74,4 @@ fill(
 arrowKeys(fill(byId("class-table"), html("thead", {}, html("tr", {}, classHeads)), classBody));
 byId("filter").oninput = () => listClasses(sortedBy);
 listClasses(sortedBy);
+follow(showClass);

@@ -7,7 +7,7 @@ function showDoubts(list, doubts) {
       doubt,
       doubt.label == null ? "Model says " : ["Labeled ", name(doubt.label), ", model says "],
       name(classes[doubt.predicted].name),
-      ` (${percent(doubt.probability, 0)})`,
+      ` (${doubt.probability > 0.99 ? "over 99%" : percent(doubt.probability, 0)})`,
     );
   fill(list, doubts.length ? doubts.map(item) : html("li", { class: "document" }, "There are none."));
 }

@@ -6,6 +6,16 @@ const mistakes = data.confusion
   .map(([given, predicted, documents]) => ({ given: classes[given], predicted: classes[predicted], documents }))
   .sort((a, b) => b.documents - a.documents);
 
+const compared = {
+  all: classes.slice(0, data.known_classes),
+  noun: "class",
+  plural: "classes",
+  name: (one) => html("span", { class: "named" }, clipped(one.name)),
+  heading: (one) => html("bdi", {}, one.name),
+  explain: (unit) =>
+    `Each class's percentage of the documents in each ${unit}, by their labels or else the model's answers.`,
+};
+
 function tile(name, figure, remark) {
   return html(
     "div",
@@ -40,6 +50,7 @@ function scoreTiles() {
 function scoreSource() {
   if (!data.scored) return "Nothing is scored: that needs labeled documents that the model was not trained on.";
   const source = `The scores come from ${counted(data.scored, "labeled document")}`;
+  if (data.held_out === data.scored) return `${source}, each judged by a fit that had it hidden.`;
   if (data.held_out)
     return `${source}. Those that it was trained on (${count(data.held_out)}) are scored by a fit that had them hidden.`;
   return `${source} that it was not trained on.`;

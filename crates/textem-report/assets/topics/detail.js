@@ -29,7 +29,7 @@ function flawNotice() {
 
 function showTopic() {
   const rank = `number ${count(bySize.indexOf(chosen) + 1)} of ${count(topics.length)} by size`;
-  fill(byId("topic-name"), `Topic ${chosen.number}: `, html("bdi", {}, chosen.label));
+  fill(byId("topic-name"), compared.heading(chosen));
   fill(byId("topic-size"), `${percent(chosen.share)} of the training text, ${rank}`);
   fill(byId("topic-flaw"), chosen.flaw && html("p", { class: "warning" }, flawNotice()));
   fill(byId("typical-name"), `Typical of topic ${chosen.number}: `, html("bdi", {}, chosen.label));
@@ -49,4 +49,4 @@ if (data.no_text) {
   byId("typical-card").hidden = true;
   byId("reading").className = "stack";
 }
-followTopic(showTopic);
+follow(showTopic);

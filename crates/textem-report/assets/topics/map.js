@@ -52,5 +52,5 @@ function spotlight(numbers) {
 
 arrowKeys(fill(byId("map"), bubbles));
 new ResizeObserver(labelBubbles).observe(byId("map"));
-followTopic(() => markCurrent(bubbles, (place) => mapped[place] === chosen));
+follow(() => markCurrent(bubbles, (place) => mapped[place] === chosen));
 if (mapped.length < topics.length) byId("map-hint").append(` Only the ${count(mapped.length)} largest are on the map.`);

@@ -11,24 +11,21 @@ const topics = data.topics.map((topic, number) => {
 });
 const bySize = topics.toSorted((a, b) => b.share - a.share);
 
-let chosen = bySize[0];
-const topicViews = [];
-
-/** Runs `view` now, and whenever another topic is chosen. */
-function followTopic(view) {
-  topicViews.push(view);
-  view();
-}
-
-function choose(topic) {
-  chosen = topic;
-  topicViews.forEach((view) => view());
-}
+choose(bySize[0]);
 
 function topicName(topic, label = topic.label) {
   const number = html("span", { class: "number", "--hue": topic.hue }, topic.number);
   return html("span", { class: "named" }, number, clipped(label));
 }
+
+const compared = {
+  all: topics,
+  noun: "topic",
+  plural: "topics",
+  name: topicName,
+  heading: (topic) => [`Topic ${topic.number}: `, html("bdi", {}, topic.label)],
+  explain: (unit) => `Each topic's share, in percent, of the average document in each ${unit}.`,
+};
 
 function topicRow(topic, value, length, onclick) {
   const name = topicName(topic, topic.name ?? topic.top.slice(0, 5).join(", "));
@@ -57,9 +54,9 @@ function showSizes() {
     }),
   );
   arrowKeys(fill(byId("topic-list"), rows));
-  followTopic(() => markCurrent(rows, (place) => bySize[place] === chosen));
+  follow(() => markCurrent(rows, (place) => bySize[place] === chosen));
 }
 
 showSummary();
 showSizes();
-followTopic(() => document.querySelectorAll(".topical").forEach((part) => part.style.setProperty("--hue", chosen.hue)));
+follow(() => document.querySelectorAll(".topical").forEach((part) => part.style.setProperty("--hue", chosen.hue)));

@@ -1,6 +1,6 @@
 //! One column, tallied as groups, as numbers and as dates at once.
 
-use textem_corpus::{Body, Cell};
+use textem_corpus::{Body, Cell, Record};
 
 use super::Breakdown;
 use super::date::{self, Reading};
@@ -28,6 +28,8 @@ pub struct Column {
     filled: Sums,
     /// Values that are the document's own text, or a part of it.
     texts: usize,
+    /// Values that are the document's label.
+    labels: usize,
     /// `None` once there are too many.
     groups: Option<Groups>,
     most_groups: usize,
@@ -41,14 +43,15 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn new(name: &str, key: String, is_named: bool, topics: usize) -> Self {
+    pub fn new(name: &str, key: String, is_named: bool, width: usize) -> Self {
         Self {
             name: name.to_owned(),
             is_named,
             filled: Sums::default(),
             texts: 0,
+            labels: 0,
             groups: Some(Groups::default()),
-            most_groups: (SUMS / topics).clamp(200, 10_000) * if is_named { 8 } else { 1 },
+            most_groups: (SUMS / width).clamp(200, 10_000) * if is_named { 8 } else { 1 },
             numbers: Numbers::new(500),
             names_a_time: ["date", "time", "created", "updated", "utc", "_at"].iter().any(|part| key.contains(part)),
             day_first: Timeline::default(),
@@ -59,7 +62,7 @@ impl Column {
         }
     }
 
-    pub fn add(&mut self, cell: &Cell, body: &Body, shares: &[f32]) {
+    pub fn add(&mut self, cell: &Cell, record: &Record, shares: &[f32]) {
         self.filled.add(shares);
         let text = cell.text();
         // Several text columns are joined by blank lines.
@@ -67,7 +70,8 @@ impl Column {
             body.strip_prefix(&*text).is_some_and(|rest| rest.is_empty() || rest.starts_with("\n\n"))
                 || body.strip_suffix(&*text).is_some_and(|rest| rest.ends_with("\n\n"))
         };
-        self.texts += usize::from(text.len() > LONGEST || matches!(body, Body::Text(body) if is_part(body)));
+        self.texts += usize::from(text.len() > LONGEST || matches!(&record.body, Body::Text(body) if is_part(body)));
+        self.labels += usize::from(record.label.as_ref().is_some_and(|label| label.text().trim() == text.trim()));
         if text.len() > LONGEST {
             return;
         }
@@ -89,9 +93,9 @@ impl Column {
         2 * self.texts > self.filled.documents
     }
 
-    /// Whether it has values, and they are not the documents' text.
+    /// Whether it has values, and they are not the documents' text or labels.
     pub fn is_candidate(&self) -> bool {
-        self.filled.documents > 0 && !self.is_text()
+        2 * self.labels < self.filled.documents && !self.is_text()
     }
 
     /// No breakdown if it does not group the documents, and two if its dates are ambiguous.

@@ -1,4 +1,5 @@
-//! Topic shares by the input's other columns, tallied in one pass. What a column holds is decided at the end.
+//! Shares of topics or classes by the input's other columns, tallied in one pass. What a column holds is decided at
+//! the end.
 
 mod column;
 mod date;
@@ -40,7 +41,8 @@ pub struct Breakdowns {
 
 pub struct Columns<'a> {
     options: &'a ReportOptions,
-    topics: usize,
+    /// The number of topics or classes.
+    width: usize,
     overall: Sums,
     columns: Vec<Column>,
     /// The names of the latest row, and the place among them of each of `columns`.
@@ -49,9 +51,9 @@ pub struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(topics: usize, options: &'a ReportOptions) -> Self {
+    pub fn new(width: usize, options: &'a ReportOptions) -> Self {
         let (overall, header) = (Sums::default(), Arc::default());
-        Self { options, topics, overall, columns: Vec::new(), header, places: Vec::new() }
+        Self { options, width, overall, columns: Vec::new(), header, places: Vec::new() }
     }
 
     /// Takes note of a row's columns, which can change from file to file, and within JSON.
@@ -69,7 +71,7 @@ impl<'a> Columns<'a> {
             if let Some(known) = self.columns.iter().position(|column| column.key == key) {
                 self.places[known].get_or_insert(place);
             } else if is_tried || named.contains(&key) {
-                self.columns.push(Column::new(name, key, !is_tried, self.topics));
+                self.columns.push(Column::new(name, key, !is_tried, self.width));
                 self.places.push(Some(place));
             }
         }
@@ -80,7 +82,7 @@ impl<'a> Columns<'a> {
         self.overall.add(shares);
         for (column, place) in self.columns.iter_mut().zip(&self.places) {
             let cell = place.and_then(|place| record.fields.cells.get(place));
-            cell.filter(|cell| !cell.is_blank()).into_iter().for_each(|cell| column.add(cell, &record.body, shares));
+            cell.filter(|cell| !cell.is_blank()).into_iter().for_each(|cell| column.add(cell, record, shares));
         }
     }
 
@@ -98,15 +100,14 @@ impl<'a> Columns<'a> {
         }
         let (mut by, mut skipped) = (Vec::<Breakdown>::new(), Vec::new());
         for column in self.columns.into_iter().filter(|column| column.is_named || column.is_candidate()) {
-            let (name, shares) =
-                (brief(&column.name), by.iter().map(|one| one.bins.len() * self.topics).sum::<usize>());
+            let (name, shares) = (brief(&column.name), by.iter().map(|one| one.bins.len() * self.width).sum::<usize>());
             let fits = column.is_named || shares < MOST_SHARES;
             let breakdowns = if fits { column.finish(&self.overall, self.options, report)? } else { Vec::new() };
             if breakdowns.is_empty() { &mut skipped } else { &mut report.columns }.push(name);
             by.extend(breakdowns);
         }
         if !skipped.is_empty() {
-            report.notes.push(format!("topics are not compared by {skipped:?}; name a column with --by to show it"));
+            report.notes.push(format!("the page leaves out the columns {skipped:?}; name one with --by to show it"));
         }
         Ok(Breakdowns { overall: self.overall.bin("All documents".into()), by })
     }

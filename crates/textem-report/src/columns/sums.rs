@@ -1,4 +1,4 @@
-//! The topic shares of some documents, added up.
+//! Some documents' shares of each topic or class, added up.
 
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ pub struct Sums {
 pub struct Bin {
     pub label: String,
     pub documents: usize,
-    /// Each topic's mean share. Empty if there is no document.
+    /// The mean share of each topic or class. Empty if there is no document.
     shares: Vec<u32>,
 }
 

@@ -22,7 +22,7 @@ const TEMPLATE: Template = Template {
         include_str!("../../assets/topics/map.js"),
         include_str!("../../assets/topics/detail.js"),
         include_str!("../../assets/topics/search.js"),
-        include_str!("../../assets/topics/columns.js"),
+        include_str!("../../assets/columns.js"),
         include_str!("../../assets/topics/convergence.js"),
     ),
 };

@@ -1,22 +1,23 @@
-// Topic shares by a column of the input: a table of many topics, and a chart of the chosen one.
+// Shares by a column of the input: a table of many topics or classes, and a chart of the chosen one.
+// Each kind of report describes its own in `compared`.
 
-const MATRIX_TOPICS = 30;
-const shareIn = (bin, topic) => (bin.shares[topic.number] ?? 0) / 100000;
+const MATRIX_ROWS = 30;
+const shareIn = (bin, one) => (bin.shares[one.number] ?? 0) / 100000;
 const currentColumn = () => data.columns.by[byId("column").selectedIndex];
 const isTime = ({ unit }) => unit !== "group" && unit !== "range";
-const describeBin = (bin, topic) =>
-  `${bin.label}: ${bin.documents ? `${percent(shareIn(bin, topic))} of ${counted(bin.documents, "document")}` : "no documents"}`;
+const describeBin = (bin, one) =>
+  `${bin.label}: ${bin.documents ? `${percent(shareIn(bin, one))} of ${counted(bin.documents, "document")}` : "no documents"}`;
 
-/** The topics whose share differs most between the bins, in the order of the bins where they peak. */
-function differingTopics({ bins }) {
-  const measured = topics.map((topic) => {
-    const shares = bins.map((bin) => shareIn(bin, topic));
-    const mean = shareIn(data.columns.overall, topic);
+/** Those whose share differs most between the bins, in the order of the bins where they peak. */
+function mostDiffering({ bins }) {
+  const measured = compared.all.map((one) => {
+    const shares = bins.map((bin) => shareIn(bin, one));
+    const mean = shareIn(data.columns.overall, one);
     const spread = sum(shares.map((share, place) => bins[place].documents * (share - mean) ** 2));
-    return { topic, spread, peak: shares.indexOf(largest(shares)) };
+    return { one, spread, peak: shares.indexOf(largest(shares)) };
   });
-  const most = measured.sort((a, b) => b.spread - a.spread).slice(0, MATRIX_TOPICS);
-  return most.sort((a, b) => a.peak - b.peak).map(({ topic }) => topic);
+  const most = measured.sort((a, b) => b.spread - a.spread).slice(0, MATRIX_ROWS);
+  return most.sort((a, b) => a.peak - b.peak).map(({ one }) => one);
 }
 
 function columnChart(width) {
@@ -33,7 +34,7 @@ function columnChart(width) {
   const every = Math.ceil((bins.length * 110) / width);
   const point = (bin, x) => ({ x, y: shareIn(bin, chosen), radius: 4, title: describeBin(bin, chosen) });
   return plot(width, {
-    label: `The share of topic ${chosen.number} by ${name}`,
+    label: `The share of the chosen ${compared.noun} by ${name}`,
     xRange: [0, bins.length - 1],
     xTicks: [...bins.keys()].filter((place) => place % every === 0),
     xLabel: (place) => bins[place].label,
@@ -45,20 +46,30 @@ function columnChart(width) {
 }
 
 function showColumns() {
+  const options = data.columns.by.map(({ name }) => html("option", {}, name || "(no name)"));
+  const select = html("label", {}, "Compare by ", html("select", { id: "column" }, options));
+  fill(
+    byId("columns"),
+    html("div", { class: "spread wrap" }, html("h2", {}, `How ${compared.plural} differ`), select),
+    html("p", { id: "column-hint", class: "hint" }),
+    html("div", { id: "column-matrix", class: "matrix" }),
+    html("h3", { id: "column-chosen" }),
+    html("div", { id: "column-chart", class: "topical" }),
+  );
   const drawChart = responsive(byId("column-chart"), columnChart);
   let [listed, buttons] = [[], []];
-  const drawTopic = () => {
+  const drawChosen = () => {
     const mean = percent(shareIn(data.columns.overall, chosen));
     const rule = html("span", { class: "hint" }, ` · the thin line is its share of all documents, ${mean}`);
-    fill(byId("column-topic"), `Topic ${chosen.number}: `, html("bdi", {}, chosen.label), rule);
+    fill(byId("column-chosen"), compared.heading(chosen), rule);
     markCurrent(buttons, (place) => listed[place] === chosen);
     drawChart();
   };
   const drawMatrix = () => {
     const { unit, bins, remarks } = currentColumn();
-    listed = differingTopics(currentColumn());
-    buttons = listed.map((topic) => html("button", { onclick: () => choose(topic) }, topicName(topic)));
-    const most = largest(listed.flatMap((topic) => bins.map((bin) => shareIn(bin, topic))));
+    listed = mostDiffering(currentColumn());
+    buttons = listed.map((one) => html("button", { onclick: () => choose(one) }, compared.name(one)));
+    const most = largest(listed.flatMap((one) => bins.map((bin) => shareIn(bin, one))));
     const cell = (row, column) => {
       const share = shareIn(bins[column], listed[row]);
       const text = !bins[column].documents ? "–" : share < 0.005 ? "" : Math.round(100 * share);
@@ -72,18 +83,13 @@ function showColumns() {
         cell,
       ),
     );
-    const some = listed.length < topics.length ? `The table has the ${listed.length} topics that differ most.` : "";
-    const what = `Each topic's share, in percent, of the average document in each ${unit}.`;
-    fill(byId("column-hint"), [what, some, ...remarks].join(" "));
+    const some = listed.length < compared.all.length ? `The table has the ${listed.length} that differ most.` : "";
+    fill(byId("column-hint"), [compared.explain(unit), some, ...remarks].join(" "));
   };
-  byId("column").onchange = () => [drawMatrix, drawTopic].forEach((draw) => draw());
-  fill(
-    byId("column"),
-    data.columns.by.map(({ name }) => html("option", {}, name || "(no name)")),
-  );
+  byId("column").onchange = () => [drawMatrix, drawChosen].forEach((draw) => draw());
   arrowKeys(byId("column-matrix"));
   drawMatrix();
-  followTopic(drawTopic);
+  follow(drawChosen);
 }
 
 if (data.columns.by.length) showColumns();

@@ -57,7 +57,7 @@ impl Run {
             limit if limit.is_none() => None,
             limit => Some(limit.to_string().parse()?),
         };
-        let (n_jobs, verbose) = (setting(estimator, "n_jobs")?, estimator.getattr("verbose")?.is_truthy()?);
+        let (n_jobs, verbose) = (setting(estimator, "_n_jobs")?, estimator.getattr("verbose")?.is_truthy()?);
         Ok(Self { n_jobs, max_memory, checkpoint: None, verbose })
     }
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -17,7 +18,9 @@ FORMS = [
     pd.Series,
     lambda values: pd.Series(values, dtype="string", index=range(len(values), 0, -1)),
     lambda values: pd.Series(values, dtype="category"),
+    lambda values: pd.Series(values, dtype=pd.ArrowDtype(pa.string())),
     pl.Series,
+    pa.array,
 ]
 
 
@@ -73,6 +76,27 @@ def test_counts_keep_their_columns(form):
         model.predict(["red"])
 
 
+def test_duplicate_unsorted_and_zero_entries_count_as_scipy_reads_them(file_bytes):
+    entries = [1.0, 1, 1, 0, 1, 2], np.array([1, 0, 0, 3, 1, 2], np.int64), np.array([0, 4, 6], np.int64)
+    counts = sparse.csr_array(entries, shape=(2, 4))
+    assert file_bytes(toy(texts=counts)) == file_bytes(toy(texts=counts.toarray()))
+
+
+def test_a_set_of_words_is_sorted_as_count_vectorizer_sorts_it():
+    assert LDA(1).fit(np.ones((2, 8)), vocabulary=set("hgfedcba")).words_.tolist() == list("abcdefgh")
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_report_reads_the_dates_of_any_table(table):
+    days = np.array(["2024-03-05", "2024-03-06"], "datetime64[ns]")
+    assert "Mar 5, 2024" in LDA(1).fit(TOY).report(TOY, by=table({"day": days})).html
+
+
+def test_a_report_refuses_a_column_s_name():
+    with pytest.raises(ValueError, match="not its name"):
+        LDA(1).fit(TOY).report(TOY, by="ab")
+
+
 @pytest.mark.parametrize("min_documents", [None, 2])
 def test_named_counts_give_a_model_that_reads_text_too(texts, min_documents):
     vectorizer = Vectorizer(drop_function_words=True, min_documents=1)
@@ -98,13 +122,26 @@ def test_the_unlabeled_marker_is_no_class(labels):
 
 
 def test_minus_one_is_a_class_on_request_or_when_it_must_be():
-    assert toy([-1, 0, 1], [*TOY, "x"]).classes_.tolist() == [0, 1]
+    with pytest.warns(UserWarning, match="-1 is read as no label"):
+        assert toy([-1, 0, 1], [*TOY, "x"]).classes_.tolist() == [0, 1]
     assert toy([-1, 0, 1], [*TOY, "x"], unlabeled=None).classes_.tolist() == [-1, 0, 1]
     with pytest.warns(UserWarning, match="-1 is a class") as caught:
         assert toy(["-1", "+1"]).predict(["red"]).tolist() == ["-1"]
         model = toy([-1, 1])
     assert [warning.filename for warning in caught] == [__file__] * 2
     assert model.partial_fit(["red"], [-1]).class_count_.tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("labels", [[-1, 0, 1, None], [-2, -1, 1, 2]])
+def test_minus_one_is_a_class_on_a_scale(labels):
+    with pytest.warns(UserWarning, match="-1 is a class"):
+        assert -1 in toy(labels, [*TOY, "x", "y"]).classes_
+        assert labels.index(-1) not in NaiveBayes().suggest([*TOY, "red", "green"], labels)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_few_labels_of_two_classes_among_minus_ones_need_no_warning():
+    assert toy([0, 1, -1, -1, -1], [*TOY, "x", "y", "z"]).classes_.tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -143,6 +180,7 @@ def test_spellings_of_one_class_are_merged_with_a_warning():
         (["a", "a"], "only one class"),
         ([None, None], "seed_words"),
         ([0.5, 1.5], "continuous"),
+        ({0: "a", 1: "b"}, "got one dict"),
     ],
 )
 def test_wrong_labels_are_refused(labels, message):

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from conftest import SUBJECTS
 
-from textem import LDA, NaiveBayes, Vectorizer, _lda, _nb, _vectorizer
+from textem import LDA, NaiveBayes, Vectorizer, _folds, _lda, _nb, _vectorizer
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def classifier(texts, labels):
     return NaiveBayes().fit(texts, labels)
 
 
-@pytest.mark.parametrize("module", [_lda, _nb, _vectorizer])
+@pytest.mark.parametrize("module", [_folds, _lda, _nb, _vectorizer])
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(module)
     assert attempted and not failed

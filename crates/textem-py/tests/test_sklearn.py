@@ -3,26 +3,44 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
+from joblib import Parallel, delayed, parallel_backend
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
-from textem import LDA, NaiveBayes, Vectorizer
+from textem import LDA, LabeledKFold, NaiveBayes, Vectorizer
 
 
-@pytest.mark.filterwarnings("ignore:the only labels are -1 and 1")
+@pytest.mark.filterwarnings("ignore:among these labels -1 is a class")
 @estimator_checks.parametrize_with_checks(
     [LDA(3), LDA(3, method="vem"), NaiveBayes(), NaiveBayes(method="em"), NaiveBayes(method="supervised")]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
+@pytest.mark.parametrize(
+    "name",
+    [
+        "check_dataframe_column_names_consistency",
+        "check_get_feature_names_out_error",
+        "check_transformer_get_feature_names_out",
+        "check_transformer_get_feature_names_out_pandas",
+        "check_set_output_transform_pandas",
+        "check_global_output_transform_pandas",
+    ],
+)
+def test_checks_that_scikit_learn_runs_only_on_its_own_estimators(name):
+    getattr(estimator_checks, name)("LDA", LDA(3))
 
 
 # scikit-learn's other checks feed numbers, so it skips them for its own CountVectorizer too.
@@ -76,6 +94,22 @@ def test_a_grid_search_scores_only_labeled_rows(texts, labels):
     search = GridSearchCV(NaiveBayes(), {"max_words": [2, None]}, cv=3, n_jobs=2).fit(texts, y)
     assert search.best_params_ == {"max_words": None}
     assert search.best_score_ > 0.95
+
+
+@pytest.mark.parametrize("form", [list, pd.Series, lambda labels: pd.Series(labels).factorize()[0]])
+def test_labeled_folds_suit_any_metric(form, texts, labels):
+    y, folds = form(labels), LabeledKFold(3, shuffle=True, random_state=0)
+    assert cross_val_score(NaiveBayes(), texts, y, cv=folds, scoring="f1_macro").min() > 0.9
+    trains, tests = zip(*folds.split(texts, y), strict=True)
+    assert sorted(np.concatenate(tests)) == list(range(0, 900, 20))
+    assert sorted([*trains[0], *tests[0]]) == list(range(900))
+
+
+def test_a_parallel_search_does_not_give_each_worker_all_cores():
+    estimators = LDA(), LDA(n_jobs=5)
+    with parallel_backend("loky", inner_max_num_threads=3):
+        assert Parallel(2)(delayed(getattr)(estimator, "_n_jobs") for estimator in estimators) == [3, 5]
+    assert Parallel(1)(delayed(getattr)(estimator, "_n_jobs") for estimator in estimators) == [None, 5]
 
 
 def test_a_grid_search_picks_topics_by_held_out_likelihood(texts):

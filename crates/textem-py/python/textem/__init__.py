@@ -9,6 +9,7 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Explanation",
+    "LabeledKFold",
     "NaiveBayes",
     "Report",
     "Trial",
@@ -18,10 +19,17 @@ __all__ = [
 ]
 
 # Each name is imported on first use, since scikit-learn takes a second to load and the command does not need it.
-_HOMES = {"LDA": "._lda", "NaiveBayes": "._nb", "Vectorizer": "._vectorizer", "load": "._load"}
+_HOMES = {
+    "LDA": "._lda",
+    "LabeledKFold": "._folds",
+    "NaiveBayes": "._nb",
+    "Vectorizer": "._vectorizer",
+    "load": "._load",
+}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._folds import LabeledKFold
     from ._lda import LDA
     from ._load import load
     from ._nb import NaiveBayes

@@ -1,5 +1,6 @@
 """What the estimators share. The native module reads their parameters by name."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -7,6 +8,7 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
+from joblib.parallel import get_active_backend
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
@@ -49,6 +51,14 @@ class TextEstimator(BaseEstimator):
         tags.input_tags.string = True
         return tags
 
+    @property
+    def _n_jobs(self) -> int | None:
+        """A worker of a parallel search keeps to its share of the cores, which joblib puts in the environment."""
+        if self.n_jobs is not None or not get_active_backend()[0].nesting_level:
+            return self.n_jobs
+        share = os.environ.get("OMP_NUM_THREADS", "")
+        return max(int(share), 1) if share.isdecimal() else 1
+
     def _require_fit(self) -> None:
         if "_model" not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
@@ -71,7 +81,7 @@ class TextEstimator(BaseEstimator):
         return _words(self.phrases), None if languages is None else _words(languages), _words(self.stop_words)
 
 
-def _words(words: Collection[str] | None) -> list[str]:
+def _words(words: Iterable[str] | None) -> list[str]:
     """A set has no order of its own, and a model's bytes must not depend on one."""
     return [] if words is None else sorted(words) if isinstance(words, set | frozenset) else as_list(words)
 
@@ -131,7 +141,7 @@ class Model(TextEstimator):
         if isinstance(words, Mapping):
             words = sorted(words, key=words.__getitem__)
         if words is not None:
-            self._columns = as_list(words)
+            self._columns = _words(words)
             if len(self._columns) != matrix.shape[1]:
                 raise ValueError(f"the vocabulary has {len(self._columns)} words, but X has {matrix.shape[1]} columns")
         return Counts.of(matrix, vars(self).get("_columns"))

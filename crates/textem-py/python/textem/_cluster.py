@@ -1,5 +1,8 @@
 """A fit's steps as Dask tasks. Each task is a pure function of bytes, so Dask can run again whatever a worker loses."""
 
+# Older versions of Dask cannot evaluate `Future[Any]`.
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Documents and labels, from the many forms that users have them in."""
+"""Documents and columns, from the many forms that users have them in."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils import column_or_1d
 
 Label = str | int | float | bool
-UNLABELED = -1
 
 
 class Counts(NamedTuple):
@@ -82,69 +80,19 @@ def _only_column(table: Any) -> list[Any] | None:
 
 def columns_of(table: Any, rows: int) -> list[tuple[str, list[Label | None]]]:
     """Each column of a data frame or a dict, or one named column. Dates and other objects become text."""
+    if isinstance(table, str):
+        raise ValueError(f"by takes the column's values, not its name; write by=frame[{table!r}]")
     if not isinstance(table, Mapping) and not hasattr(table, "columns"):
         table = {getattr(table, "name", None) or "group": table}
     columns = []
-    for name in getattr(table, "columns", table):
-        values = [None if is_missing(value) else value for value in as_list(table[name])]
+    # The `columns` of an Arrow table are not names.
+    for name in table.schema.names if hasattr(table, "to_batches") else getattr(table, "columns", table):
+        column = table[name]
+        if isinstance(column, np.ndarray) and column.dtype.kind == "M":
+            # NumPy lists a finer time as an integer.
+            column = column.astype("datetime64[s]")
+        values = [None if is_missing(value) else value for value in as_list(column)]
         if len(values) != rows:
             raise ValueError(f"there are {rows} documents, but the column {name!r} has {len(values)} values")
         columns.append((str(name), [value if isinstance(value, Label | None) else str(value) for value in values]))
     return columns
-
-
-class Labels(NamedTuple):
-    """The different labels, and each document's place among them, or `UNLABELED`."""
-
-    values: list[Label]
-    codes: NDArray[np.int32]
-
-    @classmethod
-    def none(cls) -> "Labels":
-        return cls([], np.empty(0, np.int32))
-
-    @classmethod
-    def of(cls, y: Any) -> "Labels":
-        """Missing values and blank strings are no labels."""
-        if not isinstance(y, Iterable) or len(getattr(y, "shape", ())) > 1:
-            y = column_or_1d(np.asarray(y), warn=True)
-        elif isinstance(y, str | bytes):
-            raise ValueError("expected a list of labels, but got one string")
-        places: dict[Any, int] = {}
-        # No NaN equals another, so each would get a place of its own.
-        given = (None if type(label) is float and label != label else label for label in as_list(y))
-        try:
-            codes = np.array([places.setdefault(label, len(places)) for label in given], np.int32)
-        except TypeError:
-            if (table := np.asarray(y, object)).ndim == 2:
-                return cls.of(table)
-            raise ValueError("Unknown label type: each document takes one string or whole number") from None
-        values = [label.item() if isinstance(label, np.generic) else label for label in places]
-        labels = cls(values, codes).without([is_missing(label) or not str(label).strip() for label in values])
-        for label in labels.values:
-            if isinstance(label, float) and not label.is_integer():
-                raise ValueError(f"Unknown label type: continuous. A label like {label} is not a class")
-            if not isinstance(label, Label):
-                raise ValueError(f"Unknown label type: {type(label).__name__}; use strings or whole numbers")
-        return labels
-
-    @classmethod
-    def joined(cls, parts: Sequence["Labels"]) -> "Labels":
-        places: dict[Label, int] = {}
-        codes = [part._recoded([places.setdefault(label, len(places)) for label in part.values]) for part in parts]
-        return cls(list(places), np.concatenate(codes))
-
-    def without(self, dropped: Sequence[bool]) -> "Labels":
-        """With no label in place of each of the values that is `dropped`."""
-        places = np.where(dropped, UNLABELED, np.cumsum(np.logical_not(dropped)) - 1)
-        return Labels(
-            [label for label, drop in zip(self.values, dropped, strict=True) if not drop], self._recoded(places)
-        )
-
-    def without_marker(self, marker: Label | None) -> "Labels":
-        """A marker of -1 also stands for "-1", which is what NumPy makes of it in a list of strings."""
-        spellings = () if marker is None else (marker, str(marker), f"{marker}.0")
-        return self.without([label in spellings for label in self.values])
-
-    def _recoded(self, places: Any) -> NDArray[np.int32]:
-        return np.array([*places, UNLABELED], np.int32)[self.codes]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import TransformerMixin
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
 from . import _textem
 from ._base import Model
@@ -130,6 +130,9 @@ class LDA(TransformerMixin, Model):
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The names of `transform`'s columns, as the command writes them: `topic_0`, or `topic_0_name`."""
         names = enumerate(self._native.names)
+        if hasattr(self, "n_features_in_"):
+            # It checks `input_features` against the fit's columns.
+            OneToOneFeatureMixin.get_feature_names_out(self, input_features)
         return np.array([f"topic_{topic}_{name}" if name else f"topic_{topic}" for topic, name in names], object)
 
     @cached_property

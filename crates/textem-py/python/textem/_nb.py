@@ -10,9 +10,9 @@ from sklearn.base import ClassifierMixin, clone
 
 from . import _textem
 from ._base import Model
-from ._inputs import UNLABELED, Documents, Label, Labels, length
+from ._inputs import Documents, Label, length
+from ._labels import UNLABELED, Labels
 from ._results import Estimate, Explanation, Report
-from ._warn import warn
 
 if TYPE_CHECKING:
     from ._cluster import Cluster
@@ -52,7 +52,7 @@ class NaiveBayes(ClassifierMixin, Model):
 
         `classes` lists classes that have no row yet.
         """
-        declared = [] if classes is None else self._unmarked(Labels.of(classes)).values
+        declared = [] if classes is None else Labels.of(classes).unmarked(self.unlabeled).values
         if not self.__sklearn_is_fitted__():
             documents = self._training_documents(X, vocabulary)
             return self._fit(documents, self._labels(y, documents), declared)
@@ -108,7 +108,8 @@ class NaiveBayes(ClassifierMixin, Model):
         """
         fitted = self.__sklearn_is_fitted__()
         documents = self._documents(X) if fitted else clone(self)._training_documents(X, None)
-        labels = self._labels(y, documents).without_marker(self._marker if fitted else self.unlabeled)
+        labels = self._labels(y, documents)
+        labels = labels.without_marker(self._marker) if fitted else labels.unmarked(self.unlabeled)
         return np.array(
             _textem.Classifier.suggest(self, self._model if fitted else None, documents, labels, n), np.intp
         )
@@ -159,20 +160,12 @@ class NaiveBayes(ClassifierMixin, Model):
             )
         return labels
 
-    def _unmarked(self, labels: Labels) -> Labels:
-        """-1 and 1 alone are two classes, as they are to an SVM, since one class could not be fitted."""
-        spellings = {str(label).removeprefix("+").removesuffix(".0") for label in labels.values}
-        if self.unlabeled == -1 and spellings == {"-1", "1"} and not self.seed_words:
-            warn("the only labels are -1 and 1, so -1 is a class; set unlabeled=None to say so")
-            return labels
-        return labels.without_marker(self.unlabeled)
-
     def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = ()) -> "NaiveBayes":
         if not len(labels.codes) and not self.seed_words:
             raise ValueError("NaiveBayes requires y to be passed, but the target y is None; give labels or seed_words")
         declared = [*declared, *Labels.of(list(self.seed_words or ())).values]
         if self.unlabeled not in declared:
-            labels = labels.without_marker(self.unlabeled) if declared else self._unmarked(labels)
+            labels = labels.without_marker(self.unlabeled) if declared else labels.unmarked(self.unlabeled)
         return self._take(*_textem.Classifier.fit(self, source, labels, declared), [*labels.values, *declared])
 
     def _take(self, model: _textem.Classifier, notes: list[str], passes: int, given: list[Label]) -> "NaiveBayes":

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._cluster import Cluster
-from ._inputs import Documents, Label, Labels
+from ._inputs import Documents, Label
+from ._labels import Labels
 
 _Path: TypeAlias = str | PathLike[str]
 _Floats: TypeAlias = NDArray[np.float64]

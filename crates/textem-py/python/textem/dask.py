@@ -21,7 +21,8 @@ except ImportError as error:
     raise ImportError("textem.dask needs Dask; run: pip install 'textem[dask]'") from error
 
 from ._cluster import Cluster
-from ._inputs import Labels, as_list
+from ._inputs import as_list
+from ._labels import Labels
 from ._lda import LDA
 from ._nb import NaiveBayes
 

@@ -92,6 +92,12 @@ fn every_ordinary_way_of_saving_a_table_gives_the_same_model() {
     folder.write("marked.csv", TICKETS.replace(",\n", ",N/A\n"));
     folder.says("nb fit marked.csv", 0, "--unlabeled-as \"N/A\"");
     assert!(model(&folder, "marked.csv --unlabeled-as ?,n/a") == expected);
+    folder.write("from-r.csv", TICKETS.replace(",\n", ",NA\n"));
+    folder.says("nb fit from-r.csv", 0, "\"NA\" is read as no label");
+    assert!(model(&folder, "from-r.csv") == expected);
+    assert!(model(&folder, "from-r.csv --unlabeled-as=") != expected);
+    folder.write("lines.txt", "red\n\n!!!\nzzz\ngreen\n");
+    assert_eq!(folder.rows("nb predict m.textem lines.txt").len(), 5);
     folder.run_with("nb fit - --method supervised -o m.textem", TICKETS, 0);
     assert!(folder.bytes("m.textem") == expected);
 }

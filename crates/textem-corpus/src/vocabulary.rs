@@ -20,7 +20,21 @@ pub(crate) struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline]
     pub fn new(word: &'a str) -> Self {
-        Self { word, head: word.bytes().take(8).rev().fold(0, |head, byte| head << 8 | u64::from(byte)) }
+        // Loads that overlap take the place of a loop, whose end could not be predicted.
+        let (bytes, last) = (&word.as_bytes()[..word.len().min(8)], word.len().min(8).saturating_sub(1));
+        let head = match bytes.first_chunk().zip(bytes.last_chunk()) {
+            Some((&low, &high)) => {
+                u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (last - 3))
+            }
+            None if bytes.is_empty() => 0,
+            None => [0, last / 2, last].iter().fold(0, |head, &place| head | u64::from(bytes[place]) << (8 * place)),
+        };
+        Self { word, head }
+    }
+
+    /// A number that sorts like the word's first eight bytes.
+    pub fn rank(self) -> u64 {
+        self.head.swap_bytes()
     }
 
     /// The same for a part of `text` that is not empty, without a loop.
@@ -87,7 +101,10 @@ impl Vocabulary {
 
     /// The id of this word.
     pub fn id(&self, word: &str) -> Option<u32> {
-        if self.is_numbered() {
+        if self.is_empty() {
+            return None;
+        }
+        if self.index.is_empty() {
             return word.parse().ok().filter(|&id| (id as usize) < self.len() && self.word(id) == word);
         }
         self.find(Key::new(word))
@@ -115,20 +132,27 @@ impl Vocabulary {
     }
 
     /// Appends those of `words` that are new.
-    pub(crate) fn add_all<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
+    pub(crate) fn add_all<'a>(&mut self, words: impl ExactSizeIterator<Item = &'a str>) {
+        self.reserve(words.len());
         for word in words {
             self.intern(Key::new(word));
         }
     }
 
+    /// Makes room for so many more words.
+    pub(crate) fn reserve(&mut self, more: usize) {
+        let Self { text, ends, index, hasher } = self;
+        index.reserve(more, |slot| hash(hasher, Key { word: word_at(text, ends, slot.id), head: slot.head }));
+    }
+
     #[cold]
     fn push(&mut self, key: Key<'_>) -> u32 {
+        self.reserve(1);
         let Self { text, ends, index, hasher } = self;
         let slot = Slot { head: key.head, length: key.word.len() as u32, id: ends.len() as u32 };
         text.push_str(key.word);
         ends.push(text.len());
-        let rehash = |slot: &Slot| hash(hasher, Key { word: word_at(text, ends, slot.id), head: slot.head });
-        index.insert_unique(hash(hasher, key), slot, rehash);
+        index.insert_unique(hash(hasher, key), slot, |_| unreachable!("there is room"));
         slot.id
     }
 

@@ -63,7 +63,7 @@ fn topics_are_numbered_by_size_and_gamma_follows() {
         .map(|(_, text)| text)
         .collect();
     let fit = LdaParams::new(3).check().unwrap().fit(&corpus(texts), &Job::default()).unwrap();
-    assert_eq!(sets(fit.model), "bca");
+    assert_eq!(sets(&fit.model), "bca");
     assert_eq!(fit.gamma().unwrap().row(0).transpose().argmax().0, 2);
     assert!(fit.model.infer_text("a1 a2 a3")[2] > 0.9);
 }
@@ -170,7 +170,7 @@ fn missing_seed_words_are_named_and_the_fit_goes_on() {
         .unwrap();
     let warnings = fit.warnings.join("\n");
     assert!(warnings.contains("unicorn") && warnings.contains("\"two\" has no seed word left"), "{warnings}");
-    assert!(sets(fit.model).starts_with('a'));
+    assert!(sets(&fit.model).starts_with('a'));
 }
 
 #[test]

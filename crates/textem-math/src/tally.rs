@@ -1,7 +1,7 @@
 //! Sums that do not depend on the order of their terms. They are kept as fixed-point integers, so any split of the
 //! documents over threads, shards or machines gives the same bits.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use num_traits::{AsPrimitive, WrappingAdd};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,8 @@ use crate::{Real, Table};
 pub(crate) const BLOCK: usize = 256;
 
 /// A sum of `f64` terms, each under 2⁶³ in size, to a resolution of 2⁻⁴⁸.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct ExactSum(i128);
 
 impl ExactSum {

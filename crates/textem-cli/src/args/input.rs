@@ -26,7 +26,7 @@ pub struct ReadArgs {
     /// The column with the ids
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
     id_column: Option<String>,
-    /// Labels that mean "no label", such as '?,N/A'
+    /// Labels that mean "no label", such as 'N/A,-'; '' for none [default: ?, NA, NaN, NULL, TBD, unlabeled]
     #[arg(long, value_name = "LABELS", value_delimiter = ',', allow_hyphen_values = true, help_heading = HEADING)]
     unlabeled_as: Vec<String>,
     /// Take the first of a document's several labels

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use super::census::{Census, Word};
 use super::draft::Draft;
-use super::labels::LabelCollector;
+use super::intake::Intake;
+use super::spool::Spool;
 use super::{Corpus, Storage};
 use crate::lexicon::Origin;
-use crate::store::Shelf;
-use crate::{
-    Body, Cell, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits,
-};
+use crate::{Body, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits};
 
 type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + Send + 'a>;
 
@@ -135,8 +133,9 @@ pub(super) fn profile(vocabulary: &Vocabulary, words: &[Word]) -> Result<(Vec<f6
         return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
     }
     let (mut word_totals, mut document_frequencies) = (vec![0.0; vocabulary.len()], vec![0; vocabulary.len()]);
-    for word in words {
-        let id = vocabulary.id(&word.text).expect("kept words are in the vocabulary") as usize;
+    for (place, word) in (0..).zip(words) {
+        let in_place = (place as usize) < vocabulary.len() && vocabulary.word(place) == &*word.text;
+        let id = if in_place { place } else { vocabulary.id(&word.text).expect("kept words are listed") } as usize;
         (word_totals[id], document_frequencies[id]) = (word.total, word.documents);
     }
     Ok((word_totals, document_frequencies))
@@ -167,111 +166,4 @@ fn nothing_left(summary: &Summary) -> Error {
         true => "the documents have no words; check that --text-column names the right column".into(),
         false => format!("no word is left after dropping {}", dropped.join("; ")),
     })
-}
-
-/// Sees each record on its way in: gathers the labels, and checks that all kinds of input go together.
-struct Intake<'a> {
-    settings: &'a TextSettings,
-    documents: usize,
-    labels: LabelCollector,
-    first_ids: Option<Arc<WordIds>>,
-    last_ids: Option<Arc<WordIds>>,
-    /// The most words that any input without names says it has.
-    unnamed: Option<usize>,
-    named: bool,
-    /// What word ids mean to the model being extended, if they mean anything.
-    known_ids: Option<Arc<WordIds>>,
-}
-
-impl<'a> Intake<'a> {
-    fn new(known: Option<&Lexicon>, settings: &'a TextSettings) -> Self {
-        let nameless = known.is_some_and(Lexicon::is_nameless);
-        let known_ids = known.and_then(|known| match known.origin {
-            _ if nameless => Some(WordIds::Unnamed(0)),
-            Origin::Counts => Some(WordIds::Named(known.vocabulary().clone())),
-            _ => None,
-        });
-        Self {
-            settings,
-            documents: 0,
-            labels: LabelCollector::default(),
-            first_ids: None,
-            last_ids: None,
-            unnamed: nameless.then_some(0),
-            named: known.is_some() && !nameless,
-            known_ids: known_ids.map(Arc::new),
-        }
-    }
-
-    fn admit(&mut self, mut record: Record) -> Result<Record> {
-        if let Some(label) = &record.label {
-            self.labels.add(self.documents, label)?;
-        }
-        self.documents += 1;
-        match &mut record.body {
-            Body::Counts(_, ids) => {
-                if let Some(known) = &self.known_ids
-                    && known.vocabulary().is_none() != ids.vocabulary().is_none()
-                {
-                    *ids = Arc::clone(known);
-                }
-                if self.last_ids.as_ref().is_none_or(|last| !Arc::ptr_eq(last, ids)) {
-                    self.first_ids.get_or_insert_with(|| Arc::clone(ids));
-                    self.last_ids = Some(Arc::clone(ids));
-                    self.named |= ids.vocabulary().is_some();
-                    match &**ids {
-                        WordIds::Unnamed(words) => self.unnamed = self.unnamed.max(Some(*words)),
-                        WordIds::Tokenized(theirs) => self.settings.require_same_tokens(theirs.settings())?,
-                        WordIds::Named(_) => {}
-                    }
-                }
-            }
-            Body::Text(_) | Body::Words(_) => self.named = true,
-        }
-        if self.named && self.unnamed.is_some() {
-            return Err(Error::Data(
-                "word ids without names cannot be mixed with words; name them with --vocab".into(),
-            ));
-        }
-        Ok(record)
-    }
-}
-
-/// Texts set aside to be read again, since an input may be a pipe.
-struct Spool {
-    shelf: Shelf,
-    chunks: Vec<crate::store::Span>,
-}
-
-impl Spool {
-    fn fill(records: Records<'_>, job: &Job) -> Result<Self> {
-        let (shelf, mut chunks) = (Shelf::new(job.share()), Vec::new());
-        let store = |(): &mut (), chunk: crate::Chunk| {
-            let texts = chunk.records.iter().map(|record| match &record.body {
-                Body::Text(text) => Ok((&record.id, &record.label, text)),
-                _ => Err(Error::Data("stems, pairs and phrases need text, but an input holds counts".into())),
-            });
-            shelf.put(&texts.collect::<Result<Vec<_>>>()?)
-        };
-        crate::map_chunks(
-            records,
-            job,
-            || (),
-            store,
-            |span| {
-                chunks.push(span);
-                Ok(())
-            },
-        )?;
-        Ok(Self { shelf, chunks })
-    }
-
-    fn records(&self) -> impl Iterator<Item = Result<Record>> + Send {
-        self.chunks.iter().flat_map(|&span| match self.shelf.get::<Vec<(Cell, Option<Cell>, String)>>(span) {
-            Ok(texts) => {
-                texts.into_iter().map(|(id, label, text)| Ok(Record { id, label, ..Record::new(text) })).collect()
-            }
-            Err(error) => vec![Err(error)],
-        })
-    }
 }

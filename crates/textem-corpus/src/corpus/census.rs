@@ -4,8 +4,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use textem_math::ExactSum;
 
-use super::draft::{Draft, Usages};
+use super::draft::Draft;
+use super::segment::Usages;
 use crate::text::{JOINER, detect_languages};
+use crate::vocabulary::Key;
 use crate::{Job, Reason, Result, Summary, TextSettings, Tokenizer, Vocabulary};
 
 /// Words in a single document are kept only in a corpus that would be left with fewer tokens than this...
@@ -16,11 +18,15 @@ const ENOUGH_DOCUMENTS: usize = 50;
 const MOST_SINGLES: usize = 100_000;
 /// Function words are among this many of the most frequent.
 const FREQUENT: usize = 5_000;
+/// Fewer words than this are sorted sooner by one thread.
+const PARALLEL_SORT: usize = 50_000;
 
 pub(super) struct Word {
     pub text: Box<str>,
     pub documents: u32,
     pub total: f64,
+    /// Decides most ties in `total` without a look at the text.
+    rank: u64,
 }
 
 pub(super) struct Census {
@@ -62,6 +68,7 @@ impl Census {
                         text: text.into(),
                         documents: usage.documents,
                         total: usage.total.value(),
+                        rank: Key::new(text).rank(),
                     });
                 }
             }
@@ -80,7 +87,14 @@ impl Census {
     }
 
     fn sort(&mut self) {
-        self.words.par_sort_unstable_by(|a, b| b.total.total_cmp(&a.total).then_with(|| a.text.cmp(&b.text)));
+        // Totals are not negative, so their bits sort as they do.
+        let key = |word: &Word| u128::from(!word.total.to_bits()) << 64 | u128::from(word.rank);
+        let order = |a: &Word, b: &Word| key(a).cmp(&key(b)).then_with(|| a.text.cmp(&b.text));
+        if self.words.len() < PARALLEL_SORT {
+            self.words.sort_unstable_by(order)
+        } else {
+            self.words.par_sort_unstable_by(order)
+        }
     }
 
     fn unlist(&mut self, kind: usize, tokens: f64) {
@@ -134,7 +148,7 @@ impl Census {
         });
 
         let mut summary = Summary { documents: self.documents, ..Summary::default() };
-        let mut kept = Vec::new();
+        let mut kept = Vec::with_capacity(self.words.len());
         let mut room = settings.max_words.map_or(usize::MAX, |most| most.saturating_sub(known.len()));
         for (word, filtered) in self.words.into_iter().zip(filtered) {
             if known.id(&word.text).is_none() {

@@ -4,10 +4,14 @@ mod batch;
 mod build;
 mod census;
 pub(crate) mod cluster;
+mod counter;
 mod draft;
 mod export;
 mod file;
+mod intake;
 mod labels;
+mod segment;
+mod spool;
 mod stats;
 mod summary;
 

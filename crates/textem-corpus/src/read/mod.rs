@@ -6,6 +6,7 @@ mod format;
 mod lines;
 mod metadata;
 mod options;
+mod placeholders;
 mod source;
 mod split;
 mod table;
@@ -25,9 +26,10 @@ pub(crate) use table::find_column;
 pub use word_lists::{WordGroup, for_each_line, read_lines, read_word_groups};
 
 use crate::corpus::CorpusFile;
-use crate::{Body, Cell, Error, Fields, Record, Result, class_key};
+use crate::{Body, Cell, Error, Fields, Record, Result};
 use folder::Folder;
 use metadata::Metadata;
+use placeholders::Placeholders;
 use source::Source;
 use table::Table;
 use text::Text;
@@ -46,7 +48,7 @@ pub struct Reader {
     /// The remaining parts of a text that was split.
     parts: std::vec::IntoIter<Record>,
     metadata: Option<Metadata>,
-    unlabeled_keys: Vec<String>,
+    placeholders: Placeholders,
     documents: usize,
     dialect: Option<Dialect>,
     notes: Vec<String>,
@@ -64,7 +66,7 @@ impl Reader {
             skips_blanks: false,
             parts: Default::default(),
             metadata,
-            unlabeled_keys: options.unlabeled_as.iter().map(|label| class_key(&label.as_str().into())).collect(),
+            placeholders: Placeholders::new(&options.unlabeled_as),
             documents: 0,
             dialect: None,
             notes: Vec::new(),
@@ -147,8 +149,8 @@ impl Reader {
     }
 
     fn open_lines(&mut self, text: Text, format: Format, path: &Path, options: ReadOptions) -> Result<Records> {
-        // Whoever feeds a pipe line by line waits for an answer to each.
-        self.skips_blanks = format == Format::Lines && options.format.is_none() && !text.live;
+        // Answers stay in step with the lines, and whoever feeds a pipe waits for one to each.
+        self.skips_blanks = format == Format::Lines && options.format.is_none() && !options.live;
         match format {
             Format::LdaC | Format::SvmLight | Format::Uci | Format::MatrixMarket => {
                 counts::open(text, format, path, options, &mut self.notes)
@@ -179,9 +181,9 @@ impl Reader {
             if let Some(metadata) = &mut self.metadata {
                 metadata.join(&mut record, self.options.keep_columns);
             }
-            let placeholder =
-                |label: &Cell| !self.unlabeled_keys.is_empty() && self.unlabeled_keys.contains(&class_key(label));
-            record.label.take_if(|label| *labels == LabelUse::Ignored || label.is_blank() || placeholder(label));
+            record.label.take_if(|label| {
+                *labels == LabelUse::Ignored || label.is_blank() || self.placeholders.include(label, &mut self.notes)
+            });
             match (self.options.split, &record.body) {
                 (Some(split), Body::Text(_)) => self.parts = split.apply(record).into_iter(),
                 _ => return Ok(Some(record)),

@@ -43,7 +43,7 @@ pub struct ReadOptions {
     pub labels: LabelUse,
     /// Take the first of a document's several labels, instead of failing.
     pub first_label: bool,
-    /// Labels that mean "no label".
+    /// Labels that mean "no label". If there are none, `?`, `NA`, `NaN`, `NULL`, `TBD`, `unlabeled` and the like do.
     pub unlabeled_as: Vec<String>,
     /// Split each text into several documents.
     pub split: Option<Split>,
@@ -51,7 +51,8 @@ pub struct ReadOptions {
     pub metadata: Option<PathBuf>,
     /// Fill in [`Record::fields`](crate::Record::fields).
     pub keep_columns: bool,
-    /// On a pipe, hand over each record as soon as it arrives.
+    /// Each record is to be answered: a blank line of plain text is one too, and on a pipe, each is handed over as soon
+    /// as it arrives.
     pub live: bool,
     /// As [`Job::max_memory`]. An input that cannot be streamed may take half of it.
     pub max_memory: Option<Bytes>,

@@ -40,7 +40,10 @@ impl Filter {
     /// Why a token is dropped, if it is.
     pub fn reason(&self, word: &str) -> Option<Reason> {
         // A corpus file may hold pairs that were formed before these words were to be dropped.
-        if let Some((first, rest)) = word.split_once(JOINER).filter(|_| self.has_pairs && word.len() <= LONGEST_WORD) {
+        if self.has_pairs
+            && word.len() <= LONGEST_WORD
+            && let Some((first, rest)) = word.split_once(JOINER)
+        {
             return [first, rest].into_iter().filter(|part| !part.is_empty()).find_map(|part| self.reason(part));
         }
         let lowered = self.keeps_case.then(|| word.to_lowercase());

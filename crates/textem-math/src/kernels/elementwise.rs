@@ -38,6 +38,28 @@ pub(crate) fn digamma_all(values: &mut [f32]) {
     map_in_place!(values, digamma);
 }
 
+/// Replaces a padded row x by the softmax of `factor · x + offsets`, and returns its largest exponent and its
+/// sum relative to that. An offset of −∞, as in the padding, gives exactly 0.
+pub fn softmax_row(row: &mut [f32], factor: f32, offsets: &[f32]) -> (f32, f32) {
+    let (row, offsets) = (row.as_chunks_mut::<16>().0, offsets.as_chunks::<16>().0);
+    vectorized!(simd => {
+        let (zero, mut most) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::MIN));
+        for (line, offsets) in row.iter_mut().zip(offsets) {
+            let logs = f32x16::load_array_ref(simd, line).mul_add(factor, f32x16::load_array_ref(simd, offsets));
+            (*line, most) = (*logs, most.max(logs));
+        }
+        let (largest, mut sum) = (most.reduce_max(), zero);
+        for line in &mut *row {
+            let logs = f32x16::load_array_ref(simd, line);
+            let shares = logs.simd_gt(f32::MIN).select(exp(logs - largest), zero);
+            (*line, sum) = (*shares, sum + shares);
+        }
+        let total = sum.reduce_sum();
+        row.iter_mut().for_each(#[inline(always)] |line| *line = *(f32x16::load_array_ref(simd, line) * total.recip()));
+        (largest, total)
+    })
+}
+
 /// Horner's rule, highest power first.
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(x: f32x16<S>, coefficients: [f32; N]) -> f32x16<S> {

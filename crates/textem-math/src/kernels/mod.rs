@@ -12,6 +12,7 @@ mod rows;
 use fearless_simd::prelude::*;
 
 pub use collapsed::{Scratch, Topics, Visit};
+pub use elementwise::softmax_row;
 pub use momentum::Momentum;
 pub use rows::{add_rows, distance, dot, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
 

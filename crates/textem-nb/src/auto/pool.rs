@@ -134,7 +134,9 @@ impl<'a> Pool<'a> {
         // An unlabeled copy of a labeled document would teach EM that document while it is hidden.
         let labeled: HashSet<u64> = (0..memory.rows.len()).map(|row| fingerprint(memory.rows.row(row))).collect();
         for documents in sample.chunks(FETCH) {
-            let documents = corpus.select(documents)?;
+            // In order of length, the processor can predict where each document's loop ends.
+            let mut documents = corpus.select(documents)?;
+            documents.sort_by_key(|document| document.row().ids.len());
             let rows = documents.iter().map(Document::row);
             rows.filter(|&row| !row.is_empty() && !labeled.contains(&fingerprint(row))).for_each(&mut add);
         }

@@ -95,7 +95,7 @@ impl em::Method for Refinement {
     }
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f32], statistics: &mut Statistics<f32>) {
-        let (classes, log_shares) = (self.taught.len(), self.model.log_shares());
+        let (classes, offsets) = (self.taught.len(), self.model.offsets());
         let (mut weights, mut values) = (self.model.ratios.blank_row(), Vec::new());
         let (sizes, sums) = statistics.sums.split_at_mut(classes);
         for (number, row) in (batch.first()..).zip(batch.rows()) {
@@ -106,8 +106,8 @@ impl em::Method for Refinement {
             self.model.raw_scores(row.ids, &values, &mut weights);
             sums[Sum::Documents as usize].add(1.0);
             sums[Sum::Squares as usize].add(weights.iter().map(|score| score * score).sum::<f32>().into());
-            let evidence = soft_em::class_weights(&mut weights[..classes], self.model.scale, &log_shares);
-            sums[Sum::Objective as usize].add(evidence.into());
+            let (largest, total) = kernels::softmax_row(&mut weights, self.model.scale, &offsets);
+            sums[Sum::Objective as usize].add((largest + total.ln()).into());
             sizes.iter_mut().zip(&weights).for_each(|(size, &weight)| size.add(weight.into()));
             kernels::tally_rows(&mut statistics.words, &self.scales, row.ids, &values, &weights);
         }

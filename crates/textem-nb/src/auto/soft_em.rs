@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Job, Progress};
-use textem_math::{Real, Table, add_scaled, center, kernels, scale};
+use textem_math::{Real, Table, add_scaled, center, kernels};
 
 use super::pool::Pool;
 use super::ridge::Ridge;
@@ -39,6 +39,13 @@ impl SoftModel {
         self.shares.iter().map(|share| share.ln() as f32).collect()
     }
 
+    /// The same as the offsets of [`kernels::softmax_row`].
+    pub fn offsets(&self) -> Vec<f32> {
+        let mut offsets = self.log_shares();
+        offsets.resize(self.ratios.stride(), f32::NEG_INFINITY);
+        offsets
+    }
+
     /// Writes a weighted document's centered scores, before the scale and the shares, to a padded row.
     pub fn raw_scores(&self, ids: &[u32], values: &[f32], scores: &mut [f32]) {
         scores.fill(0.0);
@@ -66,17 +73,6 @@ impl SoftModel {
 /// The factor that gives so many scores, with this sum of squares, a spread.
 pub(super) fn scale_for(spread: f32, squares: f64, scores: f64) -> f32 {
     spread / (squares / scores.max(1.0)).sqrt().max(1e-3) as f32
-}
-
-/// Turns raw scores, without padding, into class weights that sum to 1. Returns the log of their sum before that.
-pub(super) fn class_weights(scores: &mut [f32], factor: f32, log_shares: &[f32]) -> f32 {
-    scores.iter_mut().zip(log_shares).for_each(|(score, log)| *score = factor * *score + log);
-    let largest = scores.iter().copied().fold(f32::MIN, f32::max);
-    scores.iter_mut().for_each(|score| *score -= largest);
-    f32::exp_all(scores);
-    let total: f32 = scores.iter().sum();
-    scale(scores, total.recip());
-    largest + total.ln()
 }
 
 /// Turns a word's padded row of expected weights N_wc into ln(1 + (N_wc / m_c) / (BACKGROUND · T_w + 1)), where m_c is
@@ -160,11 +156,11 @@ pub(super) fn fit(
         sums
     };
     let assign = |model: &SoftModel, scores: &Table<f32>, weights: &mut Table<f32>| {
-        let log_shares = model.log_shares();
+        let offsets = model.offsets();
         weights.par_rows_mut().enumerate().skip(unlabeled.start).filter(|&(row, _)| present[row] > 0.0).for_each(
             |(row, weights)| {
                 weights.copy_from_slice(scores.row(row));
-                class_weights(&mut weights[..classes], model.scale, &log_shares);
+                kernels::softmax_row(weights, model.scale, &offsets);
             },
         );
     };

@@ -1,0 +1,110 @@
+//! Counts the words of records, on one thread.
+
+use std::sync::Arc;
+
+use super::batch::{BatchBuffer, checked_count};
+use super::segment::{Segment, Usage, Usages};
+use crate::store::Shelf;
+use crate::text::Buffers;
+use crate::vocabulary::Key;
+use crate::{Body, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
+
+/// In place of the id of a word that has none.
+pub(super) const UNSEEN: u32 = u32::MAX;
+/// The first chunk has a new word in about so many bytes. Making room for those at once saves small inputs much time.
+const BYTES_PER_WORD: usize = 20;
+
+/// One thread's words, and the batch that it is filling.
+#[derive(Default)]
+pub(super) struct Counter {
+    pub segment: usize,
+    words: Vocabulary,
+    usages: Vec<Usage>,
+    /// Each word's count in the current document, and a list of those above 0.
+    counts: Vec<f32>,
+    seen: Vec<u32>,
+    pub batch: BatchBuffer,
+    buffers: Buffers,
+    /// The last count format's word ids, and the id here of each that has come up.
+    foreign: Option<(Arc<WordIds>, Vec<u32>)>,
+}
+
+impl Counter {
+    pub fn new(segment: usize) -> Self {
+        Self { segment, ..Self::default() }
+    }
+
+    /// With room for the vectors' growth and for sealing.
+    pub fn bytes(&self) -> usize {
+        2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 4))
+    }
+
+    pub fn add_all(&mut self, records: &[Record], tokenizer: &Tokenizer) -> Result<()> {
+        if self.words.is_empty() {
+            self.words
+                .reserve(records.iter().map(|record| record.body.size()).sum::<usize>().min(1 << 17) / BYTES_PER_WORD);
+        }
+        records.iter().try_for_each(|record| self.add(record, tokenizer))
+    }
+
+    fn add(&mut self, record: &Record, tokenizer: &Tokenizer) -> Result<()> {
+        let Self { words, counts, seen, .. } = self;
+        let mut distinct = 0;
+        // Whether a word is new to the document cannot be predicted, so it decides an index and not a branch.
+        let mut tally = |id: u32, count: f32| {
+            if counts.len() <= id as usize || seen.len() <= distinct {
+                counts.resize(counts.len().max(id as usize + 1), 0.0);
+                seen.resize(seen.len().max(distinct + 64), 0);
+            }
+            seen[distinct] = id;
+            distinct += usize::from(counts[id as usize] == 0.0 && count > 0.0);
+            counts[id as usize] += count;
+        };
+        match &record.body {
+            Body::Text(text) if text.len() > limits::DOCUMENT_BYTES => {
+                let limit = crate::Bytes(limits::DOCUMENT_BYTES);
+                return Err(Error::Data(format!("document {} is over the limit of {limit}; split it", record.id)));
+            }
+            Body::Text(text) => tokenizer.scan(
+                text,
+                &mut self.buffers,
+                #[inline(always)]
+                |key| tally(words.intern(key), 1.0),
+            ),
+            Body::Words(entries) => {
+                for (word, count) in entries {
+                    tally(words.intern(Key::new(word)), checked_count(*count)?);
+                }
+            }
+            Body::Counts(entries, ids) => {
+                self.foreign.take_if(|(last, _)| !Arc::ptr_eq(last, ids));
+                let (_, own_ids) = self.foreign.get_or_insert_with(|| (Arc::clone(ids), Vec::new()));
+                let size = ids.vocabulary().map_or(limits::WORDS, Vocabulary::len);
+                for &(id, count) in entries {
+                    if id as usize >= size {
+                        return Err(Error::UnknownWordId { document: record.id.to_string(), id, words: size });
+                    }
+                    if own_ids.get(id as usize).is_none_or(|&own| own == UNSEEN) {
+                        own_ids.resize(own_ids.len().max(id as usize + 1), UNSEEN);
+                        own_ids[id as usize] = words.intern(Key::new(&ids.word(id)));
+                    }
+                    tally(own_ids[id as usize], checked_count(count)?);
+                }
+            }
+        }
+        self.usages.resize(self.words.len(), Usage::default());
+        self.batch.ids.extend(&self.seen[..distinct]);
+        self.batch.counts.extend(self.seen[..distinct].iter().map(|&id| {
+            let (count, usage) = (std::mem::take(&mut self.counts[id as usize]), &mut self.usages[id as usize]);
+            usage.documents += 1;
+            usage.total.add(count.into());
+            count
+        }));
+        self.batch.end_document();
+        Ok(())
+    }
+
+    pub fn seal(self, shelf: &Shelf) -> Result<Segment> {
+        Segment::seal(self.segment, Usages { words: self.words, usages: self.usages }, shelf)
+    }
+}

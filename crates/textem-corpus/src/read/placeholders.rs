@@ -1,0 +1,42 @@
+//! Labels that mean "no label".
+
+use crate::error::quoted;
+use crate::{Cell, class_key};
+
+/// What people, R, pandas and databases write for a missing value, and nobody means as a class. `N/A`, `none` and
+/// `unknown` are not among them, since survey answers are often sorted into those.
+const USUAL: [&str; 10] = ["?", "??", "???", "na", "#n/a", "nan", "null", "tbd", "unlabeled", "unlabelled"];
+
+pub(super) enum Placeholders {
+    /// The usual ones, and which of those have come up.
+    Usual([bool; USUAL.len()]),
+    /// The keys of those that the user named.
+    Given(Vec<String>),
+}
+
+impl Placeholders {
+    pub fn new(given: &[String]) -> Self {
+        match given {
+            [] => Self::Usual(Default::default()),
+            _ => Self::Given(given.iter().map(|label| class_key(&label.as_str().into())).collect()),
+        }
+    }
+
+    /// Whether a label is one. Each usual one gets a note when it first comes up.
+    pub fn include(&mut self, label: &Cell, notes: &mut Vec<String>) -> bool {
+        match (self, label) {
+            (Self::Given(keys), _) => keys.contains(&class_key(label)),
+            (Self::Usual(met), Cell::Text(text)) => {
+                let place = USUAL.iter().position(|usual| usual.eq_ignore_ascii_case(text.trim()));
+                if place.is_some_and(|place| !std::mem::replace(&mut met[place], true)) {
+                    let label = quoted(text.trim());
+                    notes.push(format!(
+                        "the label {label} is read as no label; if it is a class, add --unlabeled-as ''"
+                    ));
+                }
+                place.is_some()
+            }
+            _ => false,
+        }
+    }
+}

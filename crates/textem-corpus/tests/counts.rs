@@ -29,6 +29,13 @@ fn read(path: &std::path::Path, settings: &TextSettings) -> Corpus {
 }
 
 #[test]
+fn a_matrix_with_too_many_columns_is_refused_before_they_are_numbered() {
+    let wide = Record::new(Body::Counts(vec![(0, 1.0)], Arc::new(WordIds::Unnamed(1 << 31))));
+    let error = Corpus::from_records([wide], &TextSettings::default()).err().unwrap();
+    assert!(error.to_string().contains("more than 16777216 words"), "{error}");
+}
+
+#[test]
 fn pruning_leaves_no_stale_ids() {
     let texts = ["red red rare", "red blue", "blue"];
     let pruned = |settings| rows(&Corpus::from_texts(texts, &settings).unwrap());

@@ -73,6 +73,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     let listed = first_ids.as_deref().and_then(WordIds::vocabulary).filter(|_| !is_text);
     let (origin, vocabulary) = match (known, unnamed) {
         (_, Some(declared)) if known.map_or(whole, |known| known.vocabulary().is_numbered()) => {
+            check_size(declared)?;
             let used = words.iter().filter_map(|word| word.text.parse::<usize>().ok()).max().map_or(0, |last| last + 1);
             (Origin::Counts, Vocabulary::numbered(declared.max(used).max(known_words.len())))
         }
@@ -127,11 +128,16 @@ pub(super) fn choose(
     if summary.tokens == 0.0 && known.is_none() { Err(nothing_left(&summary)) } else { Ok((words, summary)) }
 }
 
-/// The total and the document frequency of each word of the vocabulary.
-pub(super) fn profile(vocabulary: &Vocabulary, words: &[Word]) -> Result<(Vec<f64>, Vec<u32>)> {
-    if vocabulary.len() > limits::WORDS {
+fn check_size(words: usize) -> Result<()> {
+    if words > limits::WORDS {
         return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
     }
+    Ok(())
+}
+
+/// The total and the document frequency of each word of the vocabulary.
+pub(super) fn profile(vocabulary: &Vocabulary, words: &[Word]) -> Result<(Vec<f64>, Vec<u32>)> {
+    check_size(vocabulary.len())?;
     let (mut word_totals, mut document_frequencies) = (vec![0.0; vocabulary.len()], vec![0; vocabulary.len()]);
     for (place, word) in (0..).zip(words) {
         let in_place = (place as usize) < vocabulary.len() && vocabulary.word(place) == &*word.text;

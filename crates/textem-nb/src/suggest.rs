@@ -109,10 +109,11 @@ impl Suggester {
         let mut taken: HashSet<u64> =
             (0..closed.len()).filter(|&row| closed[row]).filter_map(|row| self.fingerprints[row]).collect();
 
+        // A label that the model would have guessed anyway teaches it little.
+        let worths: Vec<f32> = self.worths.iter().zip(&doubts).map(|(worth, doubt)| worth * doubt * doubt).collect();
         let (mut design, mut picks) = (Design::new(&self.points, &labeled, &doubts), Vec::new());
         while picks.len() < count {
-            let mut gains: Vec<f32> =
-                design.gains().iter().zip(&self.worths).map(|(gain, worth)| gain * worth).collect();
+            let mut gains: Vec<f32> = design.gains().iter().zip(&worths).map(|(gain, worth)| gain * worth).collect();
             for ((gain, &closed), fingerprint) in gains.iter_mut().zip(&closed).zip(&self.fingerprints) {
                 match fingerprint {
                     _ if closed => *gain = f32::NEG_INFINITY,

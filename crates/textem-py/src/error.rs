@@ -7,7 +7,7 @@ use textem_corpus::Error as CorpusError;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The libraries' advice names options of the command line. Of two phrases that start alike, the longer comes first.
-const WORDING: [(&str, &str); 19] = [
+const WORDING: [(&str, &str); 21] = [
     ("name their column with --label-column, give --words, or run `textem nb label`", "or give seed_words"),
     ("; check that --text-column names the right column", ""),
     ("; pick the right column with --label-column", ""),
@@ -25,6 +25,8 @@ const WORDING: [(&str, &str); 19] = [
     ("--stop-words", "stop_words"),
     ("--checkpoint", "checkpoint"),
     ("--language", "languages"),
+    ("--date-order", "date_order"),
+    ("--by", "by"),
     ("--vocab", "vocabulary"),
     ("raise -k", "raise n_components"),
 ];

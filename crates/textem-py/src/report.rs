@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use textem_corpus::{Cell, Fields, Record};
+use textem_corpus::{Cell, Fields, Job, Record};
 use textem_report::{Report, ReportOptions};
 
 use crate::documents::{Documents, Labels, cell};
@@ -17,24 +17,18 @@ use crate::run::Run;
 /// The page, and its warnings.
 type Page = (String, Vec<String>);
 
-fn page(report: textem_report::Result<Report>) -> Result<Page> {
-    match report {
-        Ok(report) => Ok((report.html, report.warnings.iter().map(reworded).collect())),
-        Err(textem_report::Error::Corpus(error)) => Err(error.into()),
-        Err(error) => Err(Error::value(error)),
-    }
-}
+/// Each column's name, and its value for every document.
+type Columns<'py> = Vec<(String, Vec<Option<Bound<'py, PyAny>>>)>;
+/// The columns to compare by, the title, whether to quote documents, and the order of dates.
+type Settings<'py> = (Columns<'py>, Option<String>, bool, Option<String>);
+type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
 
-/// `columns` has each column's name and its value for every document.
-#[pyfunction]
-pub fn topics_report(
+/// Has `render` make a page of the records, with the columns added to them.
+fn page(
     estimator: &Bound<'_, PyAny>,
-    model: &Topics,
-    documents: Documents,
-    columns: Vec<(String, Vec<Option<Bound<'_, PyAny>>>)>,
-    title: Option<String>,
-    excerpts: bool,
-    date_order: Option<String>,
+    records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+    (columns, title, excerpts, date_order): Settings<'_>,
+    render: impl FnOnce(Records<'_>, &ReportOptions, &Job) -> textem_report::Result<Report> + Send,
 ) -> Result<Page> {
     let names: Arc<[String]> = columns.iter().map(|(name, _)| name.clone()).collect();
     let cells = |(_, values): &(_, Vec<Option<_>>)| {
@@ -42,18 +36,30 @@ pub fn topics_report(
     };
     let columns = columns.iter().map(cells).collect::<PyResult<Vec<_>>>()?;
     let date_order = date_order.map(|order| order.parse()).transpose().map_err(Error::value)?;
-    // Without excerpts the page shows only the columns that were asked for, and here all were.
-    let by = if excerpts { Vec::new() } else { names.to_vec() };
-    let options = ReportOptions { title, no_text: !excerpts, by, date_order };
+    let options = ReportOptions { title, no_text: !excerpts, by: names.to_vec(), date_order };
+    let with_fields = |row: usize, mut record: Record| {
+        let cells = columns.iter().map(|column| column.get(row).cloned().unwrap_or_default()).collect();
+        record.fields = Fields { columns: Some(Arc::clone(&names)), cells };
+        record
+    };
     Run::of(estimator)?.run(estimator.py(), |job, _| {
-        let with_fields = |row: usize, mut record: Record| {
-            let cells = columns.iter().map(|column| column.get(row).cloned().unwrap_or_default()).collect();
-            record.fields = Fields { columns: Some(Arc::clone(&names)), cells };
-            record
-        };
-        let labels = Labels::default();
-        let records = documents.records(&labels).enumerate().map(|(row, record)| Ok(with_fields(row, record?)));
-        page(textem_report::topics(&model.0, records, &options, job))
+        match render(&mut records.enumerate().map(|(row, record)| Ok(with_fields(row, record?))), &options, job) {
+            Ok(report) => Ok((report.html, report.warnings.iter().map(reworded).collect())),
+            Err(textem_report::Error::Corpus(error)) => Err(error.into()),
+            Err(error) => Err(Error::value(error)),
+        }
+    })
+}
+
+#[pyfunction]
+pub fn topics_report(
+    estimator: &Bound<'_, PyAny>,
+    model: &Topics,
+    documents: Documents,
+    settings: Settings<'_>,
+) -> Result<Page> {
+    page(estimator, documents.records(&Labels::default()), settings, |records, options, job| {
+        textem_report::topics(&model.0, records, options, job)
     })
 }
 
@@ -63,12 +69,10 @@ pub fn classifier_report(
     model: &Classifier,
     documents: Documents,
     labels: Labels,
-    title: Option<String>,
-    excerpts: bool,
+    settings: Settings<'_>,
 ) -> Result<Page> {
-    let options = ReportOptions { title, no_text: !excerpts, ..ReportOptions::default() };
-    Run::of(estimator)?.run(estimator.py(), |job, _| {
-        page(textem_report::classifier(&model.0, documents.records(&labels), &options, job))
+    page(estimator, documents.records(&labels), settings, |records, options, job| {
+        textem_report::classifier(&model.0, records, options, job)
     })
 }
 

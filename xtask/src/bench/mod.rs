@@ -1,114 +1,129 @@
 //! `cargo xtask bench`.
 
-mod jobs;
+mod cases;
+mod commands;
+mod crates;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use crate::generate::Shape;
+use serde::Serialize;
+
 use crate::tools::{self, Python, cargo};
+use cases::Case;
+
+const ONE_TEXT: &str = "the baba of dada and gaga was in a kaka, with baba and lala on it";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of corpora, laid out as docs/benchmarks.md says, to use in place of generated ones
-    #[arg(long, value_name = "DIR")]
+    /// Corpora to use in place of generated ones, each with its number of topics
+    #[arg(value_name = "FILE:K")]
+    files: Vec<String>,
+    /// A folder of corpora, laid out as docs/benchmarks.md says
+    #[arg(long, value_name = "DIR", conflicts_with = "files")]
     data: Option<PathBuf>,
     /// The sizes of the generated corpora
     #[arg(long, value_delimiter = ',', default_value = "100,10000")]
     documents: Vec<usize>,
+    /// The groups of jobs to time
+    #[arg(long, value_delimiter = ',', default_value = "corpus,nb,lda")]
+    jobs: Vec<String>,
     /// Keep these timings as the baseline for later runs
     #[arg(long)]
     save: bool,
     /// Leave out the kernels
     #[arg(long)]
     no_kernels: bool,
-    /// Run beside scikit-learn, gensim, tomotopy and MALLET (from PATH), and print the tables for the docs
+    /// Also time Python and the peers, and print the tables for the docs. With --data, race the fits' quality instead.
     #[arg(long)]
     peers: bool,
 }
 
-/// A corpus to time the commands on.
-struct Case {
-    name: String,
-    path: PathBuf,
-    topics: usize,
-    has_labels: bool,
+/// One job's seconds.
+#[derive(Default, Serialize)]
+struct Timing {
+    job: &'static str,
+    command: f64,
+    peak_megabytes: u64,
+    library: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Timings<'a> {
+    case: &'a Case,
+    groups: Vec<&'a String>,
+    jobs: Vec<Timing>,
+}
+
+impl Timings<'_> {
+    fn wants(&self, job: &str) -> bool {
+        self.groups.iter().any(|group| job.starts_with(*group))
+    }
+
+    fn of(&mut self, job: &'static str) -> &mut Timing {
+        match self.jobs.iter().position(|timing| timing.job == job) {
+            Some(place) => &mut self.jobs[place],
+            None => self.jobs.push_mut(Timing { job, ..Timing::default() }),
+        }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     tools::run(&mut cargo("build --quiet --release --package textem-cli"))?;
     let folder = tools::target()?.join("bench");
     fs::create_dir_all(&folder)?;
-    let data = args.data.as_deref().map(Path::canonicalize).transpose()?;
-    let cases = data.as_deref().map_or_else(|| generated(&args.documents, &folder), found)?;
-    if args.peers {
-        let mut python = Python::set_up(&["--requirement", "bench/requirements.txt"])?.command();
-        return tools::run(match data {
-            Some(data) => python.arg("bench/public_tables.py").arg(data),
-            None => python
-                .arg("bench/race_jobs.py")
-                .args(cases.iter().map(|case| format!("{}:{}", case.path.display(), case.topics))),
-        });
-    }
-    if !args.no_kernels {
+    let python = args.peers.then(|| Python::set_up(&["--requirement", "bench/requirements.txt"])).transpose()?;
+    let cases = match (args.data.as_deref().map(Path::canonicalize).transpose()?, &python) {
+        (Some(data), Some(python)) => return tools::run(python.command().arg("bench/public_tables.py").arg(data)),
+        (Some(data), None) => cases::found(&data)?,
+        (None, _) if args.files.is_empty() => cases::generated(&args.documents, &folder)?,
+        (None, _) => args.files.iter().map(|file| Case::given(file)).collect::<Result<_, _>>()?,
+    };
+    if !args.no_kernels && !args.peers {
         let compare = if args.save { "--save-baseline" } else { "--baseline-lenient" };
         tools::run(&mut cargo(&format!("bench --quiet --package xtask --bench kernels -- --noplot {compare} saved")))?;
     }
 
-    let file = folder.join("baseline.json");
+    let groups = |case: &Case| args.jobs.iter().filter(|&group| case.has_labels || group != "nb").collect();
+    let mut all: Vec<_> = cases.iter().map(|case| Timings { case, groups: groups(case), jobs: Vec::new() }).collect();
+    // A child's peak memory starts from this process's, so all commands run before that grows.
+    all.iter_mut().try_for_each(|timings| commands::time(timings.case, &folder, timings))?;
+    all.iter_mut().try_for_each(|timings| crates::time(timings.case, &folder, timings))?;
+    print(&all, &folder.join("baseline.json"), args.save)?;
+    let timings = folder.join("timings.json");
+    fs::write(&timings, serde_json::to_vec(&all)?)?;
+    python.map_or(Ok(()), |python| tools::run(python.command().arg("bench/race_jobs.py").arg(timings)))
+}
+
+fn print(all: &[Timings<'_>], baseline_file: &Path, save: bool) -> anyhow::Result<()> {
     let mut baseline: BTreeMap<String, f64> =
-        fs::read(&file).map_or(Ok(BTreeMap::new()), |json| serde_json::from_slice(&json))?;
-    println!("| Corpus | Job | Seconds | Peak MB | Against baseline |\n| --- | --- | --- | --- | --- |");
-    for case in &cases {
-        jobs::time_all(case, &folder, |job, seconds, peak| {
-            let before = baseline.insert(format!("{}: {job}", case.name), seconds);
-            let change = before.map(|before| format!("{:+.0}%", 100.0 * (seconds / before - 1.0))).unwrap_or_default();
-            let peak = peak.map(|bytes| (bytes >> 20).to_string()).unwrap_or_default();
-            println!("| {} | {job} | {seconds:.3} | {peak} | {change} |", case.name);
-        })?;
+        fs::read(baseline_file).map_or(Ok(BTreeMap::new()), |json| serde_json::from_slice(&json))?;
+    println!("| Corpus | Job | Crate, s | Command, s | Peak MB | Against baseline |\n{}|", "| --- ".repeat(6));
+    for Timings { case: Case { name, .. }, jobs, .. } in all {
+        for Timing { job, command, peak_megabytes, library } in jobs {
+            let before = baseline.insert(format!("{name}: {job}"), *command);
+            let change = before.map(|before| format!("{:+.0}%", 100.0 * (command / before - 1.0))).unwrap_or_default();
+            let library = library.map(|seconds| format!("{seconds:.4}")).unwrap_or_default();
+            println!("| {name} | {job} | {library} | {command:.4} | {peak_megabytes} | {change} |");
+        }
     }
-    if args.save {
-        fs::write(file, serde_json::to_string_pretty(&baseline)?)?;
+    if save {
+        fs::write(baseline_file, serde_json::to_string_pretty(&baseline)?)?;
     }
     Ok(())
 }
 
-/// Short and long texts at each size; and at a middling size, another script, and many classes and topics.
-fn generated(sizes: &[usize], folder: &Path) -> anyhow::Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for &documents in sizes {
-        let short = Shape { documents, length: 20, words: 100_000, classes: 2, labeled: 20, cyrillic: false };
-        let long = Shape { length: 200, classes: 20, labeled: 200.min(documents / 2), ..short };
-        let mut shapes = vec![("short", short, 5), ("long", long, 20)];
-        if (5_000..=50_000).contains(&documents) {
-            shapes.push(("cyrillic", Shape { cyrillic: true, ..long }, 20));
-            shapes.push(("wide", Shape { length: 100, classes: 500, labeled: 2500, ..short }, 1000));
-        }
-        for (kind, shape, topics) in shapes {
-            let name = format!("{kind}-{documents}");
-            let path = folder.join(&name).with_extension("jsonl");
-            shape.write(&path)?;
-            cases.push(Case { name, path, topics, has_labels: true });
+/// The least time of up to five runs, stopping once they have taken half a second.
+fn fastest<T>(mut work: impl FnMut() -> anyhow::Result<T>) -> anyhow::Result<(f64, T)> {
+    let mut times = Vec::new();
+    loop {
+        let started = Instant::now();
+        let result = work()?;
+        times.push(started.elapsed().as_secs_f64());
+        if times.len() == 5 || times.iter().sum::<f64>() > 0.5 {
+            return Ok((times.into_iter().fold(f64::INFINITY, f64::min), result));
         }
     }
-    Ok(cases)
-}
-
-fn found(data: &Path) -> anyhow::Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for folder in data.read_dir()? {
-        let folder = folder?;
-        for (file, has_labels) in [("train.jsonl.gz", true), ("all.jsonl.gz", false), ("train.dat.gz", false)] {
-            let (name, path) = (folder.file_name().to_string_lossy().into_owned(), folder.path().join(file));
-            cases.extend(path.is_file().then_some(Case { name, path, topics: 50, has_labels }));
-        }
-    }
-    anyhow::ensure!(
-        !cases.is_empty(),
-        "no folder in {} has train.jsonl.gz, all.jsonl.gz or train.dat.gz",
-        data.display()
-    );
-    cases.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(cases)
 }

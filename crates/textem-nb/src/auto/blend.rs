@@ -9,6 +9,9 @@ use crate::Verdict;
 const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
 const WEIGHT_DEVIATIONS: [f64; 2] = [0.3, 3.0];
 const BIAS_DEVIATION: f64 = 0.2;
+/// With about this few labels, held-out scores often point the wrong way by chance, both weights shrink to nearly 0, and
+/// noise decides their ratio. So the priors are added back, by a factor that is 1 here and fades as labels grow.
+const TOO_FEW: f64 = 12.0;
 /// The blend and its temperature are fitted on about so many scores at most.
 const MOST_SCORES: usize = 400_000;
 
@@ -76,6 +79,9 @@ impl Blend {
     /// Minimizes the held-out log loss under the priors, with both weights at least 0, by damped Newton steps.
     pub fn fit(held_out: &[HeldOut], classes: usize) -> Self {
         let mut blend = Self { weights: PRIOR_WEIGHTS, bias: vec![0.0; classes] };
+        if held_out.is_empty() {
+            return blend;
+        }
         let (mut loss, mut direction) = blend.newton(thinned(held_out));
         let mut step = 1.0;
         for _ in 0..40 {
@@ -93,6 +99,8 @@ impl Blend {
                 break;
             }
         }
+        let pull = (TOO_FEW / held_out.len() as f64).powi(2).min(3.0);
+        blend.weights.iter_mut().zip(PRIOR_WEIGHTS).for_each(|(weight, prior)| *weight += pull * prior);
         blend
     }
 

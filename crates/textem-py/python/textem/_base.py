@@ -32,7 +32,7 @@ class TextEstimator(BaseEstimator):
     find_phrases: bool = False
     phrases: Collection[str] | None = None
     languages: str | Collection[str] | None = None
-    drop_function_words: bool = False
+    drop_function_words: bool | None = None
     drop_numbers: bool = False
     stop_words: Collection[str] | None = None
     min_length: int = 1

@@ -45,7 +45,7 @@ class LDA(TransformerMixin, Model):
     topic_word_prior: float | None = None
     max_iter: int | None = None
     tol: float | None = None
-    drop_function_words: bool = True
+    drop_function_words: bool | None = True
     drop_numbers: bool = True
 
     def fit(self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None) -> "LDA":
@@ -124,8 +124,8 @@ class LDA(TransformerMixin, Model):
         It compares topics `by` the columns of a data frame or a dict, which has groups, numbers or dates for each row.
         """
         documents = self._documents(X)
-        columns = [] if by is None else columns_of(by, length(documents))
-        return Report._of(*_textem.topics_report(self, self._model, documents, columns, title, excerpts, date_order))
+        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order
+        return Report._of(*_textem.topics_report(self, self._model, documents, settings))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The names of `transform`'s columns, as the command writes them: `topic_0`, or `topic_0_name`."""

@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin, clone
 
 from . import _textem
 from ._base import Model
-from ._inputs import Documents, Label, length
+from ._inputs import Documents, Label, columns_of, length
 from ._labels import UNLABELED, Labels
 from ._results import Estimate, Explanation, Report
 
@@ -114,11 +114,24 @@ class NaiveBayes(ClassifierMixin, Model):
             _textem.Classifier.suggest(self, self._model if fitted else None, documents, labels, n), np.intp
         )
 
-    def report(self, X: Any, y: Any = None, *, title: str | None = None, excerpts: bool = True) -> Report:
-        """A page that shows the classifier on these documents, and quotes some unless `excerpts` is false."""
+    def report(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        by: Any = None,
+        title: str | None = None,
+        excerpts: bool = True,
+        date_order: Literal["day-first", "month-first"] | None = None,
+    ) -> Report:
+        """A page that shows the classifier on these documents, and quotes some unless `excerpts` is false.
+
+        It compares classes `by` the columns of a data frame or a dict, which has groups, numbers or dates for each row.
+        """
         documents = self._documents(X)
         labels = self._labels(y, documents).without_marker(self._marker)
-        return Report._of(*_textem.classifier_report(self, self._model, documents, labels, title, excerpts))
+        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order
+        return Report._of(*_textem.classifier_report(self, self._model, documents, labels, settings))
 
     @property
     def coef_(self) -> NDArray[np.float64]:

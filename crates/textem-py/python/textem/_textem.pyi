@@ -101,17 +101,14 @@ class Classifier:
     @property
     def estimate(self) -> tuple[float, float, float] | None: ...
 
+# The columns to compare by, the title, whether to quote documents, and the order of dates.
+_PageSettings = tuple[list[tuple[str, list[Label | None]]], str | None, bool, str | None]
+
 def topics_report(
-    estimator: object,
-    model: Topics,
-    documents: Documents,
-    columns: list[tuple[str, list[Label | None]]],
-    title: str | None,
-    excerpts: bool,
-    date_order: str | None,
+    estimator: object, model: Topics, documents: Documents, settings: _PageSettings
 ) -> tuple[str, list[str]]: ...
 def classifier_report(
-    estimator: object, model: Classifier, documents: Documents, labels: Labels, title: str | None, excerpts: bool
+    estimator: object, model: Classifier, documents: Documents, labels: Labels, settings: _PageSettings
 ) -> tuple[str, list[str]]: ...
 def write(path: _Path, html: str) -> None: ...
 

@@ -85,9 +85,10 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
     def peer_explain() -> None:
         counts, words = vectorizer.transform(some), vectorizer.get_feature_names_out()
         leads = plain.feature_log_prob_ - plain.feature_log_prob_.mean(axis=0)
-        for start, end, label in zip(counts.indptr, counts.indptr[1:], plain.predict_proba(counts).argmax(axis=1)):
+        for row, label in enumerate(plain.predict_proba(counts).argmax(axis=1)):
+            start, end = counts.indptr[row : row + 2]
             weights = counts.data[start:end] * leads[label, counts.indices[start:end]]
-            order = np.argsort(-weights)
+            order = np.argsort(-np.abs(weights))[:10]
             list(zip(words[counts.indices[start:end][order]], weights[order].tolist(), strict=True))
 
     def peer_suggest() -> None:
@@ -107,9 +108,7 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
     yield Job("nb predict", lambda: model.predict(texts), lambda: pipeline.predict(some), scale)
     yield Job("nb predict, one text", lambda: model.predict(ONE_TEXT), lambda: pipeline.predict(ONE_TEXT))
     yield Job("nb eval", lambda: model.score(texts, labels), peer_eval, scale)
-    # A list of every document's words would not fit in memory at the largest size.
-    batches = [texts[start : start + PEER_DOCUMENTS] for start in range(0, len(texts), PEER_DOCUMENTS)]
-    yield Job("nb explain", lambda: sum(len(model.explain(batch)) for batch in batches), peer_explain, scale)
+    yield Job("nb explain", lambda: model.explain(texts), peer_explain, scale)
     yield Job("nb suggest", lambda: model.suggest(texts, labels), peer_suggest)
     yield Job("nb report", lambda: model.report(texts, labels), None)
     yield Job("nb update", lambda: textem.load(path).partial_fit(texts, labels), peer_em, scale)
@@ -155,7 +154,7 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
     topics = [words for top in model.top_words(10) if len(words := [w for w in top if w in dictionary.token2id]) > 1]
 
     def peer_eval() -> None:
-        CoherenceModel(topics=topics[:50], texts=sample, dictionary=dictionary, processes=THREADS).get_coherence()
+        CoherenceModel(topics=topics[:200], texts=sample, dictionary=dictionary, processes=THREADS).get_coherence()
 
     def peer_report() -> None:
         words, counts = batch.components_ / batch.components_.sum(axis=1)[:, None], vectorizer.transform(few)
@@ -163,7 +162,8 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
         pyLDAvis.prepare(words, batch.transform(counts), lengths, vectorizer.get_feature_names_out(), totals, n_jobs=1)
 
     yield Job("lda eval", lambda: model.evaluate(texts), peer_eval, len(texts) / len(sample))
-    yield Job("lda report", lambda: model.report(texts), peer_report)
+    # pyLDAvis takes many minutes at 1,000 topics.
+    yield Job("lda report", lambda: model.report(texts), peer_report if k <= 50 else None)
     update = lambda: textem.load(path).partial_fit(texts)  # noqa: E731
     yield Job("lda update", update, lambda: gibbs.train(sweeps, workers=THREADS), to_all)
 

@@ -119,8 +119,8 @@ impl Lexicon {
             vocabulary = Vocabulary::numbered(words);
         }
         file.require(vocabulary.len() == words, "the vocabulary has the wrong size")?;
-        settings.check().map_err(|error| file.damaged(error))?;
-        Self::checked(origin, settings, vocabulary).if_readable()
+        let tokenizer = OnceLock::from(Arc::new(Tokenizer::new(&settings).map_err(|error| file.damaged(error))?));
+        Self { origin, settings, vocabulary, tokenizer }.if_readable()
     }
 
     /// Fails if this build would split its kind of text wrongly.

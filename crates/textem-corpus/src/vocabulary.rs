@@ -10,49 +10,57 @@ use hashbrown::HashTable;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A word with its first eight bytes as one integer, so that most look-ups compare no strings.
+/// The bytes of a word that its key holds. Longer words are rare in any script.
+const HEAD: usize = 16;
+
+/// A word with its first bytes as integers, so that most look-ups compare no strings.
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
     pub word: &'a str,
-    head: u64,
+    head: [u64; 2],
 }
 
 impl<'a> Key<'a> {
     #[inline]
     pub fn new(word: &'a str) -> Self {
-        // Loads that overlap take the place of a loop, whose end could not be predicted.
-        let (bytes, last) = (&word.as_bytes()[..word.len().min(8)], word.len().min(8).saturating_sub(1));
-        let head = match bytes.first_chunk().zip(bytes.last_chunk()) {
-            Some((&low, &high)) => {
-                u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (last - 3))
-            }
-            None if bytes.is_empty() => 0,
-            None => [0, last / 2, last].iter().fold(0, |head, &place| head | u64::from(bytes[place]) << (8 * place)),
-        };
-        Self { word, head }
+        let (first, rest) = word.as_bytes().split_at(word.len().min(8));
+        Self { word, head: [packed(first), packed(&rest[..rest.len().min(8)])] }
     }
 
-    /// A number that sorts like the word's first eight bytes.
-    pub fn rank(self) -> u64 {
-        self.head.swap_bytes()
-    }
-
-    /// The same for a part of `text` that is not empty, without a loop.
+    /// The same for a part of `text` that is not empty, without a branch on its length.
     #[inline(always)]
     pub fn within(text: &'a str, range: Range<usize>) -> Self {
         match text.as_bytes()[range.start..].first_chunk() {
             Some(&bytes) => {
-                let head = u64::from_le_bytes(bytes) & (u64::MAX >> (64 - 8 * range.len().min(8)));
-                Self { word: &text[range], head }
+                let head = u128::from_le_bytes(bytes) & (u128::MAX >> (8 * (HEAD - range.len().min(HEAD))));
+                Self { word: &text[range], head: [head as u64, (head >> 64) as u64] }
             }
             None => Self::new(&text[range]),
         }
+    }
+
+    /// A number that sorts like the word's first eight bytes.
+    pub fn rank(self) -> u64 {
+        self.head[0].swap_bytes()
+    }
+}
+
+/// Up to eight bytes as a little-endian number. Loads that overlap take the place of a loop.
+#[inline]
+fn packed(bytes: &[u8]) -> u64 {
+    let last = bytes.len().saturating_sub(1);
+    match bytes.first_chunk().zip(bytes.last_chunk()) {
+        Some((&low, &high)) => {
+            u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (last - 3))
+        }
+        None if bytes.is_empty() => 0,
+        None => [0, last / 2, last].iter().fold(0, |packed, &place| packed | u64::from(bytes[place]) << (8 * place)),
     }
 }
 
 #[derive(Clone, Copy)]
 struct Slot {
-    head: u64,
+    head: [u64; 2],
     length: u32,
     id: u32,
 }
@@ -103,8 +111,7 @@ impl Vocabulary {
     pub fn id(&self, word: &str) -> Option<u32> {
         if self.is_empty() {
             return None;
-        }
-        if self.index.is_empty() {
+        } else if self.is_numbered() {
             return word.parse().ok().filter(|&id| (id as usize) < self.len() && self.word(id) == word);
         }
         self.find(Key::new(word))
@@ -117,12 +124,21 @@ impl Vocabulary {
 
     #[inline(always)]
     pub(crate) fn find(&self, key: Key<'_>) -> Option<u32> {
-        let same = |slot: &Slot| {
-            slot.head == key.head
-                && slot.length as usize == key.word.len()
-                && (slot.length <= 8 || self.word(slot.id) == key.word)
-        };
-        self.index.find(hash(&self.hasher, key), same).map(|slot| slot.id)
+        let found = self.index.find(
+            hash(&self.hasher, key),
+            #[inline(always)]
+            |slot| {
+                (slot.head == key.head) & (slot.length as usize == key.word.len())
+                    && (key.word.len() <= HEAD || self.has_at(slot.id, key.word))
+            },
+        );
+        found.map(|slot| slot.id)
+    }
+
+    /// Kept out of line, so that the usual look-up is small enough to be inlined.
+    #[inline(never)]
+    fn has_at(&self, id: u32, word: &str) -> bool {
+        self.word(id) == word
     }
 
     /// The word's id, which is the next free one if the word is new. Not for a numbered vocabulary.
@@ -170,8 +186,9 @@ fn word_at<'a>(text: &'a str, ends: &[usize], id: u32) -> &'a str {
 #[inline(always)]
 fn hash(hasher: &RandomState, key: Key<'_>) -> u64 {
     let mut hasher = hasher.build_hasher();
-    hasher.write_u64(key.head);
-    if key.word.len() > 8 {
+    hasher.write_u64(key.head[0]);
+    hasher.write_u64(key.head[1]);
+    if key.word.len() > HEAD {
         hasher.write(key.word.as_bytes());
     }
     hasher.finish()

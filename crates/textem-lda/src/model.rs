@@ -184,6 +184,18 @@ impl LdaModel {
         self.probability(topic, word).ln().max(LOG_OF_ZERO)
     }
 
+    /// Each topic's P(w|k). Several topics are gathered at a time, since the table lies word by word.
+    pub(crate) fn each_topic(&self) -> impl Iterator<Item = Vec<f64>> {
+        const AT_ONCE: usize = 16;
+        (0..self.topics()).step_by(AT_ONCE).flat_map(|first| {
+            let mut topics = vec![vec![0.0; self.counts.rows()]; AT_ONCE.min(self.topics() - first)];
+            for word in 0..self.counts.rows() {
+                (first..).zip(&mut topics).for_each(|(topic, row)| row[word] = self.probability(topic, word as u32));
+            }
+            topics
+        })
+    }
+
     /// P(w|k) as topics × words.
     pub fn topic_words(&self) -> DMatrix<f64> {
         DMatrix::from_fn(self.topics(), self.counts.rows(), |topic, word| self.probability(topic, word as u32))

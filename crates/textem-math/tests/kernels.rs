@@ -176,6 +176,31 @@ proptest! {
     }
 
     #[test]
+    fn a_row_softmax_agrees_with_plain_f64(case in cases()) {
+        let (columns, mut row, mut offsets) = (case.table.columns(), case.table.row(0).to_vec(), case.vector.clone());
+        offsets[columns..].fill(f32::NEG_INFINITY);
+        let mut plain: Vec<f64> = (0..columns).map(|k| 0.5 * case.cell(0, k) + f64::from(offsets[k])).collect();
+        let (largest, total) = kernels::softmax_row(&mut row, 0.5, &offsets);
+        prop_assert!(close(largest + total.ln(), textem_math::softmax(&mut plain, None)));
+        prop_assert!(row.iter().zip(plain).all(|(&found, plain)| close(found, plain)));
+        prop_assert!(row[columns..].iter().all(|&padding| padding == 0.0));
+    }
+
+    #[test]
+    fn dense_products_agree_with_plain_f64(rows in 1..1200_usize, inner in 1..20_usize, columns in 1..20_usize) {
+        let table = |rows, columns| Table::from_fn(rows, columns, |row, values: &mut [f32]| {
+            values.iter_mut().enumerate().for_each(|(column, value)| *value = ((7 * row + 3 * column) % 11) as f32);
+        });
+        let (left, right, beside) = (table(rows, inner), table(inner, columns), table(rows, columns));
+        let (product, gram) = (left.product(&right), left.gram(&beside, |value| value + 1.0));
+        for (row, column) in [(0, 0), (rows - 1, columns - 1)] {
+            prop_assert_eq!(product.row(row)[column], (0..inner).map(|k| left.row(row)[k] * right.row(k)[column]).sum::<f32>());
+            let plain = (0..rows).map(|k| f64::from((left.row(k)[inner - 1] + 1.0) * (beside.row(k)[column] + 1.0)));
+            prop_assert_eq!(gram[(inner - 1, column)], plain.sum::<f64>());
+        }
+    }
+
+    #[test]
     fn exact_sums_ignore_order(terms in vec(-1e9..1e9_f64, 1..50)) {
         let (mut forward, mut backward) = (ExactSum::default(), ExactSum::default());
         terms.iter().for_each(|&term| forward.add(term));

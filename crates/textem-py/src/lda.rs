@@ -25,8 +25,8 @@ type Coherence = [f64; 4];
 pub struct Topics(pub LdaModel);
 
 impl Topics {
-    pub fn open(py: Python<'_>, file: &Container) -> Result<Self> {
-        Run::default().run(py, |_, _| Ok(Self::ready(LdaModel::from_container(file)?)))
+    pub fn open(file: &Container) -> Result<Self> {
+        Ok(Self::ready(LdaModel::from_container(file)?))
     }
 
     /// Builds what inference makes on first use, while a pool is at hand.
@@ -69,7 +69,7 @@ fn params(estimator: &Bound<'_, PyAny>, topics: usize) -> Result<LdaParams> {
 impl Topics {
     #[new]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
-        Self::open(py, &Container::from_bytes(bytes)?)
+        Run::default().run(py, |_, _| Self::open(&Container::from_bytes(bytes)?))
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> (Vec<u8>,) {
@@ -145,8 +145,9 @@ impl Topics {
         })
     }
 
-    fn top_words(&self, py: Python<'_>, count: usize, relevance: f64) -> Vec<Vec<&str>> {
-        py.detach(|| self.0.words_of(self.0.top_word_ids(count.min(self.0.vocabulary().len()), relevance)))
+    fn top_words(&self, py: Python<'_>, count: usize, relevance: f64) -> Result<Vec<Vec<&str>>> {
+        let count = count.min(self.0.vocabulary().len());
+        Run::default().run(py, |_, _| Ok(self.0.words_of(self.0.top_word_ids(count, relevance))))
     }
 
     /// N_wk + η, words × topics.

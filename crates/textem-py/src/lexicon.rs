@@ -21,8 +21,8 @@ pub struct Words(pub Arc<Lexicon>);
 #[pymethods]
 impl Words {
     #[new]
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(Arc::new(Lexicon::load(&Container::from_bytes(bytes)?)?)))
+    fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
+        Run::default().run(py, |_, _| Ok(Self(Arc::new(Lexicon::load(&Container::from_bytes(bytes)?)?))))
     }
 
     fn __getnewargs__(&self) -> (Vec<u8>,) {

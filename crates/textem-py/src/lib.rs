@@ -26,6 +26,7 @@ mod _textem {
     use crate::error::Result;
     #[pymodule_export]
     use crate::report::{classifier_report, topics_report, write};
+    use crate::run::Run;
     #[pymodule_export]
     use crate::{lda::Topics, lexicon::Words, nb::Classifier};
 
@@ -38,13 +39,24 @@ mod _textem {
         py.detach(|| textem_cli::run(arguments))
     }
 
+    #[derive(IntoPyObject)]
+    #[allow(clippy::large_enum_variant)]
+    enum Model {
+        Topics(Topics),
+        Classifier(Classifier),
+    }
+
     /// Loads a model of either kind.
     #[pyfunction]
     fn load(py: Python<'_>, path: PathBuf) -> Result<Bound<'_, PyAny>> {
-        let file = py.detach(|| Container::open(&path))?;
-        Ok(match file.kind() {
-            "lda" => Bound::new(py, Topics::open(py, &file)?)?.into_any(),
-            _ => Bound::new(py, Classifier::open(py, &file)?)?.into_any(),
-        })
+        let model = Run::default().run(py, |_, _| {
+            let file = Container::open(&path)?;
+            Ok(if file.kind() == "lda" {
+                Model::Topics(Topics::open(&file)?)
+            } else {
+                Model::Classifier(Classifier::open(&file)?)
+            })
+        })?;
+        model.into_pyobject(py).map_err(Into::into)
     }
 }

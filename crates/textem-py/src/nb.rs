@@ -19,15 +19,15 @@ use crate::settings::{seed, seed_words, setting, text_settings};
 /// The model, its warnings, and its passes over the corpus.
 type Fitted = (Classifier, Vec<String>, usize);
 type Weights<'a> = Vec<(&'a str, f64)>;
-/// The class, its probability, its score, the bias and the words.
-type Explanation<'a> = (usize, f64, f64, f64, Weights<'a>);
+/// The class, its probability, its score, the bias, the words, and the weight of those left out.
+type Explanation<'a> = (usize, f64, f64, f64, Weights<'a>, f64);
 
 #[pyclass(frozen, module = "textem._textem")]
 pub struct Classifier(pub NaiveBayes);
 
 impl Classifier {
-    pub fn open(py: Python<'_>, file: &Container) -> Result<Self> {
-        Run::default().run(py, |_, _| Ok(Self(NaiveBayes::from_container(file)?)))
+    pub fn open(file: &Container) -> Result<Self> {
+        Ok(Self(NaiveBayes::from_container(file)?))
     }
 
     fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
@@ -83,7 +83,7 @@ fn weights(words: Vec<WordWeight<'_>>) -> Weights<'_> {
 impl Classifier {
     #[new]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
-        Self::open(py, &Container::from_bytes(bytes)?)
+        Run::default().run(py, |_, _| Self::open(&Container::from_bytes(bytes)?))
     }
 
     fn __getnewargs__(&self, py: Python<'_>) -> (Vec<u8>,) {
@@ -158,10 +158,13 @@ impl Classifier {
         estimator: &Bound<'_, PyAny>,
         documents: Documents,
         place: Option<usize>,
+        top: Option<usize>,
     ) -> Result<Vec<Explanation<'_>>> {
         let explain = |(): &mut (), row: Row<'_>, slot: &mut [_]| {
-            let textem_nb::Explanation { prediction, class, score, bias, words, .. } = self.0.explain(row, place)?;
-            slot[0] = (class, prediction.probabilities[class], score, bias, weights(words));
+            let mut explanation = self.0.explain(row, place)?;
+            let others = top.map_or(0.0, |top| explanation.keep_strongest(top));
+            let textem_nb::Explanation { prediction, class, score, bias, words, .. } = explanation;
+            slot[0] = (class, prediction.probabilities[class], score, bias, weights(words), others);
             Ok(())
         };
         documents.map(estimator, (self.0.lexicon(), 1), || (), explain)

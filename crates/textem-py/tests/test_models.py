@@ -106,10 +106,12 @@ def test_updates_add_words_and_classes(texts):
 
 
 def test_explanations_add_up(classifier):
-    [why] = classifier.explain(["the cat and the dog in rain"])
+    [why] = classifier.explain(["the cat and the dog in rain"], top=None)
     assert why.label == "animals" and why.words[0][0] in ("cat", "dog") and why.words[-1][0] == "rain"
     assert why.score == pytest.approx(why.bias + sum(weight for _, weight in why.words))
-    assert classifier.explain(["cat rain"], "weather")[0].words[0][0] == "rain"
+    assert classifier.explain(["cat rain"], "weather", top=None)[0].words[0][0] == "rain"
+    [brief] = classifier.explain(["the cat and the dog in rain"], top=1)
+    assert len(brief.words) == 1 and brief.bias + brief.words[0][1] + brief.other_words == pytest.approx(why.score)
     assert all(words[0][0] in SUBJECTS[label] for label, words in classifier.top_words().items())
     assert classifier.estimate_.low < classifier.estimate_.accuracy <= 1
 
@@ -130,3 +132,4 @@ def test_reports_show_inline_and_keep_text_as_text(topics, classifier, texts, la
     private = topics.report(quoted, by=by["region"], excerpts=False).html
     assert "north" in private and "zzzsecret" not in private
     assert "zzzsecret" in topics.report(quoted).html
+    assert "north" in classifier.report(texts, labels, by=by["region"]).html

@@ -2,7 +2,9 @@
 //! writes every input to a folder before it tries it, so whatever ends that process leaves its cause behind.
 
 mod mutate;
+mod seeds;
 mod targets;
+mod tensors;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

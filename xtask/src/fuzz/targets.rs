@@ -1,6 +1,5 @@
-//! What is fuzzed, and the sound inputs that each target starts from.
+//! What is fuzzed.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -8,37 +7,14 @@ use std::path::Path;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
-use textem_corpus::{
-    ContainerWriter, Corpus, Job, Progress, ReadOptions, Reader, Record, TextSettings, read_word_groups,
-};
+use textem_corpus::{Bytes, Corpus, Job, Progress, ReadOptions, Reader, Record, TextSettings, read_word_groups};
 use textem_lda::{Export, LdaModel, LdaParams, VemParams};
-use textem_math::Table;
 use textem_nb::{Method, NaiveBayes, NbParams};
+use textem_report::ReportOptions;
 
 use super::mutate::mutate;
-
-const INPUTS: [(&str, &str); 15] = [
-    ("a.csv", "Survey\n\nid,Text,label,\n1,\"red, \"\"red\"\"\r\nblue\",a,\n2,green é 中国人,,\n3,blue,b,\n"),
-    ("a.csv", "7;the first long answer here;x\n8;another long answer there;y\n9;one more answer for you;x\n"),
-    ("a.tsv", "text\tlabel\n\"open\ta\nshut\tb\n"),
-    (
-        "a.jsonl",
-        "{\"id\":1,\"text\":\"red \\u00e9\",\"label\":[\"a\"]}\n{\"text\":[\"x\",2.5],\"more\":{\"a\":null}}\n",
-    ),
-    ("a.json", "[\n {\"text\": \"red\", \"label\": 2},\n \"blue\"\n]"),
-    ("a.txt", "Don't panic, l'été 👍 แมวกินปลา\n\nカラスと東京。किताब\n"),
-    ("a.txt", "__label__a red red\nblue __label__b\n"),
-    ("a.txt", "sports: goal, match\n# note\nfood: rice\n"),
-    ("a.mallet", "d1 en red blue\nd2 de rot\n"),
-    ("a.low", "2\nred blue\ngreen\n"),
-    ("a.dat", "2 0:2 2:1\n0\n3 1:1.5 2:3 0:1\n"),
-    ("a.txt", "-1 qid:4 1:2 3:1 # why\n+1 2:1\n"),
-    ("a.svm", "math sum:2 x:1\nart hue:1\n"),
-    ("a.txt", "3\n3\n3\n1 1 2\n1 3 1\n3 2 1\n"),
-    ("a.mm", "%%MatrixMarket matrix coordinate real general\n%\n3 3 3\n1 1 2\n3 2 1.5\n1 3 1\n"),
-];
-const STATE: &str =
-    "#doc source pos typeindex type topic\n#alpha : 0.25 0.25 \n#beta : 0.01\n0 NA 0 0 red 0\n0 NA 1 1 blue 1\n";
+use super::seeds::{COLUMNS, INPUTS, MALLET_COUNTS, MALLET_KEYS, STATE};
+use super::tensors::with_mutated_tensor;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Target {
@@ -50,6 +26,8 @@ pub(super) enum Target {
     Checkpoints,
     /// The model files of lda-c and MALLET
     Imports,
+    /// The dates, numbers and groups in the columns of both reports, and their excerpts
+    Reports,
 }
 
 /// Tries one input, and says whether it was accepted.
@@ -66,6 +44,7 @@ impl Target {
             Self::Models => models(&corpus, folder),
             Self::Checkpoints => checkpoints(corpus, folder),
             Self::Imports => imports(&corpus, folder),
+            Self::Reports => reports(&corpus, folder),
         }
     }
 }
@@ -103,7 +82,7 @@ fn read(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
         find_phrases: flag(),
         ..TextSettings::default()
     };
-    let _ = read_word_groups(&path, &options);
+    let _ = (read_word_groups(&path, &options), fs::read_to_string(&path).map(|text| text.parse::<Bytes>()));
     Ok(Reader::open([&path], &options)
         .and_then(|reader| Corpus::build(reader, &settings, &Job::default())?.stats(3))
         .is_ok())
@@ -141,7 +120,8 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
             let _ = Corpus::extend(more(), model.lexicon(), &job).map(|corpus| model.update(&corpus, &job));
             return Ok(true);
         } else if let Ok(model) = NaiveBayes::load(&path) {
-            let _ = model.predict_text("red blue").class();
+            let document = model.lexicon().encode_text("red blue");
+            let _ = (model.explain(document.row(), None), model.telling_words(3), model.evaluate(more(), 3, &job));
             let _ = Corpus::extend(more(), model.lexicon(), &job).map(|corpus| model.update(&corpus, &job));
             return Ok(true);
         }
@@ -149,74 +129,6 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
             .and_then(|reader| Corpus::build(reader, &TextSettings::default(), &job))
             .is_ok())
     }))
-}
-
-/// The file's containers written anew, so with right checksums, after a change to about one tensor of each.
-fn with_mutated_tensor(mut file: &[u8], rng: &mut Pcg64) -> anyhow::Result<Vec<u8>> {
-    #[derive(serde::Deserialize)]
-    struct Entry {
-        #[serde(default)]
-        dtype: String,
-        #[serde(default)]
-        shape: Vec<usize>,
-        #[serde(default)]
-        data_offsets: [usize; 2],
-        /// Only in the metadata's entry.
-        textem: Option<String>,
-    }
-    let mut out = Vec::new();
-    while let Some((length, rest)) = file.split_first_chunk() {
-        let (header, data) = rest.split_at(u64::from_le_bytes(*length) as usize);
-        let mut entries: BTreeMap<&str, Entry> = serde_json::from_slice(header)?;
-        let stamp: serde_json::Value =
-            serde_json::from_str(&entries.remove("__metadata__").and_then(|entry| entry.textem).unwrap_or_default())?;
-        let (chosen, mut tensors) = (rng.random_range(0..entries.len()), Vec::new());
-        for (place, (&name, entry)) in entries.iter().enumerate() {
-            let mut bytes = data[entry.data_offsets[0]..entry.data_offsets[1]].to_vec();
-            if place == chosen {
-                mutate(&mut bytes, entry.dtype == "U8" || rng.random_ratio(1, 4), rng);
-            }
-            tensors.push((name, entry, Tensor::new(&bytes, entry.shape.get(1).copied())));
-        }
-        let mut container = ContainerWriter::new(stamp["kind"].as_str().unwrap_or_default());
-        tensors.iter().for_each(|(name, entry, tensor)| tensor.add_to(&mut container, name, &entry.dtype));
-        container.write(&mut out)?;
-        file = &data[entries.values().map(|entry| entry.data_offsets[1]).max().unwrap_or(0)..];
-    }
-    Ok(out)
-}
-
-/// The same bytes as each type that a tensor can have.
-struct Tensor {
-    bytes: Vec<u8>,
-    words: Vec<u64>,
-    tables: Option<(Table<f32>, Table<f64>)>,
-}
-
-impl Tensor {
-    fn new(bytes: &[u8], columns: Option<usize>) -> Self {
-        let words: Vec<u64> = bytemuck::pod_collect_to_vec(bytes);
-        let tables = columns.map(|columns| {
-            (
-                Table::from_values(columns, &bytemuck::cast_slice(&words)[..bytes.len() / 4]),
-                Table::from_values(columns, bytemuck::cast_slice(&words)),
-            )
-        });
-        Self { bytes: bytes.to_vec(), words, tables }
-    }
-
-    fn add_to<'a>(&'a self, container: &mut ContainerWriter<'a>, name: &'a str, dtype: &str) {
-        let halves = &bytemuck::cast_slice::<_, u32>(&self.words)[..self.bytes.len() / 4];
-        match (dtype, &self.tables) {
-            ("F32", Some((table, _))) => container.table(name, table),
-            ("F64", Some((_, table))) => container.table(name, table),
-            ("F32", None) => container.vector::<f32>(name, bytemuck::cast_slice(halves)),
-            ("F64", None) => container.vector::<f64>(name, bytemuck::cast_slice(&self.words)),
-            ("U32", _) => container.vector(name, halves),
-            ("U64", _) => container.vector(name, &self.words),
-            _ => container.vector(name, &self.bytes),
-        }
-    }
 }
 
 fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
@@ -256,9 +168,14 @@ fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
 
 fn imports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> {
     let model = LdaParams::new(2).check()?.fit(corpus, &Job::default())?.model;
-    let mut paths = vec![folder.join("state/state.txt")];
-    fs::create_dir(folder.join("state"))?;
-    fs::write(&paths[0], STATE)?;
+    let mut paths = Vec::new();
+    for (name, sound) in
+        [("state/state.txt", STATE), ("counts/counts.txt", MALLET_COUNTS), ("counts/keys.txt", MALLET_KEYS)]
+    {
+        let path = paths.push_mut(folder.join(name));
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(path, sound)?;
+    }
     for format in [Export::LdaC, Export::Mallet] {
         paths.extend(model.export(format, &folder.join(format!("{format:?}")), None, &Job::default())?);
     }
@@ -270,5 +187,27 @@ fn imports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>>
         let accepted = imported.map(|model| (model.infer_text("red blue"), model.to_bytes())).is_ok();
         replace(path, &sound)?;
         Ok(accepted)
+    }))
+}
+
+fn reports<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> {
+    let (path, job) = (folder.join("columns.csv"), Job::default());
+    let topics = LdaParams::new(2).check()?.fit(corpus, &job)?.model;
+    let classifier = NbParams::default().check()?.fit(corpus, &job)?.model;
+    let (header, rows) = COLUMNS.split_at(COLUMNS.find('\n').expect("there is a header"));
+    Ok(Box::new(move |rng| {
+        // A column counts as dates only if nearly all of it is, so sound rows stand beside the changed ones.
+        let mut changed = Vec::from(rows);
+        mutate(&mut changed, true, rng);
+        replace(&path, &[header.as_bytes(), rows.repeat(rng.random_range(0..8)).as_bytes(), &changed].concat())?;
+        let by = header.split(',').filter(|_| rng.random_ratio(1, 10)).map(String::from).collect();
+        let options = ReportOptions { by, no_text: rng.random_ratio(1, 8), ..ReportOptions::default() };
+        let Ok(reader) = Reader::open([&path], &ReadOptions { keep_columns: true, ..ReadOptions::default() }) else {
+            return Ok(false);
+        };
+        Ok(match rng.random() {
+            true => textem_report::topics(&topics, reader, &options, &job).is_ok(),
+            false => textem_report::classifier(&classifier, reader, &options, &job).is_ok(),
+        })
     }))
 }

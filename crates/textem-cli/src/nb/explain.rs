@@ -66,9 +66,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         || model.lexicon().encoder(),
         |encoder, record| {
             let mut explanation = model.explain(encoder.encode(record)?.row(), class)?;
-            let (class, words) = (explanation.class, &mut explanation.words);
-            words.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-            let others = words.drain(top.min(words.len())..).fold(0.0, |sum, word| sum + word.weight);
+            let others = explanation.keep_strongest(top);
+            let (class, words) = (explanation.class, &explanation.words);
             let probability = explanation.prediction.probabilities[class];
             let mut row =
                 row![model.classes()[class].clone(), probability, explanation.score, explanation.bias, others];

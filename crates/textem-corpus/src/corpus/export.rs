@@ -1,5 +1,6 @@
 //! A corpus in the count formats of other tools.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,16 @@ pub enum CountFormat {
     MatrixMarket,
     /// SVMlight lines: `target id:count ...`.
     SvmLight,
+}
+
+/// Nearly every count is whole, and an integer is written several times faster.
+struct Count(f32);
+
+impl fmt::Display for Count {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whole = self.0 as u32;
+        if whole as f32 == self.0 { whole.fmt(formatter) } else { self.0.fmt(formatter) }
+    }
 }
 
 impl Corpus {
@@ -83,10 +94,12 @@ impl Corpus {
                     return Err(io::Error::other("the UCI format takes only whole counts; export to Matrix Market"));
                 }
                 CountFormat::Uci | CountFormat::MatrixMarket => {
-                    return row.iter().try_for_each(|(id, count)| writeln!(out, "{} {} {count}", document + 1, id + 1));
+                    return row
+                        .iter()
+                        .try_for_each(|(id, count)| writeln!(out, "{} {} {}", document + 1, id + 1, Count(count)));
                 }
             };
-            row.iter().try_for_each(|(id, count)| write!(out, " {}:{count}", id + first_id))?;
+            row.iter().try_for_each(|(id, count)| write!(out, " {}:{}", id + first_id, Count(count)))?;
             writeln!(out)
         };
         self.local()?.try_for_each(|batch| {

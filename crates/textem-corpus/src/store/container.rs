@@ -1,25 +1,30 @@
 //! The `.textem` container: a safetensors file whose one metadata key holds a format version, a kind and a checksum.
 //! Settings and names are JSON inside byte tensors. NumPy can open it, and loading runs no code.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
+use crc32fast::Hasher;
+use positioned_io::{ReadAt, Slice};
+use rayon::prelude::*;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use textem_math::Table;
 
-use crate::{Error, Result, write_file};
+use crate::{Error, Result};
 
 /// The version of the files that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
-const KEY: &str = "textem";
+pub(super) const KEY: &str = "textem";
+const CUT_SHORT: &str = "it is cut short";
 const HEADER_LIMIT: u64 = 1 << 20;
+/// Large tensors are read on all threads, about so many bytes at a time.
+const PIECE: usize = 1 << 18;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tensors are stored as they lie in memory");
 
@@ -35,96 +40,24 @@ macro_rules! elements {
 elements!(u8 => U8, u32 => U32, u64 => U64, f32 => F32, f64 => F64);
 
 #[derive(Serialize, Deserialize)]
-struct Stamp {
-    version: u32,
+pub(super) struct Stamp {
+    pub version: u32,
     #[serde(default)]
-    kind: String,
+    pub kind: String,
     /// CRC-32 of the kind, then of each tensor's name, type, shape and data, in file order.
     #[serde(default)]
-    checksum: u32,
+    pub checksum: u32,
 }
 
-fn checksum<'a, D: Iterator<Item = &'a [u8]>>(
-    kind: &str,
-    tensors: impl Iterator<Item = (&'a str, &'a TensorInfo, D)>,
-) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
+/// From each tensor's name, type and shape, and the hash of its data.
+pub(super) fn checksum<'a>(kind: &str, tensors: impl IntoIterator<Item = (&'a str, &'a TensorInfo, Hasher)>) -> u32 {
+    let mut hasher = Hasher::new();
     hasher.update(kind.as_bytes());
     for (name, info, data) in tensors {
         hasher.update(format!("{name} {} {:?}", info.dtype, info.shape).as_bytes());
-        data.for_each(|piece| hasher.update(piece));
+        hasher.combine(&data);
     }
     hasher.finalize()
-}
-
-/// A tensor's data, in order.
-type Pieces<'a> = Vec<Cow<'a, [u8]>>;
-
-/// A container being put together. It borrows its tensors, and the same content always gives the same bytes.
-pub struct ContainerWriter<'a> {
-    kind: &'a str,
-    tensors: BTreeMap<&'a str, (TensorInfo, Pieces<'a>)>,
-}
-
-impl<'a> ContainerWriter<'a> {
-    /// An empty container of a kind such as `lda`.
-    pub fn new(kind: &'a str) -> Self {
-        Self { kind, tensors: BTreeMap::new() }
-    }
-
-    /// Adds a one-dimensional tensor.
-    pub fn vector<T: Element>(&mut self, name: &'a str, values: &'a [T]) {
-        self.add::<T>(name, vec![values.len()], vec![bytemuck::cast_slice(values).into()]);
-    }
-
-    /// Adds a table, without its padding.
-    pub fn table<T: Element>(&mut self, name: &'a str, table: &'a Table<T>) {
-        let rows = table.iter().map(|row| bytemuck::cast_slice(row).into()).collect();
-        self.add::<T>(name, vec![table.rows(), table.columns()], rows);
-    }
-
-    /// Adds a value as the bytes of its JSON.
-    pub fn json(&mut self, name: &'a str, value: &impl Serialize) {
-        let json = serde_json::to_vec(value).expect("plain data serializes");
-        self.add::<u8>(name, vec![json.len()], vec![json.into()]);
-    }
-
-    fn add<T: Element>(&mut self, name: &'a str, shape: Vec<usize>, pieces: Pieces<'a>) {
-        self.tensors.insert(name, (TensorInfo { dtype: T::DTYPE, shape, data_offsets: (0, 0) }, pieces));
-    }
-
-    /// Writes the container.
-    pub fn write(self, out: &mut impl Write) -> io::Result<()> {
-        let mut tensors: Vec<_> = self.tensors.into_iter().collect();
-        // Wide elements go first, so that every tensor is aligned.
-        tensors.sort_by_key(|(_, (info, _))| std::cmp::Reverse(info.dtype.bitsize()));
-        let mut end = 0;
-        for (_, (info, pieces)) in &mut tensors {
-            info.data_offsets = (end, end + pieces.iter().map(|piece| piece.len()).sum::<usize>());
-            end = info.data_offsets.1;
-        }
-        let contents = tensors.iter().map(|(name, (info, pieces))| (*name, info, pieces.iter().map(|piece| &**piece)));
-        let stamp = Stamp { version: FORMAT_VERSION, kind: self.kind.into(), checksum: checksum(self.kind, contents) };
-        let stamp = HashMap::from([(KEY.to_owned(), serde_json::to_string(&stamp)?)]);
-        let index = tensors.iter().map(|(name, (info, _))| (name.to_string(), info.clone())).collect();
-        let mut header = serde_json::to_vec(&Metadata::new(Some(stamp), index).map_err(io::Error::other)?)?;
-        header.resize(header.len().next_multiple_of(8), b' ');
-        out.write_all(&(header.len() as u64).to_le_bytes())?;
-        out.write_all(&header)?;
-        tensors.iter().flat_map(|(_, (_, pieces))| pieces).try_for_each(|piece| out.write_all(piece))
-    }
-
-    /// The container's bytes.
-    pub fn into_bytes(self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.write(&mut bytes).expect("a vector takes any bytes");
-        bytes
-    }
-
-    /// Saves the container; on any failure, a file already at `path` stays whole.
-    pub fn save(self, path: &Path) -> Result<()> {
-        write_file(path, |file| self.write(file))
-    }
 }
 
 /// A container that has passed its checks.
@@ -132,13 +65,24 @@ pub struct Container {
     path: PathBuf,
     stamp: Stamp,
     index: Metadata,
-    data: Vec<u8>,
+    /// A file is read as its tensors are asked for, so that a model is never in memory twice.
+    data: Box<dyn ReadAt + Send + Sync>,
 }
 
 impl Container {
     /// Loads the first container in a file.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::read(&mut BufReader::new(File::open(path).map_err(Error::io(path))?), path)
+        let file = File::open(path).map_err(Error::io(path))?;
+        let (about, mut input) = (file.metadata().map_err(Error::io(path))?, BufReader::new(file));
+        if !about.is_file() {
+            return Self::read(&mut input, path);
+        }
+        let (stamp, index, start) = header(&mut input, path)?;
+        if start.saturating_add(index.data_len() as u64) > about.len() {
+            return Err(damaged(path, CUT_SHORT));
+        }
+        Self { path: path.to_owned(), stamp, index, data: Box::new(Slice::new(input.into_inner(), start, None)) }
+            .verified()
     }
 
     /// Loads a container from memory.
@@ -152,31 +96,35 @@ impl Container {
     }
 
     pub(crate) fn read(input: &mut dyn BufRead, path: &Path) -> Result<Self> {
-        let damaged = |problem: &str| Error::Damaged { path: path.to_owned(), problem: problem.to_owned() };
-        // The buffer grows with what is really there, not with what the header claims.
-        let mut take = |length: u64| {
-            let mut bytes = Vec::with_capacity(length.min(1 << 26) as usize);
-            input.take(length).read_to_end(&mut bytes).map_err(Error::io(path))?;
-            if bytes.len() as u64 == length { Ok(bytes) } else { Err(damaged("it is cut short")) }
-        };
-        let length = bytemuck::pod_read_unaligned::<u64>(&take(8)?);
-        let header = if length <= HEADER_LIMIT { take(length)? } else { Vec::new() };
-        let index: Metadata = serde_json::from_slice(&header).map_err(|_| damaged("it has no valid header"))?;
-        let stamp = index.metadata().as_ref().and_then(|keys| serde_json::from_str::<Stamp>(keys.get(KEY)?).ok());
-        let stamp = stamp.filter(|stamp| stamp.version > 0).ok_or_else(|| damaged("it has no format version"))?;
-        if stamp.version > FORMAT_VERSION {
-            return Err(Error::NewerVersion { path: path.to_owned(), version: stamp.version });
-        }
-        let data = take(index.data_len() as u64)?;
-        let mut tensors: Vec<_> = index.tensors().into_iter().collect();
+        let (stamp, index, _) = header(input, path)?;
+        let data = Box::new(take(input, index.data_len() as u64, path)?);
+        Self { path: path.to_owned(), stamp, index, data }.verified()
+    }
+
+    fn verified(self) -> Result<Self> {
+        let mut tensors: Vec<_> = self.index.tensors().into_iter().collect();
         tensors.sort_by_key(|(name, info)| (std::cmp::Reverse(info.dtype.bitsize()), name.clone()));
-        let contents = tensors
-            .iter()
-            .map(|(name, info)| (name.as_str(), *info, data.get(info.data_offsets.0..info.data_offsets.1).into_iter()));
-        if checksum(&stamp.kind, contents) != stamp.checksum {
-            return Err(damaged("its checksum is wrong"));
+        let mut contents = Vec::new();
+        for (name, info) in &tensors {
+            let (start, end) = info.data_offsets;
+            let of_piece = |buffer: &mut Vec<u8>, first: usize| {
+                let mut hasher = Hasher::new();
+                hasher.update(self.piece(first..end.min(first + PIECE), buffer)?);
+                Ok(hasher)
+            };
+            let pieces = (start..end).into_par_iter().step_by(PIECE).with_min_len(8).map_init(Vec::new, of_piece);
+            let mut hasher = Hasher::new();
+            pieces.collect::<Result<Vec<_>>>()?.iter().for_each(|piece| hasher.combine(piece));
+            contents.push((name.as_str(), *info, hasher));
         }
-        Ok(Self { path: path.to_owned(), stamp, index, data })
+        self.require(checksum(self.kind(), contents) == self.stamp.checksum, "its checksum is wrong")?;
+        Ok(self)
+    }
+
+    fn piece<'a>(&self, bytes: Range<usize>, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        buffer.resize(bytes.len(), 0);
+        self.data.read_exact_at(bytes.start as u64, buffer).map_err(Error::io(&self.path))?;
+        Ok(buffer)
     }
 
     /// What it holds: `nb`, `lda` or `corpus`.
@@ -210,7 +158,7 @@ impl Container {
 
     /// The error for content that makes no sense.
     pub fn damaged(&self, problem: impl ToString) -> Error {
-        Error::Damaged { path: self.path.clone(), problem: problem.to_string() }
+        damaged(&self.path, &problem.to_string())
     }
 
     /// Whether it has a tensor of this name.
@@ -220,28 +168,65 @@ impl Container {
 
     /// A one-dimensional tensor.
     pub fn vector<T: Element>(&self, name: &str) -> Result<Vec<T>> {
-        Ok(bytemuck::pod_collect_to_vec(self.tensor::<T, 1>(name)?.1))
+        let ([length], start) = self.tensor::<T, 1>(name)?;
+        let mut values = bytemuck::zeroed_vec(length);
+        self.data.read_exact_at(start as u64, bytemuck::cast_slice_mut(&mut values)).map_err(Error::io(&self.path))?;
+        Ok(values)
     }
 
     /// A two-dimensional tensor.
     pub fn table<T: Element>(&self, name: &str) -> Result<Table<T>> {
-        let ([rows, columns], bytes) = self.tensor::<T, 2>(name)?;
-        self.require(!bytes.is_empty() || rows.max(columns) <= crate::limits::TOPICS, "a table is empty")?;
-        let width = columns * size_of::<T>();
-        Ok(Table::from_fn(rows, columns, |row, values| {
-            bytemuck::cast_slice_mut(values).copy_from_slice(&bytes[row * width..][..width]);
-        }))
+        let ([rows, columns], start) = self.tensor::<T, 2>(name)?;
+        self.require(rows > 0 && columns > 0, "a table is empty")?;
+        let (mut table, width) = (Table::<T>::zeros(rows, columns), columns * size_of::<T>());
+        let (stride, at_once) = (table.stride(), PIECE.div_ceil(width));
+        let pieces = table.padded_mut().par_chunks_mut(at_once * stride).enumerate();
+        pieces.try_for_each_init(Vec::new, |buffer, (number, rows)| {
+            let first = start + number * at_once * width;
+            let stored = self.piece(first..first + rows.len() / stride * width, buffer)?.chunks_exact(width);
+            for (row, stored) in rows.chunks_exact_mut(stride).zip(stored) {
+                bytemuck::cast_slice_mut(&mut row[..columns]).copy_from_slice(stored);
+            }
+            Ok::<_, Error>(())
+        })?;
+        Ok(table)
     }
 
     /// A value that was stored as JSON.
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        serde_json::from_slice(self.tensor::<u8, 1>(name)?.1).map_err(|error| self.damaged(format!("{name}: {error}")))
+        let failed = |error: &dyn std::fmt::Display| self.damaged(format!("{name}: {error}"));
+        let text = String::from_utf8(self.vector(name)?).map_err(|error| failed(&error))?;
+        serde_json::from_str(&text).map_err(|error| failed(&error))
     }
 
-    fn tensor<T: Element, const RANK: usize>(&self, name: &str) -> Result<([usize; RANK], &[u8])> {
-        let found = self.index.info(name).filter(|info| info.dtype == T::DTYPE).and_then(|info| {
-            Some((info.shape[..].try_into().ok()?, self.data.get(info.data_offsets.0..info.data_offsets.1)?))
-        });
+    /// A tensor's shape, and where its data starts. The index has checked that the data is as long as the shape says.
+    fn tensor<T: Element, const RANK: usize>(&self, name: &str) -> Result<([usize; RANK], usize)> {
+        let info = self.index.info(name).filter(|info| info.dtype == T::DTYPE);
+        let found = info.and_then(|info| Some((info.shape[..].try_into().ok()?, info.data_offsets.0)));
         found.ok_or_else(|| self.damaged(format!("{name} is missing or of the wrong type")))
     }
+}
+
+/// The stamp, the index of the tensors, and the number of bytes before their data.
+fn header(input: &mut dyn BufRead, path: &Path) -> Result<(Stamp, Metadata, u64)> {
+    let length = bytemuck::pod_read_unaligned::<u64>(&take(input, 8, path)?);
+    let header = if length <= HEADER_LIMIT { take(input, length, path)? } else { Vec::new() };
+    let index: Metadata = serde_json::from_slice(&header).map_err(|_| damaged(path, "it has no valid header"))?;
+    let stamp = index.metadata().as_ref().and_then(|keys| serde_json::from_str::<Stamp>(keys.get(KEY)?).ok());
+    let stamp = stamp.filter(|stamp| stamp.version > 0).ok_or_else(|| damaged(path, "it has no format version"))?;
+    if stamp.version > FORMAT_VERSION {
+        return Err(Error::NewerVersion { path: path.to_owned(), version: stamp.version });
+    }
+    Ok((stamp, index, 8 + length))
+}
+
+/// The buffer grows with what is really there, not with what a header claims.
+fn take(input: &mut dyn BufRead, length: u64, path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length.min(1 << 26) as usize);
+    input.take(length).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    if bytes.len() as u64 == length { Ok(bytes) } else { Err(damaged(path, CUT_SHORT)) }
+}
+
+fn damaged(path: &Path, problem: &str) -> Error {
+    Error::Damaged { path: path.to_owned(), problem: problem.to_owned() }
 }

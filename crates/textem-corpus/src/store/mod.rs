@@ -3,7 +3,9 @@
 mod container;
 mod output;
 mod shelf;
+mod writer;
 
-pub use container::{Container, ContainerWriter, Element, FORMAT_VERSION};
+pub use container::{Container, Element, FORMAT_VERSION};
 pub use output::{OutputFile, write_file};
 pub(crate) use shelf::{Shelf, Span};
+pub use writer::ContainerWriter;

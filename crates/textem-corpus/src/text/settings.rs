@@ -91,13 +91,16 @@ impl TextSettings {
 
     /// Reports the first setting that is out of range.
     pub fn check(&self) -> Result<()> {
+        Tokenizer::new(self).map(drop)
+    }
+
+    pub(super) fn check_pruning(&self) -> Result<()> {
         if !(self.max_share > 0.0 && self.max_share <= 1.0) {
             return Err(Error::Settings(format!("--max-share must be above 0 and at most 1, got {}", self.max_share)));
-        }
-        if self.max_words == Some(0) {
+        } else if self.max_words == Some(0) {
             return Err(Error::Settings("--max-words must be at least 1".into()));
         }
-        Tokenizer::new(self).map(drop)
+        Ok(())
     }
 
     /// Whether a text's tokens can be told only after a look at the whole corpus.

@@ -8,7 +8,11 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick, is
 pub(super) fn compose(text: &str, buffer: &mut String) {
     // The bulk of most texts never changes, and needs no look-up.
     let may_change = |letter: &char| !matches!(letter, ..'\u{300}' | '\u{400}'..='\u{482}' | '\u{4e00}'..='\u{9fff}');
-    if text.is_ascii() || is_nfc_quick(text.chars().filter(may_change)) == IsNormalized::Yes {
+    // For Latin and Cyrillic, the bytes show that. This loop has no early exit, so that it is vectorized.
+    let is_simple = |bytes: &[u8]| {
+        bytes.iter().map(|&byte| u8::from(byte >= 0xcc) & u8::from(byte | 1 != 0xd1)).fold(0, |any, one| any | one) == 0
+    };
+    if is_simple(text.as_bytes()) || is_nfc_quick(text.chars().filter(may_change)) == IsNormalized::Yes {
         buffer.push_str(text);
     } else {
         buffer.extend(text.nfc());

@@ -38,8 +38,9 @@ pub(crate) struct Buffers {
 }
 
 impl Tokenizer {
-    /// Fails on a bad pattern or an unknown language. Whatever is still to be learned from a corpus counts as none.
+    /// Fails on a setting that is out of range. Whatever is still to be learned from a corpus counts as none.
     pub fn new(settings: &TextSettings) -> Result<Self> {
+        settings.check_pruning()?;
         let pattern = match &settings.tokens {
             Tokens::Words => None,
             Tokens::Whitespace => Some(r"\S+"),

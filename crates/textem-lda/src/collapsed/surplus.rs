@@ -1,7 +1,8 @@
 //! A fit starts with more topics than were asked for, so that every real one gets a start, and soon drops those that
 //! the others can best stand in for. Merging them instead would leave topics with two subjects.
 
-use textem_math::{Real, Table};
+use rayon::prelude::*;
+use textem_math::{Real, Table, add_scaled};
 
 /// A fifth more, and at least eight. Rows are padded to whole vectors anyway, so the padding is used too.
 /// A surplus topic needs a document to start from.
@@ -12,7 +13,12 @@ pub(super) fn starting_topics(topics: usize, documents: usize) -> usize {
 
 /// The memory that [`survivors`] takes.
 pub(super) fn bytes(topics: usize) -> usize {
-    topics * topics * size_of::<f32>()
+    parts(topics) * topics * topics * size_of::<f32>()
+}
+
+/// The words are summed in so many parts, in parallel. It does not depend on the threads, so neither does the result.
+fn parts(topics: usize) -> usize {
+    (2048 / topics).clamp(1, 8)
 }
 
 /// The topics that are left, in order, when `count` are dropped. The first `seeded` always are.
@@ -54,10 +60,19 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
 /// For topics a > b, at `a · K + b`: Σ_w f(N_wa + N_wb) − f(N_wa) − f(N_wb), with f(x) = x ln x.
 /// A term is 0 unless both topics have the word, so small counts are passed over.
 fn shared_entropies(counts: &Table<f32>) -> Vec<f32> {
+    let parts = parts(counts.columns());
+    let of_part = |part| shared_in(counts, (part..counts.rows()).step_by(parts));
+    let mut sums: Vec<Vec<f32>> = (0..parts).into_par_iter().map(of_part).collect();
+    let mut shared = sums.swap_remove(0);
+    sums.iter().for_each(|sums| add_scaled(&mut shared, sums, 1.0));
+    shared
+}
+
+fn shared_in(counts: &Table<f32>, words: impl Iterator<Item = usize>) -> Vec<f32> {
     let topics = counts.columns();
     let mut shared = vec![0.0; topics * topics];
     let (mut present, mut logs) = (Vec::new(), Vec::new());
-    for word in 0..counts.rows() {
+    for word in words {
         let least = (textem_math::kernels::sum(counts.row(word)) / 200.0).max(0.5);
         present.clear();
         present.extend(counts.values(word).iter().copied().enumerate().filter(|&(_, count)| count > least));

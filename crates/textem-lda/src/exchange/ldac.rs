@@ -17,8 +17,8 @@ pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
     let model = files.model;
     let (topics, words, alpha_sum) = (model.topics(), model.vocabulary().len(), model.alpha().iter().sum::<f64>());
     files.write(folder.join("final.beta"), |file| {
-        (0..topics).try_for_each(|topic| {
-            (0..words as u32).try_for_each(|word| write!(file, " {:.10}", model.log_probability(topic, word)))?;
+        model.each_topic().try_for_each(|topic| {
+            topic.iter().try_for_each(|probability| write!(file, " {:.10}", probability.ln().max(LOG_OF_ZERO)))?;
             writeln!(file)
         })
     })?;
@@ -35,7 +35,7 @@ pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
         for &word in counts.ids {
             let weights =
                 shares.iter().enumerate().map(|(topic, &share)| f64::from(share) * model.probability(topic, word));
-            write!(files[1], " {word:04}:{:02}", textem_math::top(weights, 1)[0])?;
+            write!(files[1], " {word:04}:{:02}", textem_math::best(weights))?;
         }
         writeln!(files[1])
     })

@@ -44,9 +44,9 @@ pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
             ",\n\"term_frequency\":{}",
             serde_json::to_string(&(0..words).map(frequency).collect::<Vec<_>>())?
         )?;
-        for topic in 0..topics {
+        for (topic, probabilities) in model.each_topic().enumerate() {
             file.write_all(if topic == 0 { b",\n\"topic_term_dists\":[" } else { b",\n" })?;
-            let row: Vec<f32> = (0..words).map(|word| model.probability(topic, word).max(LEAST) as f32).collect();
+            let row: Vec<f32> = probabilities.iter().map(|probability| probability.max(LEAST) as f32).collect();
             serde_json::to_writer(&mut file, &row)?;
         }
         writeln!(file, "]}}")

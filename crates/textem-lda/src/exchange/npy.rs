@@ -17,8 +17,8 @@ pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
     files.write(path.to_owned(), |file| {
         file.write_all(&[MAGIC, &(length as u16).to_le_bytes()].concat())?;
         writeln!(file, "{header:0$}", length - 1)?;
-        (0..topics).try_for_each(|topic| {
-            (0..words as u32).try_for_each(|word| file.write_all(&model.probability(topic, word).to_le_bytes()))
+        model.each_topic().try_for_each(|topic| {
+            file.write_all(topic.into_iter().map(f64::to_le_bytes).collect::<Vec<_>>().as_flattened())
         })
     })?;
     if path.exists() && !path.is_file() { Ok(()) } else { files.write_words(path.with_added_extension("vocab")) }

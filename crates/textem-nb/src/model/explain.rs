@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use textem_corpus::Row;
-use textem_math::Top;
+use textem_math::{Top, top};
 
 use super::{NaiveBayes, Parameters, Prediction};
 use crate::{Error, Result};
@@ -32,6 +32,18 @@ pub struct Explanation<'a> {
     pub words: Vec<WordWeight<'a>>,
 }
 
+impl Explanation<'_> {
+    /// Keeps the `count` words that weigh most, for or against, in that order. Returns the weight of the others.
+    pub fn keep_strongest(&mut self, count: usize) -> f64 {
+        let strongest = top(self.words.iter().map(|word| word.weight.abs()), count);
+        let kept = strongest
+            .iter()
+            .map(|&place| WordWeight { weight: std::mem::take(&mut self.words[place].weight), ..self.words[place] })
+            .collect();
+        std::mem::replace(&mut self.words, kept).iter().fold(0.0, |sum, word| sum + word.weight)
+    }
+}
+
 fn lead<T: Copy + Into<f64>>(values: &[T], class: usize) -> f64 {
     values[class].into() - mean(values)
 }
@@ -55,10 +67,12 @@ impl NaiveBayes {
                 (lead(&logs.prior, class), row.iter().map(weight).collect())
             }
             Parameters::Auto(linear, _) => {
+                // These weights are centered already.
                 let (scale, mut values) = (linear.scores(row).1, Vec::new());
                 linear.weighting.weigh(row, &mut values);
-                let weight = |(&id, value)| scale * f64::from(value) * lead(linear.weights.values(id as usize), class);
-                (scale * lead(&linear.bias, class), row.ids.iter().zip(values).map(weight).collect())
+                let weight =
+                    |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.row(id as usize)[class]);
+                (scale * f64::from(linear.bias[class]), row.ids.iter().zip(values).map(weight).collect())
             }
         };
         let named = |(&id, weight)| WordWeight { word: self.lexicon.vocabulary().word(id), weight };

@@ -87,14 +87,17 @@ class NaiveBayes(ClassifierMixin, Model):
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(given == predicted, weights=weights))
 
-    def explain(self, X: Any, label: Label | None = None) -> list[Explanation]:
-        """For each document, the words behind its score in the class `label`, or by default in its likeliest."""
+    def explain(self, X: Any, label: Label | None = None, *, top: int | None = 10) -> list[Explanation]:
+        """For each document, the words behind its score in the class `label`, or by default in its likeliest.
+
+        It lists the `top` words that weigh most either way; with `None`, all, from the most for the class down.
+        """
         documents = self._documents(X)
         wanted = None if label is None else self._model.class_of(np.asarray(label).item())
         if wanted is None and label is not None:
             raise ValueError(f"the model has no class {label!r}")
         names = dict(zip(self._order, self.classes_.tolist(), strict=True))
-        return [Explanation(names[row[0]], *row[1:]) for row in self._model.explain(self, documents, wanted)]
+        return [Explanation(names[row[0]], *row[1:]) for row in self._model.explain(self, documents, wanted, top)]
 
     def top_words(self, n: int = 10) -> dict[Any, list[tuple[str, float]]]:
         """For each class, the words that most set it apart, with their weights."""

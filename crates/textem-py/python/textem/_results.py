@@ -10,14 +10,16 @@ from ._warn import warn
 
 
 class Explanation(NamedTuple):
-    """Why a document got its score in a class. `bias` and the words' weights add up to `score`."""
+    """Why a document got its score in a class. `bias`, the words' weights and `other_words` add up to `score`."""
 
     label: Any
     probability: float
     score: float
     bias: float
     words: list[tuple[str, float]]
-    """Every known word, from the most for the class to the most against it."""
+    """Above 0 for the class, and below 0 against it."""
+    other_words: float
+    """The weight of the words that are not listed."""
 
 
 class Estimate(NamedTuple):

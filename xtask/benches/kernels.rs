@@ -23,8 +23,10 @@ fn kernels(criterion: &mut Criterion) {
         let (row, counts) = (Table::from_fn(1, topics, |_, row: &mut [f32]| row.fill(0.1)), [1.0; ENTRIES]);
         let (row, mut out, mut dots) = (row.padded(), table.blank_row(), [0.0; ENTRIES]);
         let (mut tally, scales) = (Tally::zeros(words, topics), Scales::for_bounds(vec![1e6; words]));
-        let (model, mut scratch) =
-            (Topics { counts: &table, inverse_totals: row, alpha: row, eta: 0.05 }, Scratch::new(topics));
+        let (model, mut scratch) = (
+            Topics { counts: &table, inverse_totals: row, alpha: row, eta: 0.05, left_out: 1.0 },
+            Scratch::new(topics),
+        );
 
         let mut group = criterion.benchmark_group(format!("{topics} topics, {words} words"));
         group.throughput(Throughput::Elements(ids.len() as u64));

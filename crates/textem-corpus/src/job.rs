@@ -67,7 +67,7 @@ impl Job {
     }
 
     /// The bytes left once `needed` are set aside, or a refusal that says how many it would take.
-    pub fn room_after(&self, needed: usize) -> Result<usize> {
+    pub(crate) fn room_after(&self, needed: usize) -> Result<usize> {
         let needed = needed.saturating_add(Self::PROGRAM);
         self.memory().0.checked_sub(needed).ok_or(Error::Memory { needed: Bytes(needed), limit: self.memory() })
     }

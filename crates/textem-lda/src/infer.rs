@@ -86,7 +86,8 @@ impl<'a> Inferrer<'a> {
         let Self { model, alpha, gamma, .. } = self;
         match &mut self.step {
             Step::Collapsed { scratch, inverse_totals, previous } => {
-                let topics = Topics { counts: &model.counts, inverse_totals, alpha, eta: model.eta() as f32 };
+                let topics =
+                    Topics { counts: &model.counts, inverse_totals, alpha, eta: model.eta() as f32, left_out: 1.0 };
                 if document.ids.len() <= SHORT {
                     settle_short(&topics, document, (gamma, previous));
                 } else {

@@ -202,7 +202,7 @@ impl LdaModel {
     }
 
     /// P(w) under the model: Σ_k share_k P(w|k).
-    pub fn word_probabilities(&self) -> Vec<f64> {
+    pub(crate) fn word_probabilities(&self) -> Vec<f64> {
         let smoothing = self.counts.rows() as f64 * self.info.eta;
         let weight = |(share, total): (f64, &f64)| share / (total + smoothing).max(f64::MIN_POSITIVE);
         let weights: Vec<f64> = self.shares().into_iter().zip(&self.totals).map(weight).collect();

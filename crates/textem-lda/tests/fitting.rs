@@ -190,3 +190,17 @@ fn an_update_puts_a_new_word_with_its_neighbors() {
     let updated = update(&model, &["b1 b2 b3 b4 pink pink"; 20]);
     assert!(updated.infer_text("pink pink")[sets(&model).find('b').unwrap()] > 0.9);
 }
+
+#[test]
+fn a_handful_of_sentences_splits_by_subject() {
+    let pets = ["I love cats and dogs", "My cats chase the dogs", "Dogs and cats are pets"];
+    let money = ["The stock market fell", "Investors sold stock today", "The market worries investors"];
+    let corpus = Corpus::from_texts([pets, money].concat(), &TextSettings::for_topics()).unwrap();
+    for seed in 0..5 {
+        let model =
+            LdaParams { seed, ..LdaParams::new(2) }.check().unwrap().fit(&corpus, &Job::default()).unwrap().model;
+        let topic = usize::from(model.infer_text("cats")[1] > 0.5);
+        assert!(pets.iter().all(|text| model.infer_text(text)[topic] > 0.8), "seed {seed}");
+        assert!(money.iter().all(|text| model.infer_text(text)[topic] < 0.2), "seed {seed}");
+    }
+}

@@ -135,7 +135,7 @@ proptest! {
     #[test]
     fn collapsed_visits_agree_with_plain_f64(case in cases()) {
         let (alpha, inverse_totals) = (case.padded(0.2), case.padded(0.01));
-        let topics = Topics { counts: &case.table, inverse_totals: &inverse_totals, alpha: &alpha, eta: 0.05 };
+        let topics = Topics { counts: &case.table, inverse_totals: &inverse_totals, alpha: &alpha, eta: 0.05, left_out: 1.0 };
         let (entries, mut scratch) = ((&case.ids[..], &case.counts[..]), Scratch::new(case.table.columns()));
         let inferred = topics.infer(entries, &case.vector, &mut scratch);
         prop_assert!(inferred.iter().zip(plain_visit(&case, false).0).all(|(&found, plain)| close(found, plain)));

@@ -14,7 +14,7 @@ const SUSPECT: f64 = 0.5;
 
 /// Scores on the labeled documents, and the documents to look at again.
 ///
-/// A document that the model was trained on is scored by its [honest verdict](NaiveBayes::honest_verdict), or not at all.
+/// A document that the model was trained on is scored by a fit that had it hidden, or not at all.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Evaluation {

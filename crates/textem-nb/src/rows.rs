@@ -93,6 +93,10 @@ impl Rows {
         Row { ids, counts }
     }
 
+    pub fn scale(&mut self, factor: f32) {
+        textem_math::scale(&mut self.values, factor);
+    }
+
     /// `result = self · dense`.
     pub fn product_into(&self, dense: &Table<f32>, result: &mut Table<f32>) {
         result.par_rows_mut().enumerate().for_each(|(row, sums)| {

@@ -129,3 +129,13 @@ fn suggestions_are_unlabeled_distinct_and_cover_every_class() {
     assert_eq!((all.len(), all.iter().collect::<HashSet<_>>().len()), (798, 798));
     assert!(!all.contains(&0) && !all.contains(&first[0]));
 }
+
+#[test]
+fn new_labels_and_text_outweigh_what_a_poor_first_fit_made_of_the_old_text() {
+    // The first two labels are swapped, so the first fit has all its unlabeled text in the wrong class.
+    let mut first = planted(2, 400, 2, 13);
+    (first[0].label, first[1].label) = (Some("c1".into()), Some("c0".into()));
+    let model = fit(Method::Auto, &first);
+    assert!(accuracy(&model, 2) < 0.1);
+    assert!(accuracy(&update(&model, &planted(2, 400, 20, 14)), 2) > 0.97);
+}

@@ -181,7 +181,8 @@ impl em::Method for Collapsed {
     fn expect(&self, batch: Batch<'_>, states: &mut [f32], statistics: &mut Statistics<f32>) {
         let Self { counts: table, priors, schedule, .. } = self;
         let (alpha, inverse_totals) = (padded(&priors.alpha), inverse_totals(&self.totals, table.rows(), priors.eta));
-        let topics = Topics { counts: table, inverse_totals: &inverse_totals, alpha: &alpha, eta: priors.eta as f32 };
+        let (eta, left_out) = (priors.eta as f32, schedule.left_out());
+        let topics = Topics { counts: table, inverse_totals: &inverse_totals, alpha: &alpha, eta, left_out };
         let (width, alpha_sum, momentum) =
             (table.columns(), priors.alpha.iter().sum::<f64>(), schedule.document_momentum());
         let (mut scratch, mut counter) = (Scratch::new(width), TableCounter::new(&alpha));

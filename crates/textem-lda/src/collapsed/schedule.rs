@@ -27,6 +27,10 @@ const GROWTH: f64 = 4.0;
 /// About so many documents inform α.
 const PRIOR_DOCUMENTS: f64 = 1000.0;
 
+/// Where most words occur once or twice, leaving a token out leaves nothing, and all topics become one. So a corpus
+/// with fewer tokens than the first of these gets plain EM, and only one with the second leaves whole tokens out.
+const TINY: [f64; 2] = [100.0, 600.0];
+
 const WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
 /// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
 const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
@@ -47,6 +51,7 @@ enum Phase {
 pub(super) struct Schedule {
     effort: f64,
     documents: usize,
+    left_out: f32,
     /// The epochs done.
     epoch: usize,
     phase: Phase,
@@ -68,6 +73,7 @@ impl Schedule {
         Self {
             effort: params.effort,
             documents: corpus.len(),
+            left_out: ((corpus.summary().tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
@@ -81,11 +87,15 @@ impl Schedule {
     /// The topics are there already, so an update explores for half as long.
     pub fn for_update(corpus: &Corpus) -> Self {
         let fit = Self::for_fit(&LdaParams::new(1), corpus, Scope::All);
-        Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, ..fit }
+        Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, left_out: 1.0, ..fit }
     }
 
     pub fn sample(&self) -> f64 {
         self.sample
+    }
+
+    pub fn left_out(&self) -> f32 {
+        self.left_out
     }
 
     /// Multiples of the golden ratio spread a sample evenly over a corpus, and a larger one includes a smaller.

@@ -31,6 +31,8 @@ pub struct Topics<'a> {
     pub alpha: &'a [f32],
     /// η.
     pub eta: f32,
+    /// How much of a token is left out: 1, or 0 for plain EM.
+    pub left_out: f32,
 }
 
 /// Working rows, reused from one visit to the next.
@@ -127,7 +129,7 @@ impl Topics<'_> {
                 }
             });
             // A fractional count holds only that fraction of a token to leave out.
-            let own = (-tokens.min(1.0) / totals(&partial)).to_array();
+            let own = (-tokens.min(self.left_out) / totals(&partial)).to_array();
 
             each_tile!(width, |first, SIZE| {
                 let [weights, smoothed] = [*tile::<_, SIZE>(weights, first), *tile(smoothed, first)];

@@ -6,7 +6,7 @@ use super::linear::damping;
 use crate::Verdict;
 
 /// The normal priors on the weights of EM and of the ridge, and on each class's bias.
-const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
+pub(super) const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
 const WEIGHT_DEVIATIONS: [f64; 2] = [0.3, 3.0];
 const BIAS_DEVIATION: f64 = 0.2;
 /// With about this few labels, held-out scores often point the wrong way by chance, both weights shrink to nearly 0, and
@@ -76,19 +76,19 @@ fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
 }
 
 impl Blend {
-    /// Minimizes the held-out log loss under the priors, with both weights at least 0, by damped Newton steps.
-    pub fn fit(held_out: &[HeldOut], classes: usize) -> Self {
-        let mut blend = Self { weights: PRIOR_WEIGHTS, bias: vec![0.0; classes] };
+    /// Minimizes the held-out log loss, with both weights at least 0 and near `priors`, by damped Newton steps.
+    pub fn fit(held_out: &[HeldOut], priors: [f64; 2], classes: usize) -> Self {
+        let mut blend = Self { weights: priors, bias: vec![0.0; classes] };
         if held_out.is_empty() {
             return blend;
         }
-        let (mut loss, mut direction) = blend.newton(thinned(held_out));
+        let (mut loss, mut direction) = blend.newton(thinned(held_out), priors);
         let mut step = 1.0;
         for _ in 0..40 {
             let mut trial = blend.clone();
             trial.weights = [0, 1].map(|part| (blend.weights[part] + step * direction.weights[part]).max(0.0));
             trial.bias.iter_mut().zip(&direction.bias).for_each(|(bias, change)| *bias += step * change);
-            let (trial_loss, trial_direction) = trial.newton(thinned(held_out));
+            let (trial_loss, trial_direction) = trial.newton(thinned(held_out), priors);
             let gain = loss - trial_loss;
             if gain > 0.0 {
                 (blend, loss, direction, step) = (trial, trial_loss, trial_direction, 1.0);
@@ -100,15 +100,15 @@ impl Blend {
             }
         }
         let pull = (TOO_FEW / held_out.len() as f64).powi(2).min(3.0);
-        blend.weights.iter_mut().zip(PRIOR_WEIGHTS).for_each(|(weight, prior)| *weight += pull * prior);
-        blend
+        blend.weights.iter_mut().zip(priors).for_each(|(weight, prior)| *weight += pull * prior);
+        blend.scaled((1.0 + pull).recip())
     }
 
     /// The loss, and a step that uses the weights' full curvature and each bias's own.
-    fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>) -> (f64, Self) {
+    fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>, priors: [f64; 2]) -> (f64, Self) {
         let (precisions, bias_precision) =
             (WEIGHT_DEVIATIONS.map(|deviation| deviation.powi(-2)), BIAS_DEVIATION.powi(-2));
-        let offsets = [0, 1].map(|part| self.weights[part] - PRIOR_WEIGHTS[part]);
+        let offsets = [0, 1].map(|part| self.weights[part] - priors[part]);
         let mut slope = [0, 1].map(|part| precisions[part] * offsets[part]);
         let mut curvature = [[precisions[0], 0.0], [0.0, precisions[1]]];
         let mut biases: Vec<(f64, f64)> =

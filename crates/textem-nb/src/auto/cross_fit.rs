@@ -32,6 +32,7 @@ pub(super) struct CrossFit<'a> {
     pub em_bias: Vec<f32>,
     /// The share of the final model that the run which hides nothing has.
     pub main_share: f32,
+    /// In order of row.
     pub held_out: Vec<HeldOut>,
     /// Each fold's scores on the same unlabeled documents.
     pub probes: Vec<Vec<Scores>>,
@@ -74,6 +75,7 @@ impl<'a> CrossFit<'a> {
                 }
             }
         }
+        sum.held_out.sort_by_key(|document| document.row);
         Ok((sum, main.expect("the last run hides nothing")))
     }
 

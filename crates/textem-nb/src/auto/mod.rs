@@ -25,7 +25,7 @@ use crate::fit::Task;
 use crate::model::Parameters;
 use crate::rows::fingerprint;
 use crate::{Effect, Estimate, Hits, Result};
-use blend::{Blend, HeldOut};
+use blend::{Blend, HeldOut, PRIOR_WEIGHTS};
 use cross_fit::CrossFit;
 use pool::{Kind, Pool};
 
@@ -63,7 +63,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Para
     }
     runs.add_em(&em, runs.main_share);
 
-    let blend = judge(task, &memory, &runs, earlier);
+    let (blend, uncalibrated) = judge(task, &memory, &runs, earlier);
     let CrossFit { ridge, em_weights: mut weights, em_bias: mut bias, .. } = runs;
     let [of_em, of_ridge] = blend.weights.map(|weight| weight as f32);
     [weights.padded_mut(), &mut bias].into_iter().for_each(|values| scale(values, of_em));
@@ -78,6 +78,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Para
         .zip(&pool.taught)
         .for_each(|(bias, &taught)| *bias = if taught { *bias - mean } else { UNTAUGHT_BIAS });
 
+    memory.blend = Some(uncalibrated);
     if let Some((counts, sizes)) = unlabeled {
         memory.unlabeled = counts;
         memory.unlabeled_sizes.iter_mut().zip(sizes).for_each(|(sum, size)| *sum += size);
@@ -88,15 +89,18 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Para
 }
 
 /// Fits and calibrates the blend, and records the estimate and each label's held-out verdict in the task.
-fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Option<&Memory>) -> Blend {
+/// Also returns the blend's weights before calibration.
+fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Option<&Memory>) -> (Blend, [f64; 2]) {
     let (classes, held_out) = (task.targets.classes.len(), &runs.held_out);
-    let blend = Blend::fit(held_out, classes);
-
-    // Earlier labels shaped the earlier unlabeled counts, and cannot be hidden from those. They keep their verdicts.
-    let settled = earlier.filter(|earlier| earlier.unlabeled.entries() > 0).map_or(0, |earlier| earlier.examples.len());
+    // Earlier labels shaped the earlier unlabeled counts, and cannot be hidden from those. They keep their verdicts,
+    // and since they would flatter EM, they speak only through the earlier blend.
+    let earlier = earlier.filter(|earlier| earlier.unlabeled.entries() > 0);
+    let settled = earlier.map_or(0, |earlier| earlier.examples.len());
+    let unsettled = held_out.partition_point(|document| document.row < settled);
+    let priors = earlier.and_then(|earlier| earlier.blend).unwrap_or(PRIOR_WEIGHTS);
+    let blend = Blend::fit(&held_out[unsettled..], priors, classes);
     let is_judged = |row: usize| memory.examples[row].kind == Kind::Label;
-    let fresh: Vec<&HeldOut> =
-        held_out.iter().filter(|document| document.row >= settled && is_judged(document.row)).collect();
+    let fresh: Vec<&HeldOut> = held_out[unsettled..].iter().filter(|document| is_judged(document.row)).collect();
     let (mut hits, mut effect) = (vec![Hits::default(); classes], Effect::default());
     for row in (0..settled).filter(|&row| is_judged(row)) {
         let class = memory.examples[row].class;
@@ -118,18 +122,18 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     let probes: Vec<_> = runs.probes.iter().flatten().collect();
     let probes_share = if agreement.is_some() { worth / (total as f64 + worth) } else { 0.0 };
     let accuracy = with_one_more_label((right as f64 + worth * guess) / (total as f64 + worth), total, classes);
-    let blend = if held_out.is_empty() {
+    let calibrated = if held_out.is_empty() {
         blend.scaled(UNCHECKED_SCALE)
     } else {
         blend.calibrated(held_out, &probes, probes_share, accuracy)
     };
 
     let key = |row| fingerprint(memory.rows.row(row));
-    let verdicts = fresh.iter().map(|document| (key(document.row), Some(blend.verdict(&document.scores))));
+    let verdicts = fresh.iter().map(|document| (key(document.row), Some(calibrated.verdict(&document.scores))));
     let all = (settled..memory.examples.len()).filter(|&row| is_judged(row)).map(|row| (key(row), None));
     task.seen.add(memory.frequencies.len(), verdicts.chain(all).collect());
     task.training.estimate = Some(estimate);
-    blend
+    (calibrated, blend.weights)
 }
 
 /// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the

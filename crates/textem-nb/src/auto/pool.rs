@@ -60,12 +60,14 @@ pub(crate) struct Memory {
     pub unlabeled: Rows,
     /// The expected number of those documents in each class.
     pub unlabeled_sizes: Vec<f64>,
+    /// The weights of EM and of the ridge in the last fit.
+    pub blend: Option<[f64; 2]>,
 }
 
 impl Memory {
     /// Takes in a task's labeled documents, seed words and document frequencies.
     pub fn with(mut self, task: &Task<'_>) -> Result<Self> {
-        let frequencies = task.corpus.document_frequencies();
+        let (frequencies, before) = (task.corpus.document_frequencies(), self.examples.len());
         self.frequencies.resize(frequencies.len(), 0);
         self.frequencies.iter_mut().zip(frequencies).for_each(|(sum, &more)| *sum = sum.saturating_add(more));
         (self.unlabeled.len()..frequencies.len()).for_each(|_| self.unlabeled.push([]));
@@ -81,7 +83,18 @@ impl Memory {
             self.examples.push(Example { class: *class, weight: 1.0, kind: Kind::Words });
             self.rows.push(document.row().iter());
         }
+        self.fade(before, task.unlabeled);
         Ok(self)
+    }
+
+    /// The expected counts were made with only the first so many `examples`, and would hold a fit to what those taught.
+    /// They fade as labels are added, as far as there are `new` unlabeled documents to take their place.
+    fn fade(&mut self, examples: usize, new: usize) {
+        let outdated = 1.0 - (examples as f64 / self.examples.len().max(1) as f64).powi(3);
+        let replaced = (new as f64 / self.unlabeled_sizes.iter().sum::<f64>().max(1.0)).min(1.0);
+        let kept = 1.0 - outdated * replaced;
+        self.unlabeled.scale(kept as f32);
+        self.unlabeled_sizes.iter_mut().for_each(|size| *size *= kept);
     }
 }
 

@@ -74,6 +74,7 @@ impl NaiveBayes {
                 file.vector("word_scales", &linear.weighting.0);
                 file.vector("document_frequencies", &memory.frequencies);
                 file.json("examples", &memory.examples);
+                memory.blend.as_ref().inspect(|&blend| file.vector("blend", blend));
                 memory.rows.store(EXAMPLES, &mut file);
                 memory.unlabeled.store(COUNTS, &mut file);
                 file.vector("class_counts", &memory.unlabeled_sizes);
@@ -161,11 +162,13 @@ impl Reader<'_> {
         let sound = examples.len() == rows.len()
             && in_range(rows.values(), 0.0)
             && examples.iter().all(|example| example.class < self.classes && (0.0..=1e9).contains(&example.weight));
+        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", 2, 0.0)).transpose()?;
         Ok(Memory {
             examples: self.checked(examples, sound, "examples")?,
             rows,
             frequencies: self.vector("document_frequencies", self.words, 0.0)?,
             unlabeled: self.counts()?,
+            blend: blend.map(|weights| [weights[0], weights[1]]),
             unlabeled_sizes: self.vector("class_counts", self.classes, 0.0)?,
         })
     }

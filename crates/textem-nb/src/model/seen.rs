@@ -3,7 +3,6 @@
 use textem_corpus::{Container, ContainerWriter, Row};
 
 use super::NaiveBayes;
-use crate::Result;
 use crate::rows::{fingerprint, within};
 
 const NO_VERDICT: u32 = u32::MAX;
@@ -79,12 +78,6 @@ impl NaiveBayes {
     /// Whether a document has the same words as a labeled one that the model was trained on.
     pub fn was_trained_on(&self, row: Row<'_>) -> bool {
         self.seen.find(row).is_some()
-    }
-
-    /// A verdict that owes nothing to the document's own label. For a document that the model was trained on, it
-    /// comes from a fit that had it hidden, and is `None` if there was no such fit.
-    pub fn honest_verdict(&self, row: Row<'_>) -> Result<Option<Verdict>> {
-        self.seen.find(row).map_or_else(|| self.predict(row).map(|prediction| Some((&prediction).into())), Ok)
     }
 }
 

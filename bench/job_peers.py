@@ -38,6 +38,8 @@ class Job:
     python: Work | None
     peer: Work | None
     peer_scale: float = 1.0
+    peer_after: str | None = None
+    """An earlier job that the peer has to do first."""
 
 
 def counter(texts: list[str], **settings: Any) -> Any:
@@ -55,6 +57,11 @@ def split_chinese(text: str) -> Any:
     import jieba
 
     return jieba.lcut(text)
+
+
+def if_whole(scale: float, peer: Work) -> Work | None:
+    """A peer that was fitted on fewer documents has a smaller vocabulary, so its model is no match for textem's."""
+    return peer if scale == 1 else None
 
 
 def counting_jobs(texts: list[str], folder: Path) -> Iterator[Job]:
@@ -104,7 +111,7 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
     yield Job("nb fit, supervised", lambda: supervised.fit(texts, labels), peer_supervised, scale)
     model.save(path)
     pickled.write_bytes(pickle.dumps(pipeline))
-    yield Job("nb load", lambda: textem.load(path), lambda: pickle.loads(pickled.read_bytes()))
+    yield Job("nb load", lambda: textem.load(path), if_whole(scale, lambda: pickle.loads(pickled.read_bytes())))
     yield Job("nb predict", lambda: model.predict(texts), lambda: pipeline.predict(some), scale)
     yield Job("nb predict, one text", lambda: model.predict(ONE_TEXT), lambda: pipeline.predict(ONE_TEXT))
     yield Job("nb eval", lambda: model.score(texts, labels), peer_eval, scale)
@@ -134,8 +141,8 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
     yield Job("lda sweep", sweep, lambda: [each.train(sweeps, workers=THREADS) for each in (five, ten)], to_all)
     model.save(path)
     gibbs.save(saved, full=False)
-    yield Job("lda load", lambda: textem.load(path), lambda: tomotopy.LDAModel.load(saved))
-    yield Job("lda topics", model.top_words, lambda: [gibbs.get_topic_words(topic) for topic in range(k)])
+    yield Job("lda load", lambda: textem.load(path), if_whole(scale, lambda: tomotopy.LDAModel.load(saved)))
+    yield Job("lda topics", model.top_words, if_whole(scale, lambda: [gibbs.get_topic_words(n) for n in range(k)]))
 
     # scikit-learn's time grows with documents x topics. Its workers pay off only on many documents.
     few, vem = texts[: min(4000, 500_000 // k)], textem.LDA(min(k, 50), method="vem")
@@ -156,14 +163,17 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
     def peer_eval() -> None:
         CoherenceModel(topics=topics[:200], texts=sample, dictionary=dictionary, processes=THREADS).get_coherence()
 
+    counts = vectorizer.transform(few)
+    shares = batch.transform(counts) if k <= 50 else None
+
     def peer_report() -> None:
-        words, counts = batch.components_ / batch.components_.sum(axis=1)[:, None], vectorizer.transform(few)
+        words = batch.components_ / batch.components_.sum(axis=1)[:, None]
         lengths, totals = np.asarray(counts.sum(axis=1)).ravel(), np.asarray(counts.sum(axis=0)).ravel()
-        pyLDAvis.prepare(words, batch.transform(counts), lengths, vectorizer.get_feature_names_out(), totals, n_jobs=1)
+        pyLDAvis.prepare(words, shares, lengths, vectorizer.get_feature_names_out(), totals, n_jobs=1)
 
     yield Job("lda eval", lambda: model.evaluate(texts), peer_eval, len(texts) / len(sample))
     # pyLDAvis takes many minutes at 1,000 topics.
-    yield Job("lda report", lambda: model.report(texts), peer_report if k <= 50 else None)
+    yield Job("lda report", lambda: model.report(texts), peer_report if k <= 50 else None, peer_after="lda infer")
     update = lambda: textem.load(path).partial_fit(texts)  # noqa: E731
     yield Job("lda update", update, lambda: gibbs.train(sweeps, workers=THREADS), to_all)
 

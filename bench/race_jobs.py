@@ -3,7 +3,7 @@
 
 `cargo xtask bench --peers` writes that file, with the crates' and the command's times, and then runs this. A cell is
 textem's time, and how many times faster that is than the peer. The command is timed as a whole process, so for it the
-peer's time includes Python's start, its imports, and reading the input or the model. A ~ marks a peer that was scaled
+peer's time includes Python's start, its imports, and reading the input. A ~ marks a peer that was scaled
 up from fewer documents or sweeps.
 """
 
@@ -23,7 +23,6 @@ from job_peers import Work, jobs
 # For each interface, job and corpus.
 Tables = dict[str, dict[str, dict[str, str]]]
 WITHOUT_INPUT = ("load", "topics", "one text")
-WITHOUT_MODEL = ("corpus", "fit", "sweep", "load")
 
 
 def fastest(work: Work) -> float:
@@ -61,9 +60,11 @@ def race(timings: dict[str, Any], start_up: float, tables: Tables) -> None:
     peers: dict[str, tuple[float, bool]] = {}
     for job in jobs(timings["groups"], texts, labels, timings["case"]["topics"]):
         python, peer = job.python and fastest(job.python), job.peer and job.peer_scale * fastest(job.peer)
+        before, scaled = peers.get(job.peer_after or "", (0.0, job.peer_scale > 1))
         if peer:
-            peers[job.name] = peer, job.peer_scale > 1
-        tables["Python"][job.name][corpus] = cell(python, peer, job.peer_scale > 1)
+            peer += before
+            peers[job.name] = peer, scaled
+        tables["Python"][job.name][corpus] = cell(python, peer, scaled)
         print(f"{corpus}, {job.name}: {cell(python, None)} in Python, {cell(peer, None)} for the peer", file=sys.stderr)
     for timing in timings["jobs"]:
         name = timing["job"]
@@ -71,7 +72,6 @@ def race(timings: dict[str, Any], start_up: float, tables: Tables) -> None:
         tables["Crate"][name][corpus] = cell(timing["library"], peer, scaled)
         if peer:
             peer += start_up + (0 if name.endswith(WITHOUT_INPUT) else reading)
-            peer += 0 if any(word in name for word in WITHOUT_MODEL) else peers[f"{name.split()[0]} load"][0]
         tables["Command"][name][corpus] = cell(timing["command"], peer, scaled)
 
 

@@ -19,7 +19,7 @@ pub struct TextArgs {
     /// Drop words such as "the" and "of" [default for topics, and for --method em]
     #[arg(long, help_heading = HEADING)]
     drop_function_words: bool,
-    /// Keep words such as "the" and "not" [default for classes]
+    /// Keep words such as "the" and "not" [default for classes, but for --method em]
     #[arg(long, conflicts_with = "drop_function_words", help_heading = HEADING)]
     keep_function_words: bool,
     /// Drop tokens that are only digits [default for topics]

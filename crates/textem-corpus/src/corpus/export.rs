@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use rayon::prelude::*;
 
 use crate::read::beside;
 use crate::{Corpus, Error, OutputFile, Result, Row, write_file};
+
+/// Batches that are turned into text in parallel, before any of them is written.
+const AT_ONCE: usize = 64;
 
 /// A format that holds word ids and counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +76,7 @@ impl Corpus {
     fn write_counts(
         &self,
         format: CountFormat,
-        target: &dyn Fn(usize) -> String,
+        target: &(dyn Fn(usize) -> String + Sync),
         out: &mut impl Write,
         path: &Path,
     ) -> Result<()> {
@@ -86,7 +90,7 @@ impl Corpus {
             CountFormat::LdaC | CountFormat::SvmLight => Ok(()),
         }
         .map_err(Error::io(path))?;
-        let mut write_row = |document: usize, row: Row<'_>| -> io::Result<()> {
+        let write_row = |out: &mut Vec<u8>, document: usize, row: Row<'_>| -> io::Result<()> {
             let first_id = match format {
                 CountFormat::LdaC => write!(out, "{}", row.ids.len()).map(|()| 0)?,
                 CountFormat::SvmLight => write!(out, "{}", target(document)).map(|()| 1)?,
@@ -102,11 +106,23 @@ impl Corpus {
             row.iter().try_for_each(|(id, count)| write!(out, " {}:{}", id + first_id, Count(count)))?;
             writeln!(out)
         };
-        self.local()?.try_for_each(|batch| {
-            (batch.first()..)
-                .zip(batch.rows())
-                .try_for_each(|(document, row)| write_row(document, row))
-                .map_err(Error::io(path))
-        })
+        let batches = self.local()?;
+        for places in batches.places.chunks(AT_ONCE) {
+            let texts = places.par_iter().map_init(Vec::new, |buffer, place| {
+                let mut text = Vec::new();
+                let written = batches.with(place, buffer, |batch| {
+                    (batch.first()..)
+                        .zip(batch.rows())
+                        .try_for_each(|(document, row)| write_row(&mut text, document, row))
+                });
+                written?.map_err(Error::io(path)).map(|()| text)
+            });
+            texts
+                .collect::<Result<Vec<_>>>()?
+                .iter()
+                .try_for_each(|text| out.write_all(text))
+                .map_err(Error::io(path))?;
+        }
+        Ok(())
     }
 }

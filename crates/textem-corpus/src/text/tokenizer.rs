@@ -67,7 +67,7 @@ impl Tokenizer {
 
     /// The tokens of a text, in order, without those that the settings drop. Pruning by frequency is not applied.
     pub fn tokens(&self, text: &str) -> Vec<String> {
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(text.len() / 5);
         self.scan(text, &mut Buffers::default(), |key| {
             if self.filter.reason(key.word).is_none() {
                 tokens.push(key.word.to_owned());

@@ -1,6 +1,8 @@
 """Classes."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -97,7 +99,8 @@ class NaiveBayes(ClassifierMixin, Model):
         if wanted is None and label is not None:
             raise ValueError(f"the model has no class {label!r}")
         names = dict(zip(self._order, self.classes_.tolist(), strict=True))
-        return [Explanation(names[row[0]], *row[1:]) for row in self._model.explain(self, documents, wanted, top)]
+        with _without_collection():
+            return [Explanation(names[row[0]], *row[1:]) for row in self._model.explain(self, documents, wanted, top)]
 
     def top_words(self, n: int = 10) -> dict[Any, list[tuple[str, float]]]:
         """For each class, the words that most set it apart, with their weights."""
@@ -198,3 +201,15 @@ class NaiveBayes(ClassifierMixin, Model):
         self.estimate_ = None if model.estimate is None else Estimate(*model.estimate)
         self._accept(model.words, notes)
         return self
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """While millions of tuples are made, Python would search them for cycles again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -145,7 +145,7 @@ fn settle_short(topics: &Topics<'_>, document: Row<'_>, (counts, new): (&mut [f3
                 *new = (others + alpha[topic]) * (word[topic] + topics.eta) * inverse_totals[topic];
             }
             let scale = kernels::sum(new).recip();
-            new.iter_mut().for_each(|new| *new *= scale);
+            textem_math::scale(new, scale);
             moved += count * kernels::distance(share, new) / 2.0;
             for ((total, old), new) in counts.iter_mut().zip(&*share).zip(&*new) {
                 *total = (*total + count * (new - old)).max(0.0);

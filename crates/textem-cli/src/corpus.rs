@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use textem_corpus::{Body, Cell, Corpus, CountFormat, LabelUse, TextSettings, Tokenizer};
 
-use crate::args::{InputArgs, TextArgs, check_output};
+use crate::args::{InputArgs, TextArgs};
+use crate::files::{check_name, extension};
 use crate::output::{Answers, Format, OutputArgs, Value, columns};
 use crate::{Terminal, usage};
 
@@ -74,35 +75,42 @@ pub enum Target {
 
 impl Source {
     /// Nothing is pruned unless asked, since each model has defaults of its own.
-    fn settings(&self) -> anyhow::Result<TextSettings> {
-        self.text.settings(TextSettings { min_documents: Some(0), ..TextSettings::default() }, &self.input.read)
+    fn settings(&self, terminal: &Terminal) -> anyhow::Result<TextSettings> {
+        self.text.settings(
+            TextSettings { min_documents: Some(0), ..TextSettings::default() },
+            &self.input.read.options(LabelUse::Ignored, terminal),
+        )
     }
 
     fn corpus(&self, labels: LabelUse, terminal: &Terminal) -> anyhow::Result<Corpus> {
-        self.input.corpus(labels, &self.settings()?, terminal)
+        self.input.corpus(labels, &self.settings(terminal)?, terminal)
     }
 }
 
 pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
     match command {
         Command::Build { source, output } => {
-            check_output(&output, &source.input.paths())?;
+            terminal.writes_model(&output)?;
             source.corpus(LabelUse::Optional, terminal)?.save(&output)?;
             terminal.saved(&output);
             Ok(())
         }
         Command::Stats { source, top, output } => {
-            output.check(&source.input.paths())?;
+            output.check(terminal)?;
             stats(&source.corpus(LabelUse::Optional, terminal)?, top, &output, terminal)
         }
         Command::Export { source, to, output } => {
-            check_output(&output, &source.input.paths())?;
-            let (format, labels) = match to {
-                Target::LdaC => (CountFormat::LdaC, LabelUse::Ignored),
-                Target::Uci => (CountFormat::Uci, LabelUse::Ignored),
-                Target::Mm => (CountFormat::MatrixMarket, LabelUse::Ignored),
-                Target::Svmlight => (CountFormat::SvmLight, LabelUse::Optional),
+            let (format, labels, extensions): (_, _, &[_]) = match to {
+                Target::LdaC => (CountFormat::LdaC, LabelUse::Ignored, &["ldac", "blei"]),
+                Target::Uci => (CountFormat::Uci, LabelUse::Ignored, &["uci"]),
+                Target::Mm => (CountFormat::MatrixMarket, LabelUse::Ignored, &["mm", "mtx"]),
+                Target::Svmlight => (CountFormat::SvmLight, LabelUse::Optional, &["svm", "svmlight", "libsvm"]),
             };
+            check_name(
+                &if extension(&output) == "gz" { output.with_extension("") } else { output.clone() },
+                extensions,
+            )?;
+            format.files(&output).iter().try_for_each(|path| terminal.guard.writes(path))?;
             source.corpus(labels, terminal)?.export(format, &output)?.iter().for_each(|path| terminal.saved(path));
             Ok(())
         }
@@ -138,7 +146,8 @@ fn stats(corpus: &Corpus, top: usize, output: &OutputArgs, terminal: &Terminal) 
 }
 
 fn tokens(source: &Source, output: &OutputArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    let mut settings = source.settings()?;
+    output.check(terminal)?;
+    let mut settings = source.settings(terminal)?;
     // What depends on the corpus as a whole takes a pass of its own.
     let mut lexicon = None;
     if settings.depends_on_corpus() {

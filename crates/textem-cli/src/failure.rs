@@ -24,7 +24,7 @@ pub fn report(error: &anyhow::Error, terminal: &Terminal) -> u8 {
     }
     terminal.fail(error);
     match (of_corpus, of_lda, of_nb) {
-        (Some(Error::Settings(_)), ..)
+        (Some(Error::Settings(_) | Error::OutputIsInput { .. } | Error::SameOutput { .. }), ..)
         | (_, Some(textem_lda::Error::Settings(_)), _)
         | (.., Some(textem_nb::Error::Settings(_))) => 2,
         _ => 1,

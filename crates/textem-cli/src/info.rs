@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textem_corpus::{Cell, Container, Lexicon};
+use textem_corpus::{Cell, Lexicon};
 use textem_lda::LdaModel;
 use textem_nb::NaiveBayes;
 
@@ -22,8 +22,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    args.output.check(&[&args.model])?;
-    let file = Container::open(&args.model)?;
+    args.output.check(terminal)?;
+    let file = terminal.open(&args.model)?;
     let (own_fields, lexicon) = match file.kind() {
         "nb" => NaiveBayes::from_container(&file).map(|model| (crate::nb::info(&model), model.lexicon().clone()))?,
         "lda" => LdaModel::from_container(&file).map(|model| (crate::lda::info(&model), model.lexicon().clone()))?,

@@ -8,6 +8,7 @@
 mod args;
 mod corpus;
 mod failure;
+mod files;
 mod info;
 mod lda;
 mod nb;

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Container, LabelUse, ReadOptions, Reader, write_file};
+use textem_corpus::{LabelUse, ReadOptions, Reader, write_file};
 use textem_lda::LdaModel;
 use textem_nb::NaiveBayes;
 use textem_report::{DateOrder, Report, ReportOptions};
 
 use crate::Terminal;
-use crate::args::{InputArgs, check_output};
+use crate::args::InputArgs;
 use crate::nb::Answered;
 
 /// Show a model on some documents, in one HTML file that works offline
@@ -43,7 +43,9 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let to_file = args.output != Path::new("-");
     if to_file {
-        check_output(&args.output, &[args.input.paths(), vec![&args.model]].concat())?;
+        terminal.writes(&args.output, &["html", "htm"])?;
+    } else {
+        terminal.guard.writes_stdout()?;
     }
     let report = build(args, terminal).map_err(|error| match error.downcast() {
         Ok(textem_report::Error::Corpus(error)) => error.into(),
@@ -71,8 +73,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
     let Args { title, no_text, by, date_order, input, .. } = args;
     let options = ReportOptions { title: title.clone(), no_text: *no_text, by: by.clone(), date_order: *date_order };
-    let (file, job) = (Container::open(&args.model)?, terminal.job(None));
-    let read = |labels| ReadOptions { keep_columns: true, ..input.read.options(labels) };
+    let (file, job) = (terminal.open(&args.model)?, terminal.job(None));
+    let read = |labels| ReadOptions { keep_columns: true, ..input.read.options(labels, terminal) };
     let (report, reader) = if file.kind() == "nb" {
         let (model, mut answered) = (NaiveBayes::from_container(&file)?, Answered::find(&input.inputs, terminal)?);
         let mut reader = Reader::open(&answered.inputs, &read(LabelUse::Optional))?;

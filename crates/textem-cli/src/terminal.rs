@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
-use textem_corpus::{Corpus, Job, Progress, Reader};
+use textem_corpus::{Bytes, Corpus, Guard, Job, Progress, Reader};
 
 use crate::args::RunArgs;
 
@@ -15,6 +15,9 @@ use crate::args::RunArgs;
 pub struct Terminal {
     /// Where random choices start.
     pub seed: u64,
+    /// The files that the command reads and writes.
+    pub guard: Guard,
+    pub max_memory: Option<Bytes>,
     quiet: bool,
     job: Job,
     status: ProgressBar,
@@ -25,7 +28,8 @@ impl Terminal {
     pub fn new(args: &RunArgs) -> Self {
         let status = if args.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
         let (status, job) = (status.with_finish(ProgressFinish::AndClear), Job::default().max_memory(args.max_memory));
-        Self { seed: args.seed, quiet: args.quiet, job, status, started: Instant::now() }
+        let RunArgs { seed, max_memory, quiet, .. } = *args;
+        Self { seed, guard: Guard::default(), max_memory, quiet, job, status, started: Instant::now() }
     }
 
     /// A job within the memory limit that shows no progress, for commands whose results stream to the terminal.

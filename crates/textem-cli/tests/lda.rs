@@ -78,7 +78,8 @@ fn eval_and_sweep_give_their_fields() {
         ["perplexity", "npmi", "umass", "uci", "c_v", "diversity"].iter().all(|name| scores[name].is_f64()),
         "{scores}"
     );
-    assert_eq!(folder.rows("lda eval m.textem in.csv --per-topic")[3]["npmi"], scores["topics"][3]["npmi"]);
+    let own = folder.rows("lda eval m.textem in.csv --per-topic")[3]["npmi"].as_f64().unwrap();
+    assert_eq!(scores["topics"][3]["npmi"], own);
 
     let trials = folder.rows("lda sweep in.csv -k 8,2,4 -o best.textem");
     let best: Vec<&Value> = trials.iter().filter(|trial| trial["best"] == true).map(|trial| &trial["k"]).collect();
@@ -93,13 +94,16 @@ fn a_fit_killed_at_any_moment_resumes_to_the_same_bytes_and_leaves_nothing_else(
     for fit in ["lda fit in.csv -k 6 -q", "lda fit in.csv -k 6 -q --method vem --max-memory 25M", "nb fit in.csv -q"] {
         folder.run(&format!("{fit} -o m.textem"));
         let whole = folder.bytes("m.textem");
+        folder.write("m.textem", "old");
         // Each run gets longer, so the kills fall on all stages, and some run finishes on a machine of any speed.
         for milliseconds in (1..).map(|run| 3 * run + run * run / 8) {
             let mut child = folder.start(&format!("{fit} -o m.textem --checkpoint saved"));
             std::thread::sleep(Duration::from_millis(milliseconds));
             child.kill().unwrap();
             let status = child.wait().unwrap();
-            assert!(folder.bytes("m.textem") == whole && status.code().is_none_or(|code| code == 0), "{fit}");
+            let now = folder.bytes("m.textem");
+            assert!(now == whole || now == b"old" && !status.success(), "{fit}");
+            assert!(status.code().is_none_or(|code| code == 0), "{fit}");
             if status.success() {
                 break;
             }

@@ -150,7 +150,7 @@ fn mistakes_get_clear_errors_and_harm_no_file() {
         ("nb fit toy.csv --method em --smoothing 0 -o kept", 2, "smoothing must be above 0"),
         ("nb fit toy.csv --smoothing 2 -o kept", 2, "--method em"),
         ("nb fit toy.csv --max-memory 1M -o kept", 1, "--max-memory"),
-        ("nb fit toy.csv --unlabeled one.csv -o one.csv", 2, "also an input"),
+        ("nb fit toy.csv --unlabeled kept -o kept", 2, "also an input"),
         ("nb predict toy.csv toy.csv -o kept", 1, "not a textem file"),
         ("nb predict m.textem toy.csv -o m.textem", 2, "also an input"),
         ("nb predict m.textem toy.csv --threshold 80 -o kept", 2, "from 0 to 1"),
@@ -159,7 +159,8 @@ fn mistakes_get_clear_errors_and_harm_no_file() {
     ] {
         folder.says(command, code, message);
     }
-    folder.says("nb fit toy.csv --checkpoint kept -o m.textem", 0, "Saved");
+    folder.write("half.csv", table(0..150, 12));
+    folder.says("nb fit half.csv --method em --checkpoint kept -o m.textem", 1, "not a checkpoint");
     assert_eq!(folder.read("kept"), "kept");
 }
 

@@ -36,15 +36,6 @@ fn control_characters_never_reach_the_terminal_but_json_is_exact() {
 }
 
 #[test]
-fn an_input_is_never_the_output() {
-    let folder = Folder::with(&[("in.csv", TICKETS)]);
-    for command in ["corpus tokens", "corpus build", "corpus export --to uci", "lda fit -k 2", "nb fit"] {
-        folder.says(&format!("{command} in.csv -o ./in.csv"), 2, "is also an input");
-    }
-    assert_eq!(folder.read("in.csv"), TICKETS);
-}
-
-#[test]
 fn a_failed_command_leaves_the_old_output_whole() {
     let folder =
         Folder::with(&[("in.csv", TICKETS), ("bad.csv", &format!("{TICKETS}{TICKETS}a,b,c,d,e,f\n")), ("out", "old")]);

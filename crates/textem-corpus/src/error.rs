@@ -31,6 +31,12 @@ pub enum Error {
          name the corpus's own words with --vocab"
     )]
     UnknownWordId { document: String, id: u32, words: usize },
+    /// An output would replace a file that is read.
+    #[error("{} is also an input, and would be overwritten; name another file", path.display())]
+    OutputIsInput { path: PathBuf },
+    /// Two outputs would go to one file.
+    #[error("{} and {} are the same file; give each its own", paths[0].display(), paths[1].display())]
+    SameOutput { paths: [PathBuf; 2] },
     /// A saved file fails its checks.
     #[error("{}: not a textem file, or a damaged one ({problem}); restore it or make it again", path.display())]
     Damaged { path: PathBuf, problem: String },

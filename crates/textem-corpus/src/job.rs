@@ -1,6 +1,8 @@
 //! How a job may run: its memory, its checkpoint and who watches it. None of this changes a result.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -8,7 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
+use crate::em::CHECKPOINT_TAG;
 use crate::{Error, Result};
 
 type Observer = dyn Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync;
@@ -29,7 +33,7 @@ pub(crate) struct CheckpointFile {
 
 impl Job {
     /// Limits memory; past it, counts and per-document state go to scratch files.
-    /// The default is three quarters of what the machine, or its container, has.
+    /// The default is three quarters of what the machine has, or of what its container or scheduler allows.
     pub fn max_memory(self, limit: impl Into<Option<Bytes>>) -> Self {
         Self { max_memory: limit.into(), ..self }
     }
@@ -40,10 +44,15 @@ impl Job {
         Self { checkpoint: path.into().map(file), ..self }
     }
 
-    /// Removes the checkpoint, once the model is safe. A file that no fit of this job has written or resumed from stays.
+    /// Removes the checkpoint, once the model is safe. A file that no fit of this job has written or resumed from stays,
+    /// and so does one that has been replaced since, as by the model itself.
     pub fn remove_checkpoint(&self) -> Result<()> {
+        let is_checkpoint = |path| {
+            let mut tag = [0; CHECKPOINT_TAG.len()];
+            File::open(path).and_then(|mut file| file.read_exact(&mut tag)).is_ok_and(|()| tag == *CHECKPOINT_TAG)
+        };
         match &self.checkpoint {
-            Some(file) if file.is_own.swap(false, Ordering::Relaxed) => {
+            Some(file) if file.is_own.swap(false, Ordering::Relaxed) && is_checkpoint(&file.path) => {
                 std::fs::remove_file(&file.path).map_err(Error::io(&file.path))
             }
             _ => Ok(()),
@@ -58,16 +67,14 @@ impl Job {
     /// The memory limit in force.
     pub fn memory(&self) -> Bytes {
         static MACHINE: LazyLock<Bytes> = LazyLock::new(|| {
-            let Ok(mut system) = sysinfo::System::new() else { return Bytes(usize::MAX) };
-            system.refresh_memory();
-            let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-            Bytes(usize::try_from(total / 4 * 3).ok().filter(|&bytes| bytes > 0).unwrap_or(usize::MAX))
+            let total = available_memory().and_then(|total| usize::try_from(total / 4 * 3).ok());
+            Bytes(total.filter(|&bytes| bytes > 0).unwrap_or(usize::MAX))
         });
         self.max_memory.unwrap_or_else(|| *MACHINE)
     }
 
     /// The bytes left once `needed` are set aside, or a refusal that says how many it would take.
-    pub(crate) fn room_after(&self, needed: usize) -> Result<usize> {
+    pub fn room_after(&self, needed: usize) -> Result<usize> {
         let needed = needed.saturating_add(Self::PROGRAM);
         self.memory().0.checked_sub(needed).ok_or(Error::Memory { needed: Bytes(needed), limit: self.memory() })
     }
@@ -87,6 +94,20 @@ impl Job {
     pub(crate) fn share(&self) -> usize {
         self.memory().0.saturating_sub(Self::PROGRAM) / 6
     }
+}
+
+/// The least of the machine's memory, its container's, and that of the process's own control group, which is where
+/// Slurm and systemd set their limits.
+fn available_memory() -> Option<u64> {
+    let (mut system, own) = (sysinfo::System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let limits = [system.cgroup_limits(), system.process(own).and_then(sysinfo::Process::cgroup_limits)];
+    limits.into_iter().flatten().map(|limits| limits.total_memory).chain([system.total_memory()]).min()
 }
 
 /// A step of a running job.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::text::{Buffers, require_segmenter};
+use crate::vocabulary::{Key, add_to_checksum, word_hash};
 use crate::{
     Body, Container, ContainerWriter, Corpus, Document, Error, Record, Result, Row, TextSettings, Tokenizer, Tokens,
     Vocabulary, WordIds, limits,
@@ -81,6 +82,18 @@ impl Lexicon {
     /// The counts of one text.
     pub fn encode_text(&self, text: &str) -> Document {
         self.encoder().encode_text(text)
+    }
+
+    /// A checksum of all of a document's tokens, which tells apart two that differ only in words that were dropped.
+    pub fn checksum(&self, body: &Body) -> u32 {
+        let mut checksum = 0;
+        let mut add = |word: &str, count| checksum = add_to_checksum(checksum, word_hash(word), count);
+        match body {
+            Body::Text(text) => self.encoder().for_each_token(text, &mut |word| add(word, 1.0)),
+            Body::Words(words) => words.iter().for_each(|(word, count)| add(word, *count)),
+            Body::Counts(entries, ids) => entries.iter().for_each(|&(id, count)| add(&ids.word(id), count)),
+        }
+        checksum
     }
 
     /// Fails if a document has a word id that this vocabulary lacks.
@@ -163,8 +176,13 @@ impl Encoder<'_> {
     /// The tokens of a text in order, with `None` for each that the vocabulary lacks.
     pub fn sequence(&mut self, text: &str) -> Vec<Option<u32>> {
         let mut tokens = Vec::new();
-        self.lexicon.tokenizer().scan(text, &mut self.buffers, |key| tokens.push(self.lexicon.vocabulary.find(key)));
+        let vocabulary = &self.lexicon.vocabulary;
+        self.for_each_token(text, &mut |word| tokens.push(vocabulary.find(Key::new(word))));
         tokens
+    }
+
+    fn for_each_token(&mut self, text: &str, visit: &mut dyn FnMut(&str)) {
+        self.lexicon.tokenizer().scan(text, &mut self.buffers, |key| visit(key.word));
     }
 
     /// The counts of a record. Counted words are matched by name, if they have names.

@@ -33,7 +33,7 @@ pub use read::{
 };
 pub use record::{Body, Cell, Fields, Record, WordIds};
 pub use sprs;
-pub use store::{Container, ContainerWriter, Element, FORMAT_VERSION, OutputFile, write_file};
+pub use store::{Container, ContainerWriter, Element, FORMAT_VERSION, Guard, OutputFile, write_file};
 pub use stream::{Chunk, map_chunks};
 pub use text::{TextSettings, Tokenizer, Tokens, languages, word_ranges};
 pub use vocabulary::Vocabulary;

@@ -65,7 +65,7 @@ impl Body {
     }
 
     /// A rough measure of the work in it, in bytes of text.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
             Self::Words(words) => 16 * words.len(),

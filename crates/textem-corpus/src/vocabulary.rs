@@ -194,6 +194,16 @@ fn hash(hasher: &RandomState, key: Key<'_>) -> u64 {
     hasher.finish()
 }
 
+/// A word's part in a document's checksum. Models store those, so it must never change.
+pub(crate) fn word_hash(word: &str) -> u32 {
+    word.as_bytes().chunks(8).fold(0, |hash, bytes| textem_math::mix(hash ^ packed(bytes))) as u32
+}
+
+#[inline]
+pub(crate) fn add_to_checksum(checksum: u32, hash: u32, count: f32) -> u32 {
+    checksum.wrapping_add(hash.wrapping_mul(count as u32))
+}
+
 /// Every word keeps its place: a repeated one gets its id appended, as in `---#17`.
 impl<T: AsRef<str>> FromIterator<T> for Vocabulary {
     fn from_iter<I: IntoIterator<Item = T>>(words: I) -> Self {

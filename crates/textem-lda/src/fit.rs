@@ -13,7 +13,7 @@ impl CheckedLdaParams {
     /// Fits topics, with the job's memory limit, checkpoint and observer.
     pub fn fit(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
         match &self.0.method {
-            Method::Collapsed => collapsed::fit(&self.0, corpus, collapsed::Scope::All, job),
+            Method::Collapsed => collapsed::fit(&self.0, corpus, job),
             Method::Vem(settings) if settings.double_precision => vem::fit::<f64>(&self.0, settings, corpus, job),
             Method::Vem(settings) => vem::fit::<f32>(&self.0, settings, corpus, job),
         }

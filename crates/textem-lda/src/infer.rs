@@ -96,7 +96,7 @@ impl<'a> Inferrer<'a> {
                 gamma.iter_mut().zip(&*alpha).for_each(|(weight, alpha)| *weight += alpha);
             }
             Step::Vem(step) => {
-                let weights = model.word_weights.get_or_init(|| WordWeights::of(&model.counts));
+                let weights = model.word_weights.get_or_init(|| WordWeights::of(&model.counts, &model.totals));
                 let settings = VemParams { rounds: 100, ..VemParams::default() };
                 step.update_gamma(weights, alpha, document, gamma, false, &settings);
             }

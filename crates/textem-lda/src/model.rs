@@ -15,6 +15,8 @@ use crate::{Error, Result};
 
 /// ln P(w|k) of a word with no count, as in lda-c.
 pub(crate) const LOG_OF_ZERO: f64 = -100.0;
+/// A topic that comes without counts is taken to have seen so many tokens, which is the weight that an update gives it.
+pub(crate) const TOKENS_PER_TOPIC: f64 = 10_000.0;
 
 /// Which method a model's topics come from, and so how it infers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,8 +85,10 @@ impl LdaModel {
 
     /// A model from given weights, topics × words, which are scaled to sum to 1. It infers by variational EM.
     pub fn from_topics(lexicon: Lexicon, weights: &DMatrix<f64>, alpha: Vec<f64>) -> Result<Self> {
+        let scales = weights.column_sum().map(|total| if total > 0.0 { TOKENS_PER_TOPIC / total } else { 1.0 });
         let counts = Table::from_fn(weights.ncols(), weights.nrows(), |word, row: &mut [f32]| {
-            row.iter_mut().zip(&weights.column(word)).for_each(|(count, &weight)| *count = weight as f32);
+            let scaled = weights.column(word).component_mul(&scales);
+            row.iter_mut().zip(&scaled).for_each(|(count, &weight)| *count = weight as f32);
         });
         Self::new(Arc::new(lexicon), counts, Info::new(Origin::Vem, alpha, 0.0, 0, &[]))
     }

@@ -1,9 +1,10 @@
 //! Picks the number of topics by trying several.
 
 use rayon::prelude::*;
-use textem_corpus::{Corpus, Document, Job};
+use textem_corpus::{Corpus, Job, Row};
+use textem_math::draw;
 
-use crate::collapsed::{self, Scope};
+use crate::collapsed::first_sample;
 use crate::eval::{Coherence, Completion, Counts, TopWords};
 use crate::params::within;
 use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Result};
@@ -13,6 +14,8 @@ const USUAL: [usize; 11] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50];
 const DOCUMENTS_PER_TOPIC: usize = 8;
 /// A tenth of the documents is held out, but no more than this. Coherence is counted on up to ten times as many.
 const HELD_OUT: usize = 2000;
+/// A thread scores so many documents at a time.
+const AT_ONCE: usize = 256;
 /// More topics must lower perplexity by this share to be worth having.
 const WORTHWHILE: f64 = 0.01;
 /// A number's merit is its NPMI, plus these times its stability and its fall in log perplexity.
@@ -55,11 +58,15 @@ impl CheckedLdaParams {
         let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
         let settings = topics.into_iter().map(with).collect::<Result<Vec<_>>>()?;
 
-        let scope = Scope::Trial { hold_out_every: (corpus.len() / HELD_OUT).max(corpus.len().clamp(2, 10)) };
-        let held_out =
-            corpus.select(&(0..corpus.len()).filter(|&document| scope.holds_out(document)).collect::<Vec<_>>())?;
-        let sample =
-            corpus.select(&(0..corpus.len()).step_by(corpus.len().div_ceil(10 * HELD_OUT)).collect::<Vec<_>>())?;
+        // The trials learn from no more than the sample on which the largest fit would find its topics.
+        let held_out = (corpus.len() / 10).clamp(1, HELD_OUT).min(corpus.len() - 1);
+        let share = first_sample(&settings[settings.len() - 1].0, corpus);
+        let mut drawn = draw(0..corpus.len(), held_out + (share * corpus.len() as f64) as usize, self.0.seed);
+        let mut judged = drawn[..drawn.len().min(10 * HELD_OUT)].to_vec();
+        let (held_out, training) = drawn.split_at_mut(held_out);
+        [&mut *held_out, training, &mut judged].into_iter().for_each(<[_]>::sort_unstable);
+        let [held_out, training, judged] = [&*held_out, training, &judged].map(|numbers| corpus.subset(numbers, job));
+        let (held_out, training, judged) = (held_out?, training?, judged?);
         let trial_job = job.clone().checkpoint(None);
         let mut trials = Vec::new();
         for CheckedLdaParams(params) in &settings {
@@ -73,9 +80,9 @@ impl CheckedLdaParams {
             };
             let mut last: Option<LdaModel> = None;
             for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
-                let model = collapsed::fit(&LdaParams { seed, ..params.clone() }, corpus, scope, &trial_job)?.model;
-                trial.perplexity += perplexity(&model, &held_out) / seeds as f64;
-                trial.npmi += npmi(&model, &sample) / seeds as f64;
+                let model = CheckedLdaParams(LdaParams { seed, ..params.clone() }).fit(&training, &trial_job)?.model;
+                trial.perplexity += perplexity(&model, &held_out)? / seeds as f64;
+                trial.npmi += npmi(&model, &judged)? / seeds as f64;
                 trial.diversity += model.diversity() / seeds as f64;
                 if let Some(last) = &last {
                     *trial.stability.get_or_insert_default() += model.agreement(last) / (seeds - 1) as f64;
@@ -97,27 +104,33 @@ fn usual_topics(corpus: &Corpus, seeded: usize) -> Vec<usize> {
     usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect()
 }
 
-fn perplexity(model: &LdaModel, documents: &[Document]) -> f64 {
-    let parts = documents.par_chunks(64).map(|documents| {
-        let (mut completion, mut inferrer) = (Completion::default(), model.inferrer());
-        documents.iter().for_each(|document| completion.add(&mut inferrer, document.row(), 0));
-        completion
+/// Runs `visit` on every document in parallel, and returns each thread's `worker()`.
+fn score_each<W: Send>(
+    corpus: &Corpus,
+    worker: impl Fn() -> W + Sync + Send,
+    visit: impl Fn(&mut W, Row<'_>) + Sync,
+) -> Result<Vec<W>> {
+    let workers = (0..corpus.len()).into_par_iter().chunks(AT_ONCE).try_fold(worker, |mut worker, numbers| {
+        corpus.select(&numbers)?.iter().for_each(|document| visit(&mut worker, document.row()));
+        Ok(worker)
     });
-    let mut completion = Completion::default();
-    parts.collect::<Vec<_>>().iter().for_each(|part| completion.merge(part));
-    completion.perplexity()
+    workers.collect()
 }
 
-fn npmi(model: &LdaModel, documents: &[Document]) -> f64 {
+fn perplexity(model: &LdaModel, corpus: &Corpus) -> Result<f64> {
+    let worker = || (Completion::default(), model.inferrer());
+    let parts = score_each(corpus, worker, |(completion, inferrer), row| completion.add(inferrer, row, 0))?;
+    let mut completion = Completion::default();
+    parts.iter().for_each(|(part, _)| completion.merge(part));
+    Ok(completion.perplexity())
+}
+
+fn npmi(model: &LdaModel, corpus: &Corpus) -> Result<f64> {
     let top = TopWords::new(model.top_word_ids(10, 1.0), model.vocabulary().len(), None);
-    let parts = documents.par_chunks(2048).map(|documents| {
-        let mut counts = Counts::new(&top);
-        documents.iter().for_each(|document| counts.add(document.row().ids, false));
-        counts
-    });
     let mut counts = Counts::new(&top);
-    parts.collect::<Vec<_>>().iter().for_each(|part| counts.merge(part));
-    Coherence::mean(&counts.scores()).npmi
+    let parts = score_each(corpus, || Counts::new(&top), |counts, row| counts.add(row.ids, false))?;
+    parts.iter().for_each(|part| counts.merge(part));
+    Ok(Coherence::mean(&counts.scores()).npmi)
 }
 
 /// Of the numbers that predict clearly better than every smaller one, that with the most merit.

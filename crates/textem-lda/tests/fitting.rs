@@ -204,3 +204,38 @@ fn a_handful_of_sentences_splits_by_subject() {
         assert!(money.iter().all(|text| model.infer_text(text)[topic] < 0.2), "seed {seed}");
     }
 }
+
+/// Every document has the first word, and gives each of many topics the same sliver of it.
+#[test]
+fn a_frequent_words_expected_counts_add_up_to_its_count() {
+    let ids = std::sync::Arc::new(textem_lda::corpus::WordIds::Unnamed(0));
+    let document = |row: u32| {
+        let entries = vec![(0, if row == 0 { 3e6 } else { 1.0 }), (1 + row % 50, 1.0)];
+        Record::new(textem_lda::corpus::Body::Counts(entries, ids.clone()))
+    };
+    let corpus = Corpus::from_records((0..8000).map(document), &TextSettings::default()).unwrap();
+    let [collapsed, vem] =
+        both_methods(200).map(|params| LdaParams { alpha: Some(50.0), learn_alpha: false, ..params });
+    let short = Method::Vem(VemParams { epochs: 1, rounds: 2, ..VemParams::default() });
+    for params in [LdaParams { effort: 0.1, ..collapsed }, LdaParams { method: short, ..vem }] {
+        let total: f64 = fit(params, &corpus).word_counts(0).iter().map(|&count| f64::from(count)).sum();
+        assert_relative_eq!(total - 3e6, 7999.0, max_relative = 0.01);
+    }
+}
+
+#[test]
+fn given_topics_keep_their_weight_in_an_update() {
+    let lexicon = textem_lda::Lexicon::new(TextSettings::default(), ["red", "dog"].into_iter().collect()).unwrap();
+    let weights = textem_lda::nalgebra::DMatrix::from_row_slice(2, 2, &[0.9, 0.1, 2.0, 18.0]);
+    let model = LdaModel::from_topics(lexicon, &weights, vec![0.1; 2]).unwrap();
+    let updated = update(&model, &["red dog dog dog"; 20]);
+    assert_relative_eq!(updated.topic_words(), model.topic_words(), epsilon = 0.01);
+}
+
+#[test]
+fn a_sweep_tries_the_method_that_it_is_given() {
+    let corpus = drawn(5, 0).0;
+    let [collapsed, vem] =
+        both_methods(1).map(|params| params.check().unwrap().sweep(&corpus, &[4], 1, &Job::default()));
+    assert_ne!(collapsed.unwrap().trials, vem.unwrap().trials);
+}

@@ -110,3 +110,33 @@ fn a_checkpoint_from_other_data_or_settings_or_with_damage_is_refused() {
     std::fs::write(&path, saved).unwrap();
     assert!(refusal(&params, &planted()).contains("damaged"));
 }
+
+/// The first thread makes the model's weights while the others wait for them.
+#[test]
+fn a_new_model_infers_on_many_threads_at_once() {
+    use rayon::prelude::*;
+    let [_, vem] = both_methods(3);
+    let model = fit(
+        vem,
+        &corpus((0..30).map(|row| (0..2000).map(|word| format!("w{row}x{word} ")).collect::<String>()).collect()),
+    );
+    let (sender, finished) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let fresh = || textem_lda::LdaModel::from_bytes(&model.to_bytes()).unwrap();
+        let answers = |model: textem_lda::LdaModel| {
+            (0..500).into_par_iter().with_max_len(1).map(|_| model.infer_text("w1x1")[0]).count()
+        };
+        sender.send(on_threads(16, || (0..10).map(|_| answers(fresh())).sum::<usize>()))
+    });
+    assert_eq!(finished.recv_timeout(std::time::Duration::from_secs(300)), Ok(5000));
+}
+
+#[test]
+fn a_model_that_took_the_checkpoints_place_is_not_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, params) = (folder.path().join("both"), LdaParams::new(3).check().unwrap());
+    let job = Job::default().checkpoint(path.clone());
+    params.fit(&planted(), &job).unwrap().model.save(&path).unwrap();
+    job.remove_checkpoint().unwrap();
+    assert!(path.exists());
+}

@@ -18,6 +18,7 @@ mod dense;
 mod gamma;
 pub mod kernels;
 mod real;
+mod sample;
 mod slices;
 mod softmax;
 mod table;
@@ -26,6 +27,7 @@ mod top;
 
 pub use gamma::{digamma, ln_gamma, trigamma};
 pub use real::Real;
+pub use sample::{Sample, draw, lot, mix};
 pub use slices::{add_scaled, center, normalize, scale};
 pub use softmax::{log_sum_exp, softmax};
 pub use table::Table;

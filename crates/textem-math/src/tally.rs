@@ -62,17 +62,30 @@ impl<T: Real> Scales<T> {
 /// A table of fixed-point sums, filled by the kernels. A cell resolves 2⁻³⁰ (`f32`) or 2⁻⁶² (`f64`) of its row's bound.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub struct Tally<T: Real>(pub(crate) Table<T::Fixed>);
+pub struct Tally<T: Real> {
+    pub(crate) cells: Table<T::Fixed>,
+    /// Added to each term before its fraction is cut off.
+    #[serde(skip)]
+    pub(crate) rounding: f32,
+}
 
 impl<T: Real> Tally<T> {
     /// An empty tally.
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self(Table::zeros(rows, columns))
+        Self { cells: Table::zeros(rows, columns), rounding: 0.5 }
+    }
+
+    /// Says which document the next terms come from. Each rounds at a point of its own: if all rounded alike, the
+    /// small terms of a frequent word would all err the same way, and its sum would drift.
+    #[inline]
+    pub fn start_document(&mut self, number: usize) {
+        const SEED: u64 = u64::from_le_bytes(*b"rounding");
+        self.rounding = (crate::lot(SEED, number) as f32).min(0.999);
     }
 
     /// Rows and columns.
     pub fn shape(&self) -> (usize, usize) {
-        (self.0.rows(), self.0.columns())
+        (self.cells.rows(), self.cells.columns())
     }
 
     /// `tally[ids[i]][column] += weights[i] · value`.
@@ -80,17 +93,21 @@ impl<T: Real> Tally<T> {
     where
         T: AsPrimitive<T::Fixed>,
     {
-        let (stride, cells) = (self.0.stride(), &mut self.0.padded_mut()[column..]);
+        let rounding: T = self.rounding.into();
+        let (stride, cells) = (self.cells.stride(), &mut self.cells.padded_mut()[column..]);
         for (&id, &weight) in ids.iter().zip(weights) {
             let (cell, weight): (_, T) = (&mut cells[id as usize * stride], weight.into());
-            *cell = cell.wrapping_add(&(value * (weight * scales.of(id as usize))).as_());
+            *cell = cell.wrapping_add(&(value * (weight * scales.of(id as usize)) + rounding).as_());
         }
     }
 
     /// Moves all of `other`, which must have the same shape, into this tally, and leaves it empty.
     pub fn absorb(&mut self, other: &mut Self) {
         assert_eq!(self.shape(), other.shape());
-        self.0.par_rows_mut().zip(other.0.par_rows_mut()).for_each(|(cells, others)| move_cells::<T>(others, cells));
+        self.cells
+            .par_rows_mut()
+            .zip(other.cells.par_rows_mut())
+            .for_each(|(cells, others)| move_cells::<T>(others, cells));
     }
 }
 
@@ -124,7 +141,7 @@ impl<'a, T: Real> Tallies<'a, T> {
         let mut blocks: Vec<_> = starts.map(|first| Block { first, scales, parts: Vec::new() }).collect();
         for tally in self.0 {
             assert_eq!(tally.shape(), (like.rows(), like.columns()));
-            let parts = tally.0.padded_mut().chunks_mut(BLOCK * like.stride());
+            let parts = tally.cells.padded_mut().chunks_mut(BLOCK * like.stride());
             blocks.iter_mut().zip(parts).for_each(|(block, part)| block.parts.push(part));
         }
         blocks

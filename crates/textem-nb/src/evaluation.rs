@@ -192,7 +192,8 @@ impl NaiveBayes {
                 let document = encoder.encode(&record)?;
                 let given = record.label.as_ref().and_then(|label| self.class_of(label));
                 let verdict = Verdict::from(&self.predict_known(document.row()));
-                Ok((record, given, verdict, self.seen.find(document.row())))
+                let seen = self.recall(document.row(), &record.body);
+                Ok((record, given, verdict, seen))
             });
             judged.collect::<Result<Vec<_>>>()
         };

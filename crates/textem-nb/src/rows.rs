@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Container, ContainerWriter, Element, Row};
-use textem_math::{Table, kernels};
+use textem_math::{Table, kernels, mix};
 
 /// Compressed sparse rows. Within a row, ids ascend.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -121,12 +121,4 @@ pub(crate) fn within(row: Row<'_>, words: usize) -> Row<'_> {
 /// A hash of a document's counts. Models store these, so it must never change.
 pub(crate) fn fingerprint(row: Row<'_>) -> u64 {
     row.iter().fold(0, |sum, (id, count)| sum.wrapping_add(mix(u64::from(id) << 32 | u64::from(count.to_bits()))))
-}
-
-/// Scrambles a number with SplitMix64's output function.
-pub(crate) fn mix(number: u64) -> u64 {
-    let bits = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }

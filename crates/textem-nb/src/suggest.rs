@@ -2,20 +2,23 @@
 //! label would most shrink the variance of a linear model's scores on the documents that are still in doubt. That
 //! favors typical documents, and after each pick its neighbors are worth less, so the picks vary.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use nalgebra::DMatrix;
 use rayon::prelude::*;
-use textem_corpus::{Body, Corpus, Job, Progress, Record, TextSettings};
+use textem_corpus::{Body, Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_math::kernels::{self, dot};
-use textem_math::{Table, Top, add_scaled, best, normalize, scale};
+use textem_math::{Table, add_scaled, best, lot, normalize, scale};
 
 use crate::auto::{Latent, Weighting};
-use crate::rows::{Rows, fingerprint, mix, numbers};
+use crate::rows::{Rows, fingerprint, numbers};
 use crate::{NaiveBayes, Result};
 
 /// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.
 const SAMPLE: usize = 10_000;
+/// Of long documents it has only so many bytes, unless that would leave fewer than so many.
+const SAMPLE_BYTES: usize = 24 << 20;
+const FEWEST: usize = 200;
 /// The variance of a label's noise, where a document has length 1.
 const NOISE: f32 = 0.5;
 /// Up to this many different words, a longer document is worth more.
@@ -41,23 +44,30 @@ impl Suggester {
         seed: u64,
         job: &Job,
     ) -> Result<Self> {
-        let mut samples = [Top::new(SAMPLE), Top::new(SAMPLE)];
+        let mut samples = [Reservoir::default(), Reservoir::default()];
         for (number, record) in records.enumerate() {
             let record = record?;
             if number % 1024 == 0 {
                 job.report(Progress::Reading(number))?;
             }
-            samples[usize::from(record.label.is_some())]
-                .offer(mix(mix(seed) ^ number as u64) as f64, || (number, record));
+            samples[usize::from(record.label.is_some())].offer(lot(seed, number), number, record);
+            job.room_after(samples[0].bytes + samples[1].bytes)?;
         }
-        let mut documents: Vec<_> =
-            samples.into_iter().flat_map(Top::into_sorted).map(|(_, document)| document).collect();
+        let text_bytes = samples[0].bytes + samples[1].bytes;
+        let mut documents: Vec<_> = samples
+            .into_iter()
+            .flat_map(|sample| sample.records)
+            .map(|((_, number), record)| (number, record))
+            .collect();
         documents.sort_by_key(|&(number, _)| number);
         let bodies = documents.iter().map(|(_, record)| Ok(Record::new(Body::clone(&record.body))));
-        let corpus = Corpus::build(bodies, settings, job)?;
+        let corpus = Corpus::build(bodies, settings, &job.clone().max_memory(Bytes(job.memory().0 - text_bytes)))?;
+        let entries = corpus.document_frequencies().iter().map(|&documents| documents as usize).sum();
+        let latent_bytes = Latent::bytes(corpus.len(), entries, corpus.vocabulary().len());
+        corpus.make_room(text_bytes + 8 * entries + latent_bytes, job)?;
 
         let weighting = Weighting::new(corpus.len(), corpus.document_frequencies());
-        let (mut rows, mut fingerprints, mut values) = (Rows::default(), Vec::new(), Vec::new());
+        let (mut rows, mut fingerprints, mut values) = (Rows::with_capacity(entries), Vec::new(), Vec::new());
         corpus.for_each_row(|_, row| {
             weighting.weigh(row, &mut values);
             rows.push(row.ids.iter().copied().zip(values.iter().copied()));
@@ -96,7 +106,10 @@ impl Suggester {
                 let likeliest: Vec<f64> =
                     prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
                 let margin = likeliest[0] - likeliest.get(1).unwrap_or(&0.0);
-                Ok((labeled || model.was_trained_on(document.row()), (1.0 - margin).max(1e-3) as f32))
+                Ok((
+                    labeled || model.recall(document.row(), &record.body).is_some(),
+                    (1.0 - margin).max(1e-3) as f32,
+                ))
             },
         );
         let (labeled, doubts): (Vec<bool>, Vec<f32>) = judged.collect::<Result<Vec<_>>>()?.into_iter().unzip();
@@ -132,6 +145,30 @@ impl Suggester {
             picks.push((self.documents[pick].0, &self.documents[pick].1));
         }
         Ok(picks)
+    }
+}
+
+/// The records with the highest lots, as many as fit in a sample.
+#[derive(Default)]
+struct Reservoir {
+    /// By the bits of the lot, and the record's number.
+    records: BTreeMap<(u64, usize), Record>,
+    bytes: usize,
+    /// The highest lot that did not fit.
+    bar: u64,
+}
+
+impl Reservoir {
+    fn offer(&mut self, lot: f64, number: usize, record: Record) {
+        if lot.to_bits() >= self.bar {
+            self.bytes += record.body.size();
+            self.records.insert((lot.to_bits(), number), record);
+        }
+        while (self.records.len() > SAMPLE || self.records.len() > FEWEST && self.bytes > SAMPLE_BYTES)
+            && let Some(((lot, _), record)) = self.records.pop_first()
+        {
+            (self.bar, self.bytes) = (lot, self.bytes - record.body.size());
+        }
     }
 }
 

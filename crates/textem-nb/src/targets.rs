@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Cell, Corpus, Document, Row, WordGroup, class_key, limits};
 
+use crate::model::Seen;
+use crate::rows::fingerprint;
 use crate::{Error, Result};
 
 /// A seed word counts as if it stood this many times in one labeled document.
@@ -103,11 +105,22 @@ impl Targets {
         self.labels.chunk_by(|a, b| a.document == b.document)
     }
 
-    pub(crate) fn for_each_labeled(&self, corpus: &Corpus, mut visit: impl FnMut(Row<'_>, &[Label])) -> Result<()> {
+    /// Visits the labeled documents in order, and records that the fit has `seen` them.
+    pub(crate) fn for_each_labeled(
+        &self,
+        corpus: &Corpus,
+        seen: &mut Seen,
+        mut visit: impl FnMut(Row<'_>, &[Label]),
+    ) -> Result<()> {
+        let mut marks = Vec::new();
         for groups in self.by_document().collect::<Vec<_>>().chunks(FETCH) {
-            let documents = corpus.select(&groups.iter().map(|labels| labels[0].document).collect::<Vec<_>>())?;
-            documents.iter().zip(groups).for_each(|(document, labels)| visit(document.row(), labels));
+            let numbers: Vec<usize> = groups.iter().map(|labels| labels[0].document).collect();
+            for ((document, checksum), labels) in corpus.select_with_checksums(&numbers)?.iter().zip(groups) {
+                visit(document.row(), labels);
+                marks.push((fingerprint(document.row()), *checksum));
+            }
         }
+        seen.add(corpus.vocabulary().len(), marks);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use textem_math::{Scales, Table, kernels, softmax};
 
 use crate::fit::Task;
 use crate::model::Parameters;
-use crate::rows::{Rows, fingerprint};
+use crate::rows::Rows;
 use crate::targets::DocumentSet;
 use crate::{Method, NbParams, Result};
 
@@ -107,13 +107,10 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
         logs.prior[class] += weight;
         row.iter().for_each(|(word, count)| logs.words.row_mut(word as usize)[class] += weight * f64::from(count));
     };
-    let mut seen = Vec::new();
-    task.targets.for_each_labeled(corpus, |row, labels| {
+    task.targets.for_each_labeled(corpus, &mut task.seen, |row, labels| {
         labels.iter().for_each(|label| add(row, label.class, label.weight));
-        seen.push((fingerprint(row), None));
     })?;
     task.seeds.iter().for_each(|(class, document)| add(document.row(), *class, 1.0));
-    task.seen.add(words, seen);
     let (fixed, fixed_tokens) = (Counts::of(&logs.words, logs.prior.clone()), logs.words.column_totals());
     logs.normalize(params.smoothing);
     if !iterates {
@@ -168,7 +165,7 @@ impl em::Method for Em {
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f64], statistics: &mut Statistics<f64>) {
         let (classes, mut shares) = (self.logs.prior.len(), self.logs.words.blank_row());
-        for (_, row) in (batch.first()..).zip(batch.rows()).filter(|&(number, _)| !self.labeled.contains(number)) {
+        for (_, row) in batch.numbered().filter(|&(number, _)| !self.labeled.contains(number)) {
             self.logs.joints(row, &mut shares);
             statistics.sums[2 * classes].add(softmax(&mut shares[..classes], self.params.cutoff));
             // The cutoff leaves most documents in one class or a few, and those are quicker to add one by one.

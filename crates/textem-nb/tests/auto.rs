@@ -139,3 +139,30 @@ fn new_labels_and_text_outweigh_what_a_poor_first_fit_made_of_the_old_text() {
     assert!(accuracy(&model, 2) < 0.1);
     assert!(accuracy(&update(&model, &planted(2, 400, 20, 14)), 2) > 0.97);
 }
+
+#[test]
+fn after_an_update_a_new_text_is_not_taken_for_an_old_one_that_it_extends() {
+    // The first fit drops the word "otter", and the update brings it back.
+    let mut old = planted(2, 1200, 20, 15);
+    old.extend(records(&[("c0", "c0w1"), ("c0", "c0w2 otter")]));
+    let corpus = Corpus::from_records(old, &TextSettings::default()).unwrap();
+    for method in METHODS {
+        let model = NbParams::new(method).check().unwrap().fit(&corpus, &Job::default()).unwrap().model;
+        assert_eq!(model.lexicon().vocabulary().id("otter"), None);
+        let model = update(&model, &records(&[("wild", "otter heron"), ("wild", "heron otter otter")]));
+        let model = NaiveBayes::from_bytes(&model.to_bytes()).unwrap();
+        let trained_on = |text| {
+            let scores = evaluate(&model, &records(&[("c0", text)]));
+            scores.held_out + scores.left_out
+        };
+        assert_eq!(["c0w1", "c0w2 otter", "c0w1 otter", "c0w2 heron"].map(trained_on), [1, 1, 0, 0], "{method}");
+    }
+}
+
+#[test]
+fn sorted_and_cycling_rows_give_equally_good_models() {
+    let mut documents = planted(10, 2000, 40, 16);
+    let cycling = accuracy(&fit(Method::Auto, &documents), 10);
+    documents.sort_by_key(|record| record.id.number().map(|id| id as usize % 10));
+    assert_close(&[accuracy(&fit(Method::Auto, &documents), 10)], &[cycling], 0.01);
+}

@@ -29,7 +29,7 @@ fn a_file_cut_at_any_length_is_an_error() {
 }
 
 const JSON: [&str; 4] = ["text", "vocabulary", "info", "examples"];
-const VECTORS: [&str; 15] = [
+const VECTORS: [&str; 16] = [
     "bias",
     "shares",
     "word_scales",
@@ -44,6 +44,7 @@ const VECTORS: [&str; 15] = [
     "seen.sizes",
     "seen.fingerprints",
     "seen.classes",
+    "seen.texts",
     "seen.probabilities",
 ];
 

@@ -55,3 +55,20 @@ fn a_job_that_cannot_fit_is_refused_and_the_memory_that_it_names_is_enough() {
         assert!(tight.model == fit_in(&Job::default(), method, &corpus).unwrap().model);
     }
 }
+
+/// These are 40 MB of text, of which a sample is kept.
+#[test]
+fn suggestions_from_long_texts_are_refused_or_the_same_under_a_memory_limit() {
+    let short = planted(4, 400, 0, 5);
+    let picks = |job: Job| {
+        let long = short.iter().map(|record| Ok(Record::new(format!("{}{}", record.body.text(), " ".repeat(100_000)))));
+        let suggester = Suggester::new(long, &TextSettings::default(), 0, &job)?;
+        let picks = suggester.suggest(None, &Default::default(), &Default::default(), 400)?;
+        Ok(picks.iter().map(|pick| pick.0).collect::<Vec<_>>())
+    };
+    let all: Vec<usize> = picks(Job::default()).unwrap();
+    assert_eq!(all.len(), 251);
+    assert_eq!(picks(Job::default().max_memory(Bytes(64 << 20))).unwrap(), all);
+    let refused = picks(Job::default().max_memory(Bytes(40 << 20)));
+    assert!(matches!(refused, Err(Error::Corpus(corpus::Error::Memory { .. }))));
+}

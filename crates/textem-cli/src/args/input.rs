@@ -1,8 +1,8 @@
 //! The documents to read, and how.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use textem_corpus::{Bytes, Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
+use textem_corpus::{Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
 
 use crate::Terminal;
 
@@ -62,8 +62,6 @@ pub struct ReadArgs {
     /// SVMlight ids start at 0, as scikit-learn writes them
     #[arg(long, help_heading = HEADING)]
     zero_based: bool,
-    #[arg(from_global)]
-    max_memory: Option<Bytes>,
 }
 
 const HEADING: &str = "Reading";
@@ -77,7 +75,7 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 }
 
 impl ReadArgs {
-    pub fn options(&self, labels: LabelUse) -> ReadOptions {
+    pub fn options(&self, labels: LabelUse, terminal: &Terminal) -> ReadOptions {
         ReadOptions {
             format: self.input_format,
             encoding: self.encoding.clone(),
@@ -94,30 +92,21 @@ impl ReadArgs {
             unlabeled_as: self.unlabeled_as.clone(),
             split: self.split,
             metadata: self.metadata.clone(),
-            max_memory: self.max_memory,
+            max_memory: terminal.max_memory,
+            guard: terminal.guard.clone(),
             ..ReadOptions::default()
         }
-    }
-
-    /// The files that these options read besides the inputs.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.vocab.iter().chain(&self.metadata).map(PathBuf::as_path)
     }
 }
 
 impl InputArgs {
-    /// Every file and folder that is read.
-    pub fn paths(&self) -> Vec<&Path> {
-        self.inputs.iter().map(PathBuf::as_path).chain(self.read.paths()).collect()
-    }
-
-    pub fn reader(&self, labels: LabelUse) -> textem_corpus::Result<Reader> {
-        Reader::open(&self.inputs, &self.read.options(labels))
+    pub fn reader(&self, labels: LabelUse, terminal: &Terminal) -> textem_corpus::Result<Reader> {
+        Reader::open(&self.inputs, &self.read.options(labels, terminal))
     }
 
     /// Reads and counts the inputs, and says what was found.
     pub fn corpus(&self, labels: LabelUse, settings: &TextSettings, terminal: &Terminal) -> anyhow::Result<Corpus> {
-        let mut reader = self.reader(labels)?;
+        let mut reader = self.reader(labels, terminal)?;
         let corpus = Corpus::build(&mut reader, settings, &terminal.job(None));
         terminal.reader_notes(&reader);
         Ok(corpus.inspect(|corpus| terminal.describe(corpus))?)

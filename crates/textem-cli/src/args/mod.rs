@@ -5,12 +5,12 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Bytes, Job, OutputFile};
+use textem_corpus::{Bytes, Job};
 
 pub use input::{InputArgs, ReadArgs};
 pub use text::TextArgs;
 
-use crate::{Terminal, usage};
+use crate::Terminal;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -42,11 +42,9 @@ pub struct SaveArgs {
 
 impl SaveArgs {
     /// Fails before any work if the model could not be saved.
-    pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
-        if self.checkpoint.is_some() && self.checkpoint == self.output {
-            return Err(usage("--checkpoint and -o name the same file; give the checkpoint its own"));
-        }
-        self.output.iter().chain(&self.checkpoint).try_for_each(|path| check_output(path, inputs))
+    pub fn check(&self, terminal: &Terminal) -> anyhow::Result<()> {
+        self.output.iter().try_for_each(|path| terminal.writes_model(path))?;
+        Ok(self.checkpoint.iter().try_for_each(|path| terminal.guard.writes(path))?)
     }
 
     /// Saves the model, and only then removes the job's checkpoint.
@@ -61,21 +59,4 @@ impl SaveArgs {
         }
         Ok(job.remove_checkpoint()?)
     }
-}
-
-/// Fails if writing `output` would destroy one of `inputs`, or cannot work.
-pub fn check_output(output: &Path, inputs: &[&Path]) -> anyhow::Result<()> {
-    if let Ok(target) = output.canonicalize() {
-        let made_by_textem = output.extension().is_some_and(|extension| extension == "textem" || extension == "html");
-        let holds = |input: PathBuf| input == target || target.starts_with(input) && !made_by_textem;
-        if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(holds) {
-            return Err(usage(format!(
-                "{} is also an input, and would be overwritten; name another file",
-                output.display()
-            )));
-        } else if !(target.is_file() || target.is_dir()) {
-            return Ok(());
-        }
-    }
-    Ok(OutputFile::create(output).map(drop)?)
 }

@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{LabelUse, TextSettings, Tokens, read_lines};
-
-use super::ReadArgs;
+use textem_corpus::{ReadOptions, TextSettings, Tokens, read_lines};
 
 const HEADING: &str = "Words";
 
@@ -68,7 +66,7 @@ pub struct TextArgs {
 
 impl TextArgs {
     /// The command's `defaults`, changed by the options that were given.
-    pub fn settings(&self, defaults: TextSettings, read: &ReadArgs) -> anyhow::Result<TextSettings> {
+    pub fn settings(&self, defaults: TextSettings, read: &ReadOptions) -> anyhow::Result<TextSettings> {
         let mut settings = TextSettings {
             tokens: match &self.token_pattern {
                 Some(pattern) => Tokens::Pattern(pattern.clone()),
@@ -100,7 +98,7 @@ impl TextArgs {
                     settings.languages.get_or_insert_default().push(code.into());
                 }
                 _ => {
-                    let lines = read_lines(list, &read.options(LabelUse::Ignored))?;
+                    let lines = read_lines(list, read)?;
                     let words = lines
                         .iter()
                         .flat_map(|line| line.split(|letter: char| letter.is_whitespace() || ",;".contains(letter)));

@@ -38,8 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    args.output.check(&[args.input.paths(), vec![&args.model]].concat())?;
-    let (model, mut reader) = (LdaModel::load(&args.model)?, args.input.reader(LabelUse::Ignored)?);
+    args.output.check(terminal)?;
+    let (model, mut reader) =
+        (LdaModel::from_container(&terminal.open(&args.model)?)?, args.input.reader(LabelUse::Ignored, terminal)?);
     let params = EvalParams { top_words: args.top, window: args.window, seed: terminal.seed };
     let (scores, flaws) = (model.evaluate(&mut reader, &params, &terminal.job(None))?, model.flaws());
     terminal.reader_notes(&reader);

@@ -6,7 +6,8 @@ use textem_corpus::{LabelUse, ReadOptions, Reader};
 use textem_lda::{Export, LdaModel};
 
 use super::overview;
-use crate::args::{ReadArgs, check_output};
+use crate::args::ReadArgs;
+use crate::files::check_name;
 use crate::{Terminal, usage};
 
 /// Write a model for NumPy, lda-c, MALLET or pyLDAvis
@@ -74,16 +75,16 @@ pub fn export(args: &ExportArgs, terminal: &Terminal) -> anyhow::Result<()> {
         Target::Mallet => Export::Mallet,
         Target::Ldavis => Export::LdaVis,
     };
-    let read: Vec<_> = args.inputs.iter().chain([&args.model]).map(PathBuf::as_path).chain(args.read.paths()).collect();
-    match format {
-        // The folder may be the corpus's own, whose word list must survive.
-        Export::LdaC if args.output.is_dir() => check_output(&args.output.join("vocab.txt"), &read)?,
-        Export::LdaC | Export::Mallet => {}
-        Export::Npy | Export::LdaVis => check_output(&args.output, &read)?,
+    if !format.is_folder() {
+        check_name(&args.output, &[if format == Export::Npy { "npy" } else { "json" }])?;
     }
-    let model = LdaModel::load(&args.model)?;
+    // A folder that is yet to be made holds nothing to lose.
+    if !format.is_folder() || args.output.exists() {
+        format.files(&args.output).iter().try_for_each(|path| terminal.guard.writes(path))?;
+    }
+    let model = LdaModel::from_container(&terminal.open(&args.model)?)?;
     let mut reader = (!args.inputs.is_empty())
-        .then(|| Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored)))
+        .then(|| Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored, terminal)))
         .transpose()?;
     model
         .export(format, &args.output, reader.as_mut(), &terminal.job(None))?
@@ -98,8 +99,9 @@ pub fn export(args: &ExportArgs, terminal: &Terminal) -> anyhow::Result<()> {
 }
 
 pub fn import(args: &ImportArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    check_output(&args.output, &args.paths.iter().chain(&args.vocab).map(PathBuf::as_path).collect::<Vec<_>>())?;
-    let options = ReadOptions { encoding: args.encoding.clone(), ..ReadOptions::default() };
+    terminal.writes_model(&args.output)?;
+    let options =
+        ReadOptions { encoding: args.encoding.clone(), guard: terminal.guard.clone(), ..ReadOptions::default() };
     let model = LdaModel::import(&args.paths, args.vocab.as_deref(), &options)?;
     terminal.say(overview(&model));
     model.save(&args.output)?;

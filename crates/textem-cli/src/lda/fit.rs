@@ -112,7 +112,7 @@ impl Common {
                 return Err(usage("these options need --method vem; the default method takes --effort"));
             }
         };
-        let options = self.input.read.options(LabelUse::Ignored);
+        let options = self.input.read.options(LabelUse::Ignored, terminal);
         let seeds = self.words.as_deref().map(|path| read_word_groups(path, &options)).transpose()?.unwrap_or_default();
         let mut params = LdaParams {
             method,
@@ -129,8 +129,8 @@ impl Common {
         for &topics in topics {
             checked = LdaParams { topics, ..params.clone() }.check()?;
         }
-        let settings = self.text.settings(TextSettings::for_topics(), &self.input.read)?;
-        self.save.check(&[self.input.paths(), Vec::from_iter(self.words.as_deref())].concat())?;
+        let settings = self.text.settings(TextSettings::for_topics(), &options)?;
+        self.save.check(terminal)?;
         Ok((checked, self.input.corpus(LabelUse::Ignored, &settings, terminal)?))
     }
 
@@ -181,7 +181,7 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
 
 pub fn sweep(args: &SweepArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let output = args.format.to_stdout();
-    output.check(&[])?;
+    output.check(terminal)?;
     let (params, corpus) = args.common.prepare(&args.topics, terminal)?;
     let job = args.common.job(&corpus, terminal);
     let sweep = params.sweep(&corpus, &args.topics, args.seeds, &job)?;
@@ -192,9 +192,10 @@ pub fn sweep(args: &SweepArgs, terminal: &Terminal) -> anyhow::Result<()> {
 }
 
 pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    args.save.check(&args.input.paths())?;
-    let (model, job) = (LdaModel::load(&args.model)?, terminal.job(args.save.checkpoint.clone()));
-    let mut reader = args.input.reader(LabelUse::Ignored)?;
+    args.save.check(terminal)?;
+    let model = LdaModel::from_container(&terminal.open_to_change(&args.model, args.save.output.as_deref())?)?;
+    let job = terminal.job(args.save.checkpoint.clone());
+    let mut reader = args.input.reader(LabelUse::Ignored, terminal)?;
     let corpus = Corpus::extend(&mut reader, model.lexicon(), &job)?;
     terminal.reader_notes(&reader);
     terminal.describe(&corpus);

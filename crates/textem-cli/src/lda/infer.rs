@@ -23,8 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    args.output.check(&[&args.model])?;
-    let model = LdaModel::load(&args.model)?;
+    args.output.check(terminal)?;
+    let model = LdaModel::from_container(&terminal.open(&args.model)?)?;
     let header =
         |topic| model.name(topic).map_or_else(|| format!("topic_{topic}"), |name| format!("topic_{topic}_{name}"));
     let columns = vec![

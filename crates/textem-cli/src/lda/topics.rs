@@ -58,9 +58,8 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
     if !(0.0..=1.0).contains(&args.relevance) {
         return Err(usage(format!("--relevance must be from 0 to 1, got {}", args.relevance)));
     }
-    let read: Vec<_> = args.inputs.iter().chain([&args.model]).map(PathBuf::as_path).chain(args.read.paths()).collect();
-    args.output.check(&read)?;
-    let model = LdaModel::load(&args.model)?;
+    args.output.check(terminal)?;
+    let model = LdaModel::from_container(&terminal.open(&args.model)?)?;
     let (named, for_reading) = (has_names(&model), args.output.is_for_reading());
     let mut names: Vec<&str> = ["topic"].into_iter().chain(named.then_some("name")).chain(["share", "words"]).collect();
     let mut typical = typical_documents(args, &model, terminal)?.map(Vec::into_iter);
@@ -98,7 +97,7 @@ fn typical_documents(
     if args.inputs.is_empty() {
         return Ok(None);
     }
-    let mut reader = Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored))?;
+    let mut reader = Reader::open(&args.inputs, &args.read.options(LabelUse::Ignored, terminal))?;
     let mut typical = TypicalDocuments::new(model, args.documents);
     model.infer_each(&mut reader, &terminal.job(None), |document| {
         typical.offer(&document);
@@ -109,7 +108,9 @@ fn typical_documents(
 }
 
 pub fn rename(args: &RenameArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    let mut model = LdaModel::load(&args.model)?;
+    let path = args.output.as_ref().unwrap_or(&args.model);
+    args.output.iter().try_for_each(|path| terminal.writes_model(path))?;
+    let mut model = LdaModel::from_container(&terminal.open_to_change(&args.model, Some(path))?)?;
     let change = |given: &String| {
         let (topic, name) =
             given.split_once('=').ok_or_else(|| usage(format!("expected TOPIC=NAME, found {given:?}")))?;
@@ -118,7 +119,6 @@ pub fn rename(args: &RenameArgs, terminal: &Terminal) -> anyhow::Result<()> {
     for (topic, name) in args.names.iter().map(change).collect::<anyhow::Result<Vec<_>>>()? {
         model.rename(topic, &name)?;
     }
-    let path = args.output.as_ref().unwrap_or(&args.model);
     model.save(path)?;
     terminal.say(overview(&model));
     terminal.saved(path);

@@ -40,10 +40,12 @@ pub fn evaluate(
     terminal: &Terminal,
 ) -> anyhow::Result<Evaluation> {
     let mut answered = Answered::find(&input.inputs, terminal)?;
-    let others = answered.files.iter().map(PathBuf::as_path).chain([model]);
-    output.check(&input.paths().into_iter().chain(others).collect::<Vec<_>>())?;
+    output.check(terminal)?;
     let labels = if answered.files.is_empty() { LabelUse::Required } else { LabelUse::Optional };
-    let (model, mut reader) = (NaiveBayes::load(model)?, Reader::open(&answered.inputs, &input.read.options(labels))?);
+    let (model, mut reader) = (
+        NaiveBayes::from_container(&terminal.open(model)?)?,
+        Reader::open(&answered.inputs, &input.read.options(labels, terminal))?,
+    );
     let evaluation = model.evaluate(answered.apply(&mut reader), listed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
     if evaluation.hits().total + evaluation.left_out == 0 {

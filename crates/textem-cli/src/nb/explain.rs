@@ -43,8 +43,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     if args.mislabeled {
         return mislabeled(args, &input, terminal);
     }
-    args.output.check(&[&args.model])?;
-    let (model, top) = (NaiveBayes::load(&args.model)?, args.top.unwrap_or(10));
+    args.output.check(terminal)?;
+    let (model, top) = (NaiveBayes::from_container(&terminal.open(&args.model)?)?, args.top.unwrap_or(10));
     let is_json = args.output.is_json();
     let names = |words: &[WordWeight<'_>]| Value::Words(words.iter().map(|word| word.word.into()).collect());
     let weights = |words: &[WordWeight<'_>]| is_json.then(|| json(words.iter().map(|word| word.weight).collect()));

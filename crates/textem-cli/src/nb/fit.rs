@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Corpus, Job, LabelUse, Reader, Record, WordGroup, read_word_groups};
+use textem_corpus::{Corpus, Job, LabelUse, ReadOptions, Reader, Record, WordGroup, read_word_groups};
 use textem_nb::{Fit, Method, NaiveBayes, NbParams, Targets};
 
 use super::answer_file::Answered;
 use super::summary;
-use crate::args::{InputArgs, ReadArgs, SaveArgs, TextArgs};
+use crate::args::{InputArgs, SaveArgs, TextArgs};
 use crate::{Terminal, usage};
 
 const TEXTBOOK: &str = "Methods em and supervised";
@@ -69,8 +69,8 @@ struct Source {
 
 type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
 
-pub fn word_groups(path: Option<&Path>, read: &ReadArgs) -> textem_corpus::Result<Vec<WordGroup>> {
-    path.map_or(Ok(Vec::new()), |path| read_word_groups(path, &read.options(LabelUse::Ignored)))
+pub fn word_groups(path: Option<&Path>, options: &ReadOptions) -> textem_corpus::Result<Vec<WordGroup>> {
+    path.map_or(Ok(Vec::new()), |path| read_word_groups(path, options))
 }
 
 impl Source {
@@ -81,13 +81,11 @@ impl Source {
         count: impl FnOnce(Records<'_>) -> textem_corpus::Result<Corpus>,
     ) -> anyhow::Result<(Corpus, Targets)> {
         let mut answered = Answered::find(&self.input.inputs, terminal)?;
-        let others = self.unlabeled.iter().chain(&self.words).chain(&answered.files).map(PathBuf::as_path);
-        self.save.check(&self.input.paths().into_iter().chain(others).collect::<Vec<_>>())?;
-        let words = word_groups(self.words.as_deref(), &self.input.read)?;
+        let words = word_groups(self.words.as_deref(), &self.input.read.options(LabelUse::Ignored, terminal))?;
 
         // Of several inputs, some may well have no label column.
         let alone = words.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
-        let options = self.input.read.options(if alone { labels } else { LabelUse::Optional });
+        let options = self.input.read.options(if alone { labels } else { LabelUse::Optional }, terminal);
         let mut reader = Reader::open(&answered.inputs, &options)?.with_unlabeled(&self.unlabeled)?;
         let corpus = count(&mut answered.apply(&mut reader));
         terminal.reader_notes(&reader);
@@ -129,8 +127,9 @@ impl Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let (params, source) = (args.params(terminal.seed)?.check()?, &args.source);
+    source.save.check(terminal)?;
     let (settings, job) = (
-        args.text.settings(args.method.text_settings(), &source.input.read)?,
+        args.text.settings(args.method.text_settings(), &source.input.read.options(LabelUse::Ignored, terminal))?,
         terminal.job(source.save.checkpoint.clone()),
     );
     let (corpus, targets) =
@@ -139,7 +138,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 }
 
 pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    let (model, source) = (NaiveBayes::load(&args.model)?, &args.source);
+    let source = &args.source;
+    source.save.check(terminal)?;
+    let model = NaiveBayes::from_container(&terminal.open_to_change(&args.model, source.save.output.as_deref())?)?;
     let job = terminal.job(source.save.checkpoint.clone());
     let (corpus, targets) =
         source.read(LabelUse::Optional, terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;

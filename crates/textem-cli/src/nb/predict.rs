@@ -43,8 +43,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     if !(0.0..=1.0).contains(&args.threshold) {
         return Err(usage(format!("--threshold must be from 0 to 1, got {}", args.threshold)));
     }
-    args.output.check(&[&args.model])?;
-    let model = NaiveBayes::load(&args.model)?;
+    args.output.check(terminal)?;
+    let model = NaiveBayes::from_container(&terminal.open(&args.model)?)?;
     let (classes, top) = (model.classes(), usize::from(args.top).min(model.classes().len()));
     let is_json = args.output.is_json();
     let counts_words = !args.output.is_spreadsheet();

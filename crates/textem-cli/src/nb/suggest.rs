@@ -1,7 +1,7 @@
 //! `textem nb suggest`.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use textem_corpus::{Cell, Container, LabelUse, Reader};
 use textem_nb::{Method, NaiveBayes, Suggester};
@@ -41,19 +41,20 @@ fn model_in(path: &Path) -> anyhow::Result<Option<NaiveBayes>> {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
+    args.output.check(terminal)?;
+    terminal.guard.reads(&args.input.inputs[0])?;
     let model = model_in(&args.input.inputs[0])?;
     let mut answered = Answered::find(&args.input.inputs[usize::from(model.is_some())..], terminal)?;
     if answered.inputs.is_empty() {
         return Err(usage("name the documents to pick from after the model"));
     }
-    args.output.check(
-        &args.input.paths().into_iter().chain(answered.files.iter().map(PathBuf::as_path)).collect::<Vec<_>>(),
-    )?;
     let settings = match &model {
         Some(model) => model.lexicon().settings().clone(),
-        None => args.text.settings(Method::Auto.text_settings(), &args.input.read)?,
+        None => {
+            args.text.settings(Method::Auto.text_settings(), &args.input.read.options(LabelUse::Ignored, terminal))?
+        }
     };
-    let mut reader = Reader::open(&answered.inputs, &args.input.read.options(LabelUse::Optional))?;
+    let mut reader = Reader::open(&answered.inputs, &args.input.read.options(LabelUse::Optional, terminal))?;
     let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
 

@@ -27,9 +27,8 @@ impl Answers<'_> {
         worker: impl Fn() -> W + Sync,
         answer: impl Fn(&mut W, &Record) -> anyhow::Result<Vec<Value>> + Sync,
     ) -> anyhow::Result<Vec<W>> {
-        self.output.check(&self.input.paths())?;
         let keep_columns = self.output.is_spreadsheet();
-        let options = ReadOptions { keep_columns, live: true, ..self.input.read.options(LabelUse::Ignored) };
+        let options = ReadOptions { keep_columns, live: true, ..self.input.read.options(LabelUse::Ignored, terminal) };
         let mut reader = Reader::open(&self.input.inputs, &options)?;
         let first = reader.next().transpose()?;
 

@@ -8,14 +8,14 @@ mod parquet;
 mod sink;
 mod workbook;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use textem_corpus::Cell;
 
 pub use aligned::lined_up;
 pub use answers::Answers;
 
-use crate::args::check_output;
+use crate::files::extension;
 use crate::{Terminal, usage};
 
 #[derive(clap::Args)]
@@ -101,12 +101,8 @@ impl FormatArgs {
 }
 
 impl OutputArgs {
-    fn extension(&self) -> String {
-        self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
-    }
-
     pub fn format(&self) -> Format {
-        let named = clap::ValueEnum::from_str(&self.extension(), false).ok();
+        let named = clap::ValueEnum::from_str(&self.output.as_deref().map(extension).unwrap_or_default(), false).ok();
         self.format.format.or(named).unwrap_or(Format::Table)
     }
 
@@ -125,17 +121,20 @@ impl OutputArgs {
         !self.is_for_reading() && !self.is_json()
     }
 
-    /// Fails before any work if the results could not be written, or would overwrite one of `inputs`.
-    pub fn check(&self, inputs: &[&Path]) -> anyhow::Result<()> {
+    /// Fails before any work if the results should not, or could not, be written.
+    pub fn check(&self, terminal: &Terminal) -> anyhow::Result<()> {
+        let extensions: &[_] = match self.format.format {
+            None => &["csv", "tsv", "jsonl", "json", "xlsx", "parquet", "tab", "ndjson", "pq"],
+            Some(Format::Xlsx) => &["xlsx"],
+            Some(Format::Parquet) => &["parquet", "pq"],
+            Some(_) => &["csv", "tsv", "jsonl", "json", "tab", "psv", "ndjson"],
+        };
         match &self.output {
-            _ if let name @ ("xls" | "xlsm" | "xlsb" | "ods" | "gz" | "zst" | "zip") = &*self.extension() => {
-                Err(usage(format!("cannot write .{name}; name a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file")))
-            }
-            Some(path) if path != "-" => check_output(path, inputs),
+            Some(path) if path != "-" => terminal.writes(path, extensions),
             _ if matches!(self.format(), Format::Xlsx | Format::Parquet) => {
                 Err(usage("this format needs a file; add -o FILE"))
             }
-            _ => Ok(()),
+            _ => Ok(terminal.guard.writes_stdout()?),
         }
     }
 

@@ -11,7 +11,6 @@ use crate::Terminal;
 
 impl OutputArgs {
     pub(super) fn open(&self, columns: Vec<Column>, dialect: Option<Dialect>) -> anyhow::Result<(Layout, Sink)> {
-        self.check(&[])?;
         let (format, path) = (self.format(), self.output.clone().filter(|path| path != "-"));
         let out = path.as_deref().map(OutputFile::create).transpose()?.map_or(Out::Stdout, Out::File);
         let headers: Vec<String> = columns.iter().flat_map(|column| column.headers.clone()).collect();

@@ -7,6 +7,8 @@ use crate::{Error, Result, limits};
 
 /// Documents in a block. No batch crosses a block's bounds.
 pub const BLOCK: usize = 256;
+/// A batch of long documents ends at so many entries, so that threads can share the work evenly.
+const ENTRIES: usize = 1 << 14;
 
 /// One document's counts, borrowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,20 +92,29 @@ pub(crate) fn checked_count(count: f32) -> Result<f32> {
 #[derive(Clone, Copy, Debug)]
 pub struct Batch<'a> {
     first: usize,
+    /// The documents' numbers in the corpus, if this is a batch of a sample.
+    numbers: Option<&'a [u32]>,
     pub(super) ends: &'a [u32],
+    pub(super) checksums: &'a [u32],
     pub(super) ids: &'a [u32],
     pub(super) counts: &'a [f32],
 }
 
 impl<'a> Batch<'a> {
-    /// The number of its first document in the corpus. Random choices are keyed on document numbers.
-    pub fn first(self) -> usize {
+    pub(crate) fn first(self) -> usize {
         self.first
     }
 
-    /// The number of the block of 256 documents that it lies in.
-    pub fn block(self) -> usize {
-        self.first / BLOCK
+    /// Its documents, each with its number in the corpus. Random choices are keyed on those.
+    pub fn numbered(self) -> impl Iterator<Item = (usize, Row<'a>)> {
+        (self.first..self.first + self.ends.len())
+            .map(move |place| self.numbers.map_or(place, |numbers| numbers[place] as usize))
+            .zip(self.rows())
+    }
+
+    /// A batch of a sample, with the numbers that all of the sample's documents have in the corpus.
+    pub(crate) fn of_sample(self, numbers: Option<&'a [u32]>) -> Self {
+        Self { numbers, ..self }
     }
 
     /// Its documents, in order.
@@ -121,18 +132,22 @@ impl<'a> Batch<'a> {
 #[derive(Default)]
 pub(super) struct BatchBuffer {
     pub ends: Vec<u32>,
+    pub checksums: Vec<u32>,
     pub ids: Vec<u32>,
     pub counts: Vec<f32>,
 }
 
 impl BatchBuffer {
-    pub fn end_document(&mut self) {
+    /// Ends the document that has this [`Lexicon::checksum`](crate::Lexicon::checksum).
+    pub fn end_document(&mut self, checksum: u32) {
         self.ends.push(self.ids.len() as u32);
+        self.checksums.push(checksum);
     }
 
     /// Moves the batch onto the shelf, and leaves the buffer empty.
     pub fn shelve(&mut self, first: usize, shelf: &Shelf) -> Result<Place> {
         let documents = self.ends.len();
+        self.ends.append(&mut self.checksums);
         self.ends.append(&mut self.ids);
         self.ends.extend(self.counts.drain(..).map(f32::to_bits));
         let span = shelf.push(bytemuck::cast_slice(&self.ends))?;
@@ -161,14 +176,43 @@ pub(crate) struct Batches {
 impl Place {
     pub(super) fn with<T>(&self, shelf: &Shelf, buffer: &mut Vec<u32>, read: impl FnOnce(Batch<'_>) -> T) -> Result<T> {
         shelf.with(self.span, buffer, |bytes| {
-            let (ends, entries) = bytemuck::cast_slice::<_, u32>(bytes).split_at(self.documents);
+            let (ends, rest) = bytemuck::cast_slice::<_, u32>(bytes).split_at(self.documents);
+            let (checksums, entries) = rest.split_at(self.documents);
             let (ids, counts) = entries.split_at(entries.len() / 2);
-            read(Batch { first: self.first, ends, ids, counts: bytemuck::cast_slice(counts) })
+            read(Batch { first: self.first, numbers: None, ends, checksums, ids, counts: bytemuck::cast_slice(counts) })
         })
     }
 }
 
 impl Batches {
+    /// Batches whose documents have no ids.
+    pub(super) fn without_ids(places: Vec<Place>, shelf: Shelf) -> Self {
+        Self { places, shelf, ids: Vec::new(), id_shelf: Shelf::new(0) }
+    }
+
+    /// Copies of the documents that `source` hands to its argument. Past `allowance` bytes, they go to disk.
+    pub fn gather(
+        allowance: usize,
+        source: impl FnOnce(&mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<()>,
+    ) -> Result<Self> {
+        let (shelf, mut places, mut batch, mut documents) =
+            (Shelf::new(allowance), Vec::new(), BatchBuffer::default(), 0);
+        source(&mut |row| {
+            batch.ids.extend(row.ids);
+            batch.counts.extend(row.counts);
+            batch.end_document(0);
+            documents += 1;
+            if documents % BLOCK == 0 || batch.ids.len() >= ENTRIES {
+                places.push(batch.shelve(documents - batch.ends.len(), &shelf)?);
+            }
+            Ok(())
+        })?;
+        if !batch.ends.is_empty() {
+            places.push(batch.shelve(documents - batch.ends.len(), &shelf)?);
+        }
+        Ok(Self::without_ids(places, shelf))
+    }
+
     pub fn with<T>(&self, place: &Place, buffer: &mut Vec<u32>, read: impl FnOnce(Batch<'_>) -> T) -> Result<T> {
         place.with(&self.shelf, buffer, read)
     }
@@ -178,16 +222,17 @@ impl Batches {
         self.places.iter().try_for_each(|place| self.with(place, &mut buffer, &mut visit)?)
     }
 
-    pub fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
+    pub fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
         let place_of = |document| self.places.partition_point(|place| place.first + place.documents <= document);
         let mut wanted: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (place_of(document), slot)).collect();
         wanted.sort_unstable();
-        let (mut selected, mut buffer) = (vec![Document::default(); documents.len()], Vec::new());
+        let (mut selected, mut buffer) = (vec![Default::default(); documents.len()], Vec::new());
         for group in wanted.chunk_by(|a, b| a.0 == b.0) {
             self.with(&self.places[group[0].0], &mut buffer, |batch| {
                 for &(_, slot) in group {
-                    selected[slot] = batch.row(documents[slot] - batch.first).to_document();
+                    let index = documents[slot] - batch.first;
+                    selected[slot] = (batch.row(index).to_document(), batch.checksums[index]);
                 }
             })?;
         }

@@ -72,16 +72,16 @@ impl Corpus {
 }
 
 impl Parts {
-    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
+    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
         let part_of = |document| self.ends.partition_point(|&end| end <= document);
         let mut slots: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (part_of(document), slot)).collect();
         slots.sort_unstable();
         let groups = slots.chunk_by(|a, b| a.0 == b.0);
         let wanted = groups.map(|group| (group[0].0, group.iter().map(|&(_, slot)| documents[slot]).collect()));
-        let (mut selected, mut slots) = (vec![Document::default(); documents.len()], slots.iter());
+        let (mut selected, mut slots) = (vec![Default::default(); documents.len()], slots.iter());
         for answer in self.cluster.select(wanted.collect())? {
-            for (document, &(_, slot)) in decode::<Vec<Document>>(&answer)?.into_iter().zip(&mut slots) {
+            for (document, &(_, slot)) in decode::<Vec<_>>(&answer)?.into_iter().zip(&mut slots) {
                 selected[slot] = document;
             }
         }
@@ -114,7 +114,7 @@ pub fn count(plan: &[u8], part: usize, texts: &[impl AsRef<str> + Sync]) -> Resu
     let mut bytes = Vec::new();
     batches.try_for_each(|batch| {
         let head = [batch.first(), batch.ends.len(), batch.ids.len()].map(|size| size as u32);
-        for values in [&head, batch.ends, batch.ids, bytemuck::cast_slice(batch.counts)] {
+        for values in [&head, batch.ends, batch.checksums, batch.ids, bytemuck::cast_slice(batch.counts)] {
             bytes.extend_from_slice(bytemuck::cast_slice(values));
         }
         Ok(())
@@ -128,7 +128,7 @@ pub fn open(mut counts: &[u8]) -> Result<Corpus> {
     let cut_short = || Error::Remote("a part's counts are cut short".into());
     while let Some(head) = counts.split_off(..12) {
         let [first, documents, entries] = bytemuck::pod_read_unaligned::<[u32; 3]>(head).map(|size| size as usize);
-        let batch = counts.split_off(..4 * documents + 8 * entries).ok_or_else(cut_short)?;
+        let batch = counts.split_off(..8 * (documents + entries)).ok_or_else(cut_short)?;
         places.push(Place { first, documents, span: shelf.push(batch)? });
     }
     Ok(Corpus {
@@ -137,13 +137,13 @@ pub fn open(mut counts: &[u8]) -> Result<Corpus> {
         document_frequencies: Vec::new(),
         labels: Labels::default(),
         summary: Summary { documents: places.iter().map(|place| place.documents).sum(), ..Summary::default() },
-        storage: Storage::Local(Batches { places, shelf, ids: Vec::new(), id_shelf: Shelf::new(0) }),
+        storage: Storage::Local(Batches::without_ids(places, shelf)),
     })
 }
 
 /// The documents with these numbers in the whole, from the counts of the part that has them.
 pub fn select(counts: &[u8], documents: &[usize]) -> Result<Vec<u8>> {
-    Ok(encode(&open(counts)?.select(documents)?))
+    Ok(encode(&open(counts)?.select_with_checksums(documents)?))
 }
 
 fn draft(first: usize, texts: &[impl AsRef<str> + Sync], settings: &TextSettings) -> Result<Draft> {

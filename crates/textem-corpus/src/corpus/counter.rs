@@ -6,7 +6,7 @@ use super::batch::{BatchBuffer, checked_count};
 use super::segment::{Segment, Usage, Usages};
 use crate::store::Shelf;
 use crate::text::Buffers;
-use crate::vocabulary::Key;
+use crate::vocabulary::{Key, add_to_checksum, word_hash};
 use crate::{Body, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
 
 /// In place of the id of a word that has none.
@@ -20,6 +20,8 @@ pub(super) struct Counter {
     pub segment: usize,
     words: Vocabulary,
     usages: Vec<Usage>,
+    /// Each word's [`word_hash`].
+    hashes: Vec<u32>,
     /// Each word's count in the current document, and a list of those above 0.
     counts: Vec<f32>,
     seen: Vec<u32>,
@@ -36,7 +38,7 @@ impl Counter {
 
     /// With room for the vectors' growth and for sealing.
     pub fn bytes(&self) -> usize {
-        2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 4))
+        2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 8))
     }
 
     pub fn add_all(&mut self, records: &[Record], tokenizer: &Tokenizer) -> Result<()> {
@@ -93,14 +95,17 @@ impl Counter {
             }
         }
         self.usages.resize(self.words.len(), Usage::default());
+        self.hashes.extend((self.hashes.len()..self.words.len()).map(|id| word_hash(self.words.word(id as u32))));
+        let mut checksum = 0;
         self.batch.ids.extend(&self.seen[..distinct]);
         self.batch.counts.extend(self.seen[..distinct].iter().map(|&id| {
             let (count, usage) = (std::mem::take(&mut self.counts[id as usize]), &mut self.usages[id as usize]);
+            checksum = add_to_checksum(checksum, self.hashes[id as usize], count);
             usage.documents += 1;
             usage.total.add(count.into());
             count
         }));
-        self.batch.end_document();
+        self.batch.end_document(checksum);
         Ok(())
     }
 

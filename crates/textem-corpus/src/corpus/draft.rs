@@ -91,7 +91,7 @@ impl Draft {
             let renumbered = own.map_init(buffers, |(buffer, entries, batch), (place, ..)| {
                 job.report(Progress::Working)?;
                 place.with(&self.shelf, buffer, |old| {
-                    for row in old.rows() {
+                    for (row, &checksum) in old.rows().zip(old.checksums) {
                         entries.clear();
                         let new_id = |id: u32| u64::from(new_ids[id as usize].load(Ordering::Relaxed));
                         entries.extend(row.iter().map(|(id, count)| new_id(id) << 32 | u64::from(count.to_bits())));
@@ -99,7 +99,7 @@ impl Draft {
                         entries.truncate(entries.partition_point(|entry| (entry >> 32) as u32 != UNSEEN));
                         batch.ids.extend(entries.iter().map(|entry| (entry >> 32) as u32));
                         batch.counts.extend(entries.iter().map(|&entry| f32::from_bits(entry as u32)));
-                        batch.end_document();
+                        batch.end_document(checksum);
                         if entries.is_empty() {
                             empty.fetch_add(1, Ordering::Relaxed);
                         }

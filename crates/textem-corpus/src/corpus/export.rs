@@ -8,8 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use rayon::prelude::*;
 
-use crate::read::beside;
-use crate::{Corpus, Error, OutputFile, Result, Row, write_file};
+use crate::{Corpus, Error, OutputFile, Result, Row};
 
 /// Batches that are turned into text in parallel, before any of them is written.
 const AT_ONCE: usize = 64;
@@ -27,6 +26,40 @@ pub enum CountFormat {
     SvmLight,
 }
 
+impl CountFormat {
+    /// The files that an export to `path` may write: the counts, the words, and for SVMlight the labels' names.
+    /// Beside `x.gz` those are `x.vocab.gz` and `x.labels.gz`, as gensim has it.
+    pub fn files(self, path: &Path) -> Vec<PathBuf> {
+        let beside = |suffix: &&str| match is_gzip(path) {
+            true => path.with_extension(suffix).with_added_extension("gz"),
+            false => path.with_added_extension(suffix),
+        };
+        let suffixes = match self {
+            _ if OutputFile::is_stream(path) => &[][..],
+            Self::SvmLight => &["vocab", "labels"],
+            _ => &["vocab"],
+        };
+        [path.to_owned()].into_iter().chain(suffixes.iter().map(beside)).collect()
+    }
+}
+
+fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// A file, gzipped if its name says so, that is yet to be committed.
+fn written(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<OutputFile> {
+    let mut file = OutputFile::create(path)?;
+    if is_gzip(path) {
+        let mut out = io::BufWriter::new(GzEncoder::new(&mut file, Compression::default()));
+        write(&mut out)?;
+        out.into_inner().map_err(io::Error::from).and_then(GzEncoder::finish).map_err(Error::io(path))?;
+    } else {
+        write(&mut file)?;
+    }
+    Ok(file)
+}
+
 /// Nearly every count is whole, and an integer is written several times faster.
 struct Count(f32);
 
@@ -40,7 +73,7 @@ impl fmt::Display for Count {
 impl Corpus {
     /// Writes the counts to `path`, gzipped if it ends in `.gz`, and the words to `<path>.vocab`. SVMlight targets are
     /// numbers, so other labels become 1, 2 and so on, with their names in `<path>.labels`, and no label becomes 0.
-    /// Returns the files written.
+    /// Returns those of its [files](CountFormat::files) that were written.
     pub fn export(&self, format: CountFormat, path: &Path) -> Result<Vec<PathBuf>> {
         let classes = self.labels.classes();
         let numeric =
@@ -49,35 +82,27 @@ impl Corpus {
             Some(class) if numeric => classes[class].to_string(),
             class => class.map_or(0, |class| class + 1).to_string(),
         };
-        let mut file = OutputFile::create(path)?;
-        if path.extension().is_some_and(|extension| extension == "gz") {
-            let mut out = io::BufWriter::new(GzEncoder::new(&mut file, Compression::default()));
-            self.write_counts(format, &target, &mut out, path)?;
-            out.into_inner().map_err(io::Error::from).and_then(GzEncoder::finish).map_err(Error::io(path))?;
-        } else {
-            self.write_counts(format, &target, &mut file, path)?;
+        let paths = format.files(path);
+        let mut files = vec![written(path, |out| self.write_counts(format, &target, out, path))?];
+        let mut lists = vec![self.vocabulary().iter().map(str::to_owned).collect()];
+        if !numeric {
+            lists.push(classes.iter().map(ToString::to_string).collect());
+        } else if is_gzip(path) && path.with_extension("labels").exists() {
+            // An empty list keeps a reader from falling back on those names, which belong to another file.
+            lists.push(Vec::new());
         }
-        file.commit()?;
-
-        let mut written = vec![path.to_owned()];
-        let mut list = |suffix, lines: Vec<String>| {
-            let path = written.push_mut(beside(path, suffix));
-            write_file(path, |file| {
-                lines.iter().try_for_each(|line| writeln!(file, "{}", line.replace(['\n', '\r'], " ")))
-            })
-        };
-        list("vocab", self.vocabulary().iter().map(str::to_owned).collect())?;
-        if format == CountFormat::SvmLight && !numeric {
-            list("labels", classes.iter().map(ToString::to_string).collect())?;
+        for (path, lines) in paths[1..].iter().zip::<Vec<Vec<String>>>(lists) {
+            let text: String = lines.iter().map(|line| line.replace(['\n', '\r'], " ") + "\n").collect();
+            files.push(written(path, |out| out.write_all(text.as_bytes()).map_err(Error::io(path)))?);
         }
-        Ok(written)
+        OutputFile::commit_together(files, &paths)
     }
 
     fn write_counts(
         &self,
         format: CountFormat,
         target: &(dyn Fn(usize) -> String + Sync),
-        out: &mut impl Write,
+        out: &mut dyn Write,
         path: &Path,
     ) -> Result<()> {
         let (documents, words) = (self.len(), self.vocabulary().len());

@@ -13,6 +13,7 @@ mod labels;
 mod segment;
 mod spool;
 mod stats;
+mod subset;
 mod summary;
 
 use std::sync::Arc;
@@ -121,6 +122,11 @@ impl Corpus {
 
     /// Copies of the documents with these numbers, in the order asked for. Panics if one is out of range.
     pub fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
+        Ok(self.select_with_checksums(documents)?.into_iter().map(|(document, _)| document).collect())
+    }
+
+    /// The same, each with the [`Lexicon::checksum`] of what it was counted from.
+    pub fn select_with_checksums(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
         match &self.storage {
             Storage::Local(batches) => batches.select(documents),
             Storage::Remote(parts) => parts.select(documents),
@@ -130,7 +136,7 @@ impl Corpus {
     /// Visits every document in order, with its number, on the calling thread.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, Row<'_>)) -> Result<()> {
         self.local()?.try_for_each(|batch| {
-            (batch.first()..).zip(batch.rows()).for_each(|(number, row)| visit(number, row));
+            batch.numbered().for_each(|(number, row)| visit(number, row));
             Ok(())
         })
     }

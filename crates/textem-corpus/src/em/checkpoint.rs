@@ -13,7 +13,7 @@ use super::{Fitted, Method};
 use crate::job::CheckpointFile;
 use crate::{Corpus, Epoch, Error, OutputFile, Result};
 
-const TAG: &[u8; 16] = b"textem-resume-01";
+pub(crate) const TAG: &[u8; 16] = b"textem-resume-01";
 /// The fit runs this many times as long as a save took before the next, so saving costs at most about a tenth.
 const WORK_PER_SAVE: u32 = 10;
 
@@ -75,11 +75,13 @@ impl<'a> Checkpoint<'a> {
         Ok(Fitted { method, history, states })
     }
 
-    pub fn save_if_due<M: Method>(&mut self, fitted: &Fitted<M>) -> Result<()> {
-        if self.last_save.is_some_and(|(ended, took)| ended.elapsed() < took * WORK_PER_SAVE) {
-            return Ok(());
-        }
-        let (started, failed) = (Instant::now(), Error::io(self.path));
+    pub fn is_due(&self) -> bool {
+        self.last_save.is_none_or(|(ended, took)| ended.elapsed() >= took * WORK_PER_SAVE)
+    }
+
+    /// The work of saving has `started` already.
+    pub fn save<M: Method>(&mut self, fitted: &Fitted<M>, started: Instant) -> Result<()> {
+        let failed = Error::io(self.path);
         let mut out = Recorded { out: CrcWriter::new(OutputFile::create(self.path)?), failure: None };
         out.out.write_all(&[TAG, bytemuck::cast_slice(&self.fingerprint)].concat()).map_err(&failed)?;
         fitted.states.read_all(|values| out.out.write_all(bytemuck::cast_slice(values)).map_err(&failed))?;

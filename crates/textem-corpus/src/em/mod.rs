@@ -10,22 +10,25 @@
 //! the same in every case, as long as `expect` treats each document on its own.
 
 mod checkpoint;
+mod drawn;
 mod pass;
 pub mod remote;
 mod states;
 mod statistics;
 
+use std::time::Instant;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use textem_math::Real;
+use textem_math::{Real, Sample};
 
-pub use crate::corpus::BLOCK;
 pub use states::States;
 pub use statistics::{Shape, Statistics, Totals};
 
 use crate::corpus::Storage;
 use crate::{Batch, Corpus, Epoch, Job, Progress, Result};
 use checkpoint::Checkpoint;
+pub(crate) use checkpoint::TAG as CHECKPOINT_TAG;
 use pass::Pass;
 
 /// A model in the course of its fit. Its serialized form is all that a checkpoint or a remote worker gets.
@@ -43,9 +46,9 @@ pub trait Method: Serialize + DeserializeOwned + Send + Sync {
         0
     }
 
-    /// Whether the next pass takes in the documents of a [`Batch::block`].
-    fn visits(&self, _block: usize) -> bool {
-        true
+    /// The documents that the next pass takes in. Only a method that starts on a sample may use one later.
+    fn sample(&self) -> Sample {
+        Sample::ALL
     }
 
     /// Lends the method to `send`, without what only [`Method::maximize`] reads, which need not travel to workers.
@@ -89,7 +92,8 @@ pub fn fit<M: Method, E: From<crate::Error>>(
     let (threads, room) = plan(corpus, job, footprint)?;
     let method = start()?;
     let local = if matches!(corpus.storage, Storage::Local(_)) { corpus.len() } else { 0 };
-    let states = States::zeros(local, method.state_width(), room)?;
+    let for_samples = if method.sample().is_all() { 0 } else { room / 2 };
+    let states = States::zeros(local, method.state_width(), room - for_samples)?;
     let mut fitted = Fitted { method, history: Vec::new(), states };
     let mut checkpoint = None;
     if let (Some(file), Storage::Local(_)) = (&job.checkpoint, &corpus.storage) {
@@ -99,7 +103,7 @@ pub fn fit<M: Method, E: From<crate::Error>>(
             job.report(Progress::Resumed(fitted.history.len()))?;
         }
     }
-    let mut pass = Pass::new(threads);
+    let mut pass = Pass::new(threads, for_samples);
     loop {
         let Fitted { method, history, states } = &mut fitted;
         let parts = match &corpus.storage {
@@ -108,8 +112,12 @@ pub fn fit<M: Method, E: From<crate::Error>>(
         };
         let epoch = Epoch { number: history.len() + 1, ..method.maximize(Totals::of(parts)) };
         history.push(epoch.clone());
-        if let Some(checkpoint) = checkpoint.as_mut().filter(|_| !epoch.last) {
-            checkpoint.save_if_due(&fitted)?;
+        if epoch.last {
+            pass.put_back(states)?;
+        } else if let Some(checkpoint) = checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due()) {
+            let started = Instant::now();
+            pass.put_back(states)?;
+            checkpoint.save(&fitted, started)?;
         }
         job.report(Progress::Epoch(&epoch))?;
         if epoch.last {

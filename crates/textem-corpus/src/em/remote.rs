@@ -36,11 +36,13 @@ pub fn expect<M: Method>(method: &[u8], part: &Corpus, state: &[u8]) -> Result<(
         _ if state.is_empty() => {}
         _ => return Err(Error::Remote("a worker was sent the state of another part".into())),
     }
-    let mut pass = Pass::new(rayon::current_num_threads());
+    let mut pass = Pass::new(rayon::current_num_threads(), usize::MAX);
     let parts = pass.run(&method, batches, &mut states, &Job::default())?;
     let (total, others) = parts.split_first_mut().expect("there is at least one thread");
     others.iter_mut().for_each(|other| total.merge(other));
-    Ok((encode(total), bytemuck::cast_slice(&states.memory).to_vec()))
+    let statistics = encode(total);
+    pass.put_back(&mut states)?;
+    Ok((statistics, bytemuck::cast_slice(&states.memory).to_vec()))
 }
 
 /// Adds up the statistics that [`expect`] returned for several parts.

@@ -42,6 +42,21 @@ impl<T: Real> States<T> {
         })
     }
 
+    /// Sets one document's state to that of a document of `other`.
+    pub(super) fn copy_from(&mut self, document: usize, other: &Self, of_other: usize) -> Result<()> {
+        let [to, from] = [document, of_other].map(|document| document * self.width..(document + 1) * self.width);
+        let mut buffer = Vec::new();
+        let state = match other.memory.get(from.clone()) {
+            Some(state) => state,
+            None => other.disk.read(from, &mut buffer)?,
+        };
+        match self.memory.get_mut(to.clone()) {
+            Some(own) => own.copy_from_slice(state),
+            None => self.disk.write(to.start, state)?,
+        }
+        Ok(())
+    }
+
     /// Lends every value to `read`, piece by piece.
     pub(super) fn read_all(&self, mut read: impl FnMut(&[T]) -> Result<()>) -> Result<()> {
         read(&self.memory)?;

@@ -67,7 +67,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
 }
 
 fn not_text(path: &Path, options: &ReadOptions) -> Result<Option<&'static str>> {
-    let source = Source::open(path, options)?;
+    let source = Source::peek(path, options)?;
     let binary = source.head.contains(&0) && encoding_rs::Encoding::for_bom(&source.head).is_none();
     Ok(source.conversion().or(binary.then_some("not text")))
 }

@@ -25,8 +25,8 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let (encoding, max_memory) = (options.encoding.clone(), options.max_memory);
-        let own = ReadOptions { encoding, max_memory, header: Some(true), ..ReadOptions::default() };
+        let ReadOptions { encoding, max_memory, guard, .. } = options.clone();
+        let own = ReadOptions { encoding, max_memory, guard, header: Some(true), ..ReadOptions::default() };
         let Ok(mut table) = Table::open(Source::open(path, &own)?, &own, &mut Vec::new())? else {
             return Err(Error::input(path, None, "metadata must be a table: CSV, Excel, Parquet or JSON"));
         };

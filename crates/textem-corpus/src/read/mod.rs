@@ -17,7 +17,6 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use counts::beside;
 pub use format::Format;
 pub use options::{LabelUse, ReadOptions};
 pub use split::Split;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Bytes, Cell, Error, Format, Job, Result, Split};
+use crate::{Bytes, Cell, Error, Format, Guard, Job, Result, Split};
 
 /// What a job does with labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub struct ReadOptions {
     pub live: bool,
     /// As [`Job::max_memory`]. An input that cannot be streamed may take half of it.
     pub max_memory: Option<Bytes>,
+    /// Is told of every file that is read.
+    pub guard: Guard,
 }
 
 impl ReadOptions {

@@ -24,8 +24,14 @@ pub(super) struct Source {
 }
 
 impl Source {
-    #[cfg_attr(not(feature = "zstd"), allow(unused_variables))]
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        options.guard.reads(if path == STDIN { Path::new("/dev/stdin") } else { path })?;
+        Self::peek(path, options)
+    }
+
+    /// Opens a file only to see what it is.
+    #[cfg_attr(not(feature = "zstd"), allow(unused_variables))]
+    pub fn peek(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = if path == STDIN { Path::new("<stdin>") } else { path };
         let failed = Error::io(name);
         let (mut bytes, mut file): (Box<dyn BufRead + Send>, _) = if path == STDIN {

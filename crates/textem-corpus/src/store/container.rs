@@ -19,7 +19,7 @@ use textem_math::Table;
 use crate::{Error, Result};
 
 /// The version of the files that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 pub(super) const KEY: &str = "textem";
 const CUT_SHORT: &str = "it is cut short";
 const HEADER_LIMIT: u64 = 1 << 20;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use textem_corpus::em::{self, Fitted, Footprint, Shape, Statistics, Totals};
 use textem_corpus::{Batch, Corpus, Epoch, Job};
 use textem_math::kernels::{self, Scratch, Topics};
-use textem_math::{Real, Scales, Table};
+use textem_math::{Real, Sample, Scales, Table};
 
 use crate::infer::settle;
 use crate::model::Info;
@@ -22,6 +22,7 @@ use crate::ranking::likeliest;
 use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result};
 use priors::{Priors, TableCounter};
 use schedule::Schedule;
+pub(crate) use schedule::first_sample;
 use seeds::Seeds;
 
 /// The sums of a pass. Those of [`Priors`] follow them.
@@ -29,28 +30,11 @@ const LOG_LIKELIHOOD: usize = 0;
 const TOKENS: usize = 1;
 const PRIOR_SUMS: usize = 2;
 
-/// The documents that a fit may learn from.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Scope {
-    All,
-    /// For a quick trial: only the first sample of a large corpus, and never the last of each so many documents.
-    Trial {
-        hold_out_every: usize,
-    },
-}
-
-impl Scope {
-    pub fn holds_out(self, document: usize) -> bool {
-        matches!(self, Self::Trial { hold_out_every } if (document + 1).is_multiple_of(hold_out_every))
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Collapsed {
     /// The topics asked for. Until the surplus is dropped, `counts` has more.
     topics: usize,
     state_width: usize,
-    scope: Scope,
     trace_words: usize,
     schedule: Schedule,
     priors: Priors,
@@ -66,17 +50,17 @@ pub(crate) struct Collapsed {
     survivors: Option<Vec<usize>>,
 }
 
-pub(crate) fn fit(params: &LdaParams, corpus: &Corpus, scope: Scope, job: &Job) -> Result<LdaFit> {
+pub(crate) fn fit(params: &LdaParams, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
     let (seeds, warnings) = Seeds::find(&params.seeds, corpus.lexicon());
     let wide = surplus::starting_topics(params.topics, corpus.len());
     let table = Table::<f32>::bytes_for(corpus.vocabulary().len(), wide);
     let footprint =
         Footprint { model: table.saturating_mul(2).saturating_add(surplus::bytes(wide)), statistics: table };
     let fitted = em::fit(corpus, job, footprint, || {
-        let schedule = Schedule::for_fit(params, corpus, scope);
-        let counts = start::counts(corpus, wide, &seeds, schedule.sample(), (params.seed, scope))?;
+        let schedule = Schedule::for_fit(params, corpus);
+        let counts = start::counts(corpus, wide, &seeds, schedule.sample().share, params.seed)?;
         let method = Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, corpus, wide), seeds);
-        Ok::<_, Error>(Collapsed { topics: params.topics, scope, trace_words: params.trace_words, ..method })
+        Ok::<_, Error>(Collapsed { topics: params.topics, trace_words: params.trace_words, ..method })
     })?;
 
     // Seeded topics keep their places, and the others follow by size.
@@ -130,7 +114,6 @@ impl Collapsed {
         Self {
             topics: counts.columns(),
             state_width: counts.columns(),
-            scope: Scope::All,
             trace_words: 0,
             schedule,
             priors,
@@ -167,8 +150,8 @@ impl em::Method for Collapsed {
         self.state_width
     }
 
-    fn visits(&self, block: usize) -> bool {
-        self.schedule.visits(block)
+    fn sample(&self) -> Sample {
+        self.schedule.sample()
     }
 
     fn for_workers<T>(&mut self, send: impl FnOnce(&Self) -> T) -> T {
@@ -188,10 +171,8 @@ impl em::Method for Collapsed {
         let (mut scratch, mut counter) = (Scratch::new(width), TableCounter::new(&alpha));
         let (mut counts, mut spare) = (table.blank_row(), table.blank_row());
 
-        for ((number, document), state) in
-            (batch.first()..).zip(batch.rows()).zip(states.chunks_exact_mut(self.state_width))
-        {
-            if document.is_empty() || self.scope.holds_out(number) {
+        for ((number, document), state) in batch.numbered().zip(states.chunks_exact_mut(self.state_width)) {
+            if document.is_empty() {
                 continue;
             }
             kernels::prefetch_range(state, state.len(), state.len());
@@ -206,6 +187,7 @@ impl em::Method for Collapsed {
                 }
             }
             let entries = (document.ids, document.counts);
+            statistics.words.start_document(number);
             let visit = topics.train(entries, &counts, (&mut statistics.words, &self.scales), &mut scratch);
             let (length, sums) = (f64::from(visit.length), &mut statistics.sums);
             // Each token's probability given all the others.

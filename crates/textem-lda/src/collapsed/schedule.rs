@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use textem_corpus::Corpus;
-use textem_corpus::em::BLOCK;
+use textem_math::Sample;
 use textem_math::kernels::Momentum;
 
-use super::Scope;
 use crate::LdaParams;
 
 /// Epochs at effort 1: exploring the first sample, exploring each larger one, and settling.
@@ -19,10 +18,10 @@ const TOLERANCE: f64 = 0.003;
 /// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
 const DROPS: [f64; 2] = [0.13, 0.195];
 
-/// The first sample has at least so many tokens, tokens for each topic, and blocks of documents.
+/// The first sample has at least so many tokens, tokens for each topic, and documents.
 const SAMPLE_TOKENS: f64 = 2e6;
 const SAMPLE_TOKENS_PER_TOPIC: f64 = 2e4;
-const SAMPLE_BLOCKS: f64 = 32.0;
+const SAMPLE_DOCUMENTS: f64 = 8192.0;
 const GROWTH: f64 = 4.0;
 /// About so many documents inform α.
 const PRIOR_DOCUMENTS: f64 = 1000.0;
@@ -56,19 +55,15 @@ pub(super) struct Schedule {
     epoch: usize,
     phase: Phase,
     drops: [usize; 2],
-    /// The share of the blocks that are visited, now and in the end.
-    sample: f64,
-    final_sample: f64,
+    /// The documents that are visited.
+    sample: Sample,
     /// No momentum is used before this epoch, since the last move was a jump.
     calm_until: usize,
     last_per_token: f64,
 }
 
 impl Schedule {
-    pub fn for_fit(params: &LdaParams, corpus: &Corpus, scope: Scope) -> Self {
-        let tokens = params.effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * params.topics as f64);
-        let sample =
-            whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_BLOCKS * BLOCK as f64 / corpus.len() as f64));
+    pub fn for_fit(params: &LdaParams, corpus: &Corpus) -> Self {
         let exploring = params.effort * EXPLORING * (SHORT / corpus.summary().mean_length()).sqrt().clamp(1.0, 2.0);
         Self {
             effort: params.effort,
@@ -77,8 +72,7 @@ impl Schedule {
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
-            sample,
-            final_sample: if matches!(scope, Scope::All) { 1.0 } else { sample },
+            sample: Sample { share: first_sample(params, corpus), seed: params.seed },
             calm_until: 2,
             last_per_token: 0.0,
         }
@@ -86,21 +80,16 @@ impl Schedule {
 
     /// The topics are there already, so an update explores for half as long.
     pub fn for_update(corpus: &Corpus) -> Self {
-        let fit = Self::for_fit(&LdaParams::new(1), corpus, Scope::All);
+        let fit = Self::for_fit(&LdaParams::new(1), corpus);
         Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, left_out: 1.0, ..fit }
     }
 
-    pub fn sample(&self) -> f64 {
+    pub fn sample(&self) -> Sample {
         self.sample
     }
 
     pub fn left_out(&self) -> f32 {
         self.left_out
-    }
-
-    /// Multiples of the golden ratio spread a sample evenly over a corpus, and a larger one includes a smaller.
-    pub fn visits(&self, block: usize) -> bool {
-        (block as f64 * std::f64::consts::GOLDEN_RATIO).fract() < self.sample
     }
 
     pub fn is_first(&self) -> bool {
@@ -125,9 +114,8 @@ impl Schedule {
     }
 
     pub fn informs_priors(&self, document: usize) -> bool {
-        // An odd stride does not fall in step with rows that alternate.
-        self.learns_priors()
-            && document.is_multiple_of((self.documents as f64 * self.sample / PRIOR_DOCUMENTS) as usize | 1)
+        let share = self.sample.share.min(PRIOR_DOCUMENTS / self.documents as f64);
+        self.learns_priors() && Sample { share, ..self.sample }.has(document)
     }
 
     pub fn word_momentum(&self) -> Momentum {
@@ -147,8 +135,8 @@ impl Schedule {
         let epochs = |at_effort_one: f64| (self.effort * at_effort_one).ceil() as usize;
         self.epoch += 1;
         match self.phase {
-            Phase::Exploring { until } if self.epoch >= until && self.sample < self.final_sample => {
-                self.sample = whole_if_most(GROWTH * self.sample);
+            Phase::Exploring { until } if self.epoch >= until && !self.sample.is_all() => {
+                self.sample.share = whole_if_most(GROWTH * self.sample.share);
                 (self.phase, self.calm_until) =
                     (Phase::Exploring { until: self.epoch + epochs(GROWING) }, self.epoch + 2);
             }
@@ -172,6 +160,12 @@ impl Schedule {
             surplus.div_ceil(1 + lots_left)
         })
     }
+}
+
+/// The share of the documents on which the topics are found.
+pub(crate) fn first_sample(params: &LdaParams, corpus: &Corpus) -> f64 {
+    let tokens = params.effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * params.topics as f64);
+    whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_DOCUMENTS / corpus.len() as f64))
 }
 
 fn whole_if_most(sample: f64) -> f64 {

@@ -6,7 +6,6 @@ use rand_pcg::{Pcg64, Pcg64Mcg};
 use textem_corpus::Corpus;
 use textem_math::Table;
 
-use super::Scope;
 use super::seeds::Seeds;
 use crate::Result;
 
@@ -18,13 +17,7 @@ const TILT: f64 = 0.3;
 const SHORT: f64 = 20.0;
 
 /// Counts for so many `topics`, on the scale of a `sample` of the corpus.
-pub(super) fn counts(
-    corpus: &Corpus,
-    topics: usize,
-    seeds: &Seeds,
-    sample: f64,
-    (seed, scope): (u64, Scope),
-) -> Result<Table<f32>> {
+pub(super) fn counts(corpus: &Corpus, topics: usize, seeds: &Seeds, sample: f64, seed: u64) -> Result<Table<f32>> {
     let mut rng = Pcg64::seed_from_u64(seed);
     let noise_seed: u64 = rng.random();
     let mut counts = Table::from_fn(corpus.vocabulary().len(), topics, |word, row: &mut [f32]| {
@@ -34,8 +27,7 @@ pub(super) fn counts(
         row.iter_mut().for_each(|count| *count = mean + spread * (2.0 * rng.random::<f32>() - 1.0));
     });
 
-    let mut pool = index::sample(&mut rng, corpus.len(), corpus.len().min(POOL.max(4 * topics))).into_vec();
-    pool.retain(|&document| !scope.holds_out(document));
+    let pool = index::sample(&mut rng, corpus.len(), corpus.len().min(POOL.max(4 * topics))).into_vec();
     let mut pool = corpus.select(&pool)?;
     pool.retain(|document| !document.row().is_empty());
     // A long document shows more of a topic, and has more tokens for one to explain.

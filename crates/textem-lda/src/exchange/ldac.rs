@@ -7,26 +7,26 @@ use textem_corpus::{Error as Fault, ReadOptions, Vocabulary, for_each_line, limi
 use textem_math::Table;
 
 use super::{Files, number};
-use crate::model::{Info, LOG_OF_ZERO};
+use crate::model::{Info, LOG_OF_ZERO, TOKENS_PER_TOPIC};
 use crate::{LdaModel, Origin, Result};
 
-/// lda-c keeps no counts. Each topic is taken to have seen so many tokens, which is the weight that an update gives it.
-const TOKENS_PER_TOPIC: f64 = 10_000.0;
+pub(super) const FILES: [&str; 5] = ["final.beta", "final.other", "vocab.txt", "final.gamma", "word-assignments.dat"];
 
 pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
+    let [beta, other, vocabulary, gamma, assignments] = FILES.map(|name| folder.join(name));
     let model = files.model;
     let (topics, words, alpha_sum) = (model.topics(), model.vocabulary().len(), model.alpha().iter().sum::<f64>());
-    files.write(folder.join("final.beta"), |file| {
+    files.write(beta, |file| {
         model.each_topic().try_for_each(|topic| {
             topic.iter().try_for_each(|probability| write!(file, " {:.10}", probability.ln().max(LOG_OF_ZERO)))?;
             writeln!(file)
         })
     })?;
-    files.write(folder.join("final.other"), |file| {
+    files.write(other, |file| {
         writeln!(file, "num_topics {topics}\nnum_terms {words}\nalpha {:.10}", alpha_sum / topics as f64)
     })?;
-    files.write_words(folder.join("vocab.txt"))?;
-    files.write_documents(["final.gamma", "word-assignments.dat"].map(|name| folder.join(name)), |files, document| {
+    files.write_words(vocabulary)?;
+    files.write_documents([gamma, assignments], |files, document| {
         let (counts, shares) = (document.counts.row(), &document.shares);
         let gamma: Vec<String> =
             shares.iter().map(|&share| format!("{:.10}", f64::from(share) * (counts.length() + alpha_sum))).collect();

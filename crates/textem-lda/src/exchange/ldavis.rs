@@ -52,6 +52,6 @@ pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
         writeln!(file, "]}}")
     };
     write_rest().map_err(&failed)?;
-    files.finished.push((path.to_owned(), file));
+    files.finished.push(file);
     Ok(())
 }

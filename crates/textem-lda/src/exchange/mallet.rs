@@ -18,23 +18,26 @@ const ALPHA_SUM: f64 = 5.0;
 const BETA: f64 = 0.01;
 const KEY_WORDS: usize = 20;
 
+pub(super) const FILES: [&str; 3] = ["topic-keys.txt", "topic-word-weights.txt", "doc-topics.txt"];
+
 pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
+    let [keys, weights, documents] = FILES.map(|name| folder.join(name));
     let model = files.model;
-    files.write(folder.join("topic-keys.txt"), |file| {
+    files.write(keys, |file| {
         model.top_words(KEY_WORDS).iter().zip(model.alpha()).enumerate().try_for_each(|(topic, (words, alpha))| {
             let words: String = words.iter().map(|word| one_field(word) + " ").collect();
             writeln!(file, "{topic}\t{}\t{words}", (alpha * 1e5).round() / 1e5)
         })
     })?;
     let words: Vec<String> = model.vocabulary().iter().map(one_field).collect();
-    files.write(folder.join("topic-word-weights.txt"), |file| {
+    files.write(weights, |file| {
         (0..model.topics()).try_for_each(|topic| {
             let weight = |word| model.word_counts(word)[topic] + model.eta() as f32;
             (0..).zip(&words).try_for_each(|(id, word)| writeln!(file, "{topic}\t{word}\t{:?}", weight(id)))
         })
     })?;
     let mut numbers = 0..;
-    files.write_documents([folder.join("doc-topics.txt")], |files, document| {
+    files.write_documents([documents], |files, document| {
         write!(files[0], "{}\t{}", numbers.next().unwrap_or(0_u64), one_field(&document.record.id.text()))?;
         document.shares.iter().try_for_each(|share| write!(files[0], "\t{share:?}"))?;
         writeln!(files[0])

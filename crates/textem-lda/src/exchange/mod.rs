@@ -30,8 +30,26 @@ pub enum Export {
     LdaVis,
 }
 
+impl Export {
+    /// The files that an export to `path` may write.
+    pub fn files(self, path: &Path) -> Vec<PathBuf> {
+        match self {
+            Self::Npy if !OutputFile::is_stream(path) => vec![path.to_owned(), path.with_added_extension("vocab")],
+            Self::Npy | Self::LdaVis => vec![path.to_owned()],
+            Self::LdaC => ldac::FILES.map(|name| path.join(name)).into(),
+            Self::Mallet => mallet::FILES.map(|name| path.join(name)).into(),
+        }
+    }
+
+    /// Whether its path is that of a folder.
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::LdaC | Self::Mallet)
+    }
+}
+
 impl LdaModel {
-    /// Writes the model, and the topics of any `documents`, for another tool. Returns the files written.
+    /// Writes the model, and the topics of any `documents`, for another tool. Returns those of its [files](Export::files)
+    /// that were written. The others would belong to an earlier model, and are removed.
     pub fn export(
         &self,
         format: Export,
@@ -40,7 +58,7 @@ impl LdaModel {
         job: &Job,
     ) -> Result<Vec<PathBuf>> {
         let mut files = Files { model: self, documents, job, finished: Vec::new() };
-        if matches!(format, Export::LdaC | Export::Mallet) {
+        if format.is_folder() {
             std::fs::create_dir_all(path).map_err(textem_corpus::Error::io(path))?;
         }
         match format {
@@ -49,7 +67,7 @@ impl LdaModel {
             Export::Mallet => mallet::export(&mut files, path),
             Export::LdaVis => ldavis::export(&mut files, path),
         }?;
-        files.finished.into_iter().map(|(path, file)| Ok(file.commit().map(|()| path)?)).collect()
+        Ok(OutputFile::commit_together(files.finished, &format.files(path))?)
     }
 
     /// Reads a model that lda-c or MALLET saved, from its files or the folder that holds them.
@@ -106,14 +124,14 @@ struct Files<'a> {
     model: &'a LdaModel,
     documents: Option<&'a mut Reader>,
     job: &'a Job,
-    finished: Vec<(PathBuf, OutputFile)>,
+    finished: Vec<OutputFile>,
 }
 
 impl Files<'_> {
     fn write(&mut self, path: PathBuf, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<()> {
         let mut file = OutputFile::create(&path)?;
         write(&mut file).map_err(textem_corpus::Error::io(&path))?;
-        self.finished.push((path, file));
+        self.finished.push(file);
         Ok(())
     }
 
@@ -132,7 +150,7 @@ impl Files<'_> {
         let mut files = paths.iter().map(|path| OutputFile::create(path)).collect::<textem_corpus::Result<Vec<_>>>()?;
         let failed = |cause| Error::from(textem_corpus::Error::io(&paths[0])(cause));
         self.model.infer_each(documents, self.job, |document| write(&mut files, document).map_err(failed))?;
-        self.finished.extend(paths.into_iter().zip(files));
+        self.finished.extend(files);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::Files;
+use super::{Export, Files};
 use crate::Result;
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
@@ -21,5 +21,5 @@ pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
             file.write_all(topic.into_iter().map(f64::to_le_bytes).collect::<Vec<_>>().as_flattened())
         })
     })?;
-    if path.exists() && !path.is_file() { Ok(()) } else { files.write_words(path.with_added_extension("vocab")) }
+    Export::Npy.files(path).into_iter().skip(1).try_for_each(|words| files.write_words(words))
 }

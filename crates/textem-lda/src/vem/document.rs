@@ -21,31 +21,18 @@ pub(crate) struct WordWeights<T: Real> {
 }
 
 impl<T: Real> WordWeights<T> {
-    pub fn of(counts: &Table<T>) -> Self {
-        let mut weights =
-            Self { rows: Table::zeros(counts.rows(), counts.columns()), log_scales: vec![0.0; counts.rows()] };
-        weights.set(counts);
-        weights
+    /// Runs on the calling thread alone. A model makes its weights on first use while other threads wait, and one that
+    /// handed out work then could be handed a task that waits too.
+    pub fn of(counts: &Table<T>, totals: &[f64]) -> Self {
+        let (mut rows, set_row) = (Table::zeros(counts.rows(), counts.columns()), row_setter(totals));
+        let log_scales = (0..counts.rows()).map(|word| set_row(rows.row_mut(word), counts.values(word))).collect();
+        Self { rows, log_scales }
     }
 
     /// β_kw ∝ `counts`.
     pub fn set(&mut self, counts: &Table<T>) {
-        let inverse_totals: Vec<f64> =
-            counts.column_totals().iter().map(|total| total.max(f64::MIN_POSITIVE).recip()).collect();
-        let zero = LOG_OF_ZERO.exp();
-        self.rows.par_rows_mut().zip(&mut self.log_scales).enumerate().for_each(|(word, (row, log_scale))| {
-            let betas = || {
-                counts
-                    .values(word)
-                    .iter()
-                    .zip(&inverse_totals)
-                    .map(|(&count, inverse)| (count.into() * inverse).max(zero))
-            };
-            let largest = betas().fold(0.0, f64::max);
-            let scale = largest.recip();
-            row.iter_mut().zip(betas()).for_each(|(weight, beta)| *weight = T::of((beta * scale).max(T::FLOOR.into())));
-            *log_scale = largest.ln();
-        });
+        let (rows, set_row) = (self.rows.par_rows_mut().zip(&mut self.log_scales), row_setter(&counts.column_totals()));
+        rows.enumerate().for_each(|(word, (row, log_scale))| *log_scale = set_row(row, counts.values(word)));
     }
 
     pub fn topics(&self) -> usize {
@@ -55,6 +42,19 @@ impl<T: Real> WordWeights<T> {
     /// What the scaling takes out of the corpus's bound.
     pub fn log_scale(&self, word_totals: &[f64]) -> f64 {
         self.log_scales.iter().zip(word_totals).map(|(log_scale, total)| log_scale * total).sum()
+    }
+}
+
+/// Sets a word's row from its counts in topics of these sizes, and returns the logarithm of what it was divided by.
+fn row_setter<T: Real>(totals: &[f64]) -> impl Fn(&mut [T], &[T]) -> f64 + Sync + use<T> {
+    let inverse_totals: Vec<f64> = totals.iter().map(|total| total.max(f64::MIN_POSITIVE).recip()).collect();
+    let zero = LOG_OF_ZERO.exp();
+    move |row, counts| {
+        let betas = || counts.iter().zip(&inverse_totals).map(|(&count, inverse)| (count.into() * inverse).max(zero));
+        let largest = betas().fold(0.0, f64::max);
+        let scale = largest.recip();
+        row.iter_mut().zip(betas()).for_each(|(weight, beta)| *weight = T::of((beta * scale).max(T::FLOOR.into())));
+        largest.ln()
     }
 }
 

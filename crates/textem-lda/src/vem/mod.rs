@@ -44,8 +44,9 @@ pub(crate) fn fit<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Co
     let (words, topics) = (corpus.vocabulary().len(), params.topics);
     let table = Table::<T>::bytes_for(words, topics);
     let fitted = em::fit(corpus, job, Footprint { model: table.saturating_mul(2), statistics: table }, || {
+        let counts = start(params, settings, corpus)?;
         Ok::<_, Error>(Vem::<T> {
-            weights: WordWeights::of(&start(params, settings, corpus)?),
+            weights: WordWeights::of(&counts, &counts.column_totals()),
             settings: settings.clone(),
             learn_alpha: params.learn_alpha,
             trace_words: params.trace_words,
@@ -111,8 +112,9 @@ impl<T: Real> em::Method for Vem<T> {
         let (mut step, alpha) =
             (DocumentStep::new(self.weights.topics()), padded(&vec![self.alpha; self.weights.topics()]));
         let carried = self.settings.carry_gamma && self.epochs > 0;
-        for (document, gamma) in batch.rows().zip(gammas.chunks_exact_mut(self.state_width())) {
+        for ((number, document), gamma) in batch.numbered().zip(gammas.chunks_exact_mut(self.state_width())) {
             step.update_gamma(&self.weights, &alpha, document, gamma, carried, &self.settings);
+            statistics.words.start_document(number);
             let (bound, expected_logs) =
                 step.finish(&self.weights, self.alpha, document, gamma, (&mut statistics.words, &self.scales));
             statistics.sums[BOUND].add(bound);

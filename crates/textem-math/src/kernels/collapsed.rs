@@ -72,15 +72,14 @@ impl Topics<'_> {
         (tally, scales): (&mut Tally<f32>, &Scales<f32>),
         scratch: &'s mut Scratch,
     ) -> Visit<'s> {
-        let cells = tally.0.padded_mut().as_chunks_mut().0;
-        let (length, log) =
-            vectorized!(simd => self.visit::<_, true>(simd, entries, counts, (cells, &scales.0), scratch));
+        let tally = (tally.cells.padded_mut().as_chunks_mut().0, &scales.0[..], tally.rounding);
+        let (length, log) = vectorized!(simd => self.visit::<_, true>(simd, entries, counts, tally, scratch));
         Visit { counts: scratch.document.row(2), length, log }
     }
 
     /// Visits a new document, whose tokens are not part of the topics' counts, and returns its new N_dk.
     pub fn infer<'s>(&self, entries: Entries<'_>, counts: &[f32], scratch: &'s mut Scratch) -> &'s [f32] {
-        vectorized!(simd => self.visit::<_, false>(simd, entries, counts, (&mut [], &[]), scratch));
+        vectorized!(simd => self.visit::<_, false>(simd, entries, counts, (&mut [], &[], 0.0), scratch));
         scratch.document.row(2)
     }
 
@@ -90,7 +89,7 @@ impl Topics<'_> {
         simd: S,
         (ids, counts): Entries<'_>,
         document: &[f32],
-        (cells, scales): (&mut [[i32; 16]], &[f32]),
+        (cells, scales, rounding): (&mut [[i32; 16]], &[f32], f32),
         scratch: &mut Scratch,
     ) -> (f32, f32) {
         let width = self.counts.stride() / f32::LANES;
@@ -169,7 +168,7 @@ impl Topics<'_> {
                         let (cells, fixed) =
                             (&mut cells[id as usize * width + first..][..SIZE], factor * scales[id as usize]);
                         for (cells, share) in cells.iter_mut().zip(shares) {
-                            f32::add_fixed(simd, load(simd, share).mul_add(fixed, 0.5), cells);
+                            f32::add_fixed(simd, load(simd, share).mul_add(fixed, rounding), cells);
                         }
                     }
                 }

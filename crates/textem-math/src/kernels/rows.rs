@@ -150,12 +150,12 @@ fn tally_row<S: Simd, T: Real>(
     vector: &[T],
     factors: Option<&[T]>,
 ) {
-    let factor = weight * scales.of(id as usize);
-    for (index, cells) in tally.0.row_mut(id as usize).chunks_exact_mut(T::LANES).enumerate() {
+    let (factor, rounding) = (weight * scales.of(id as usize), <T as From<f32>>::from(tally.rounding));
+    for (index, cells) in tally.cells.row_mut(id as usize).chunks_exact_mut(T::LANES).enumerate() {
         let mut values = load(simd, vector, index);
         if let Some(factors) = factors {
             values *= load(simd, factors, index);
         }
-        T::add_fixed(simd, values * factor, cells);
+        T::add_fixed(simd, values * factor + rounding, cells);
     }
 }

@@ -1,6 +1,6 @@
 //! Lets the held-out labels decide how much EM and the ridge each count, and how sure the result may be.
 
-use textem_math::{best, softmax, top};
+use textem_math::{Sample, best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
@@ -69,10 +69,11 @@ pub(super) struct Blend {
     pub bias: Vec<f64>,
 }
 
-/// An even subset with a bounded number of scores.
+/// A sample with a bounded number of scores.
 fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
     let scores: usize = held_out.iter().map(|document| document.scores.classes.len()).sum();
-    held_out.iter().step_by(scores.div_ceil(MOST_SCORES).max(1))
+    let sample = Sample { share: MOST_SCORES as f64 / scores as f64, seed: 0 };
+    held_out.iter().filter(move |document| sample.has(document.row))
 }
 
 impl Blend {

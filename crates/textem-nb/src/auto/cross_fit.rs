@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use textem_corpus::Job;
-use textem_math::{Table, add_scaled, best, center};
+use textem_math::{Table, add_scaled, best, center, mix};
 
 use super::blend::{HeldOut, Scores};
 use super::latent::Latent;
@@ -10,7 +10,6 @@ use super::pool::{Example, Pool};
 use super::ridge::Ridge;
 use super::soft_em::{self, SoftModel};
 use crate::Result;
-use crate::rows::mix;
 
 /// The folds' models together are this share of the final one.
 const FOLDS_SHARE: f32 = 0.25;
@@ -138,7 +137,10 @@ impl<'a> Run<'a> {
             let of_em = em_scores.values(row).iter().zip(&log_shares).map(|(score, log)| em.scale * score + log);
             (0..).zip(of_em.zip(&scores).map(|(em, &ridge)| [em, ridge])).collect()
         };
-        let probes = probes.into_iter().map(|row| Scores::new(both(row), FEWEST_SCORES, None, row)).collect();
+        let probes = probes
+            .into_iter()
+            .map(|row| Scores::new(both(row), FEWEST_SCORES, None, mix(row as u64) as usize))
+            .collect();
         let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
             let Example { class, weight, .. } = pool.memory.examples[row];
             let scores = Scores::new(both(row), kept, Some(class), mix(row as u64) as usize);

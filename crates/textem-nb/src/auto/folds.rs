@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use textem_math::mix;
+
 use super::pool::{Kind, Memory};
-use crate::rows::{fingerprint, mix};
+use crate::rows::fingerprint;
 
 const MOST_FOLDS: usize = 5;
 /// Once so many labels have been held out, the other folds are not run.

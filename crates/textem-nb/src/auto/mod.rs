@@ -104,7 +104,7 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     let (mut hits, mut effect) = (vec![Hits::default(); classes], Effect::default());
     for row in (0..settled).filter(|&row| is_judged(row)) {
         let class = memory.examples[row].class;
-        task.seen.find(memory.rows.row(row)).flatten().inspect(|verdict| hits[class].add(verdict.class == class));
+        task.seen.find(memory.rows.row(row), || None).flatten().inspect(|verdict| hits[class].add(verdict.class == class));
     }
     for document in &fresh {
         let right = blend.verdict(&document.scores).class == document.class;
@@ -130,8 +130,7 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
 
     let key = |row| fingerprint(memory.rows.row(row));
     let verdicts = fresh.iter().map(|document| (key(document.row), Some(calibrated.verdict(&document.scores))));
-    let all = (settled..memory.examples.len()).filter(|&row| is_judged(row)).map(|row| (key(row), None));
-    task.seen.add(memory.frequencies.len(), verdicts.chain(all).collect());
+    task.seen.judge(verdicts.collect());
     task.training.estimate = Some(estimate);
     (calibrated, blend.weights)
 }

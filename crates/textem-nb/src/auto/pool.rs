@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Corpus, Document, Row};
-use textem_math::Top;
+use textem_math::draw;
 
 use super::linear::Weighting;
 use crate::Result;
 use crate::fit::Task;
-use crate::rows::{Rows, fingerprint, mix};
+use crate::rows::{Rows, fingerprint};
 use crate::targets::FETCH;
 
 /// The sample has this many documents, or this many for each class, if they have no more than this many entries.
@@ -66,13 +66,13 @@ pub(crate) struct Memory {
 
 impl Memory {
     /// Takes in a task's labeled documents, seed words and document frequencies.
-    pub fn with(mut self, task: &Task<'_>) -> Result<Self> {
+    pub fn with(mut self, task: &mut Task<'_>) -> Result<Self> {
         let (frequencies, before) = (task.corpus.document_frequencies(), self.examples.len());
         self.frequencies.resize(frequencies.len(), 0);
         self.frequencies.iter_mut().zip(frequencies).for_each(|(sum, &more)| *sum = sum.saturating_add(more));
         (self.unlabeled.len()..frequencies.len()).for_each(|_| self.unlabeled.push([]));
         self.unlabeled_sizes.resize(task.targets.classes.len(), 0.0);
-        task.targets.for_each_labeled(task.corpus, |row, labels| {
+        task.targets.for_each_labeled(task.corpus, &mut task.seen, |row, labels| {
             for (place, label) in labels.iter().enumerate().filter(|(_, label)| label.weight as f32 > 0.0) {
                 let kind = if place == 0 { Kind::Label } else { Kind::Minor };
                 self.examples.push(Example { class: label.class, weight: label.weight as f32, kind });
@@ -112,12 +112,10 @@ pub(super) fn mean_entries(corpus: &Corpus) -> usize {
 /// The numbers of the unlabeled documents in the sample, ascending.
 pub(super) fn sample(task: &Task<'_>) -> Vec<usize> {
     let wanted = SAMPLE.max(SAMPLE_PER_CLASS * task.targets.classes.len());
-    let (mut drawn, labeled) =
-        (Top::new(wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus)))), task.targets.labeled_set());
-    for document in (0..task.corpus.len()).filter(|&document| !labeled.contains(document)) {
-        drawn.offer(mix(mix(task.params.seed) ^ document as u64) as f64, || document);
-    }
-    let mut sample: Vec<usize> = drawn.into_sorted().into_iter().map(|(_, document)| document).collect();
+    let (wanted, labeled) =
+        (wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus))), task.targets.labeled_set());
+    let mut sample =
+        draw((0..task.corpus.len()).filter(|&document| !labeled.contains(document)), wanted, task.params.seed);
     sample.sort_unstable();
     sample
 }

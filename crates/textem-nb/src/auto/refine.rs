@@ -98,7 +98,7 @@ impl em::Method for Refinement {
         let (classes, offsets) = (self.taught.len(), self.model.offsets());
         let (mut weights, mut values) = (self.model.ratios.blank_row(), Vec::new());
         let (sizes, sums) = statistics.sums.split_at_mut(classes);
-        for (number, row) in (batch.first()..).zip(batch.rows()) {
+        for (number, row) in batch.numbered() {
             if self.labeled.contains(number) || row.is_empty() {
                 continue;
             }
@@ -109,6 +109,7 @@ impl em::Method for Refinement {
             let (largest, total) = kernels::softmax_row(&mut weights, self.model.scale, &offsets);
             sums[Sum::Objective as usize].add((largest + total.ln()).into());
             sizes.iter_mut().zip(&weights).for_each(|(size, &weight)| size.add(weight.into()));
+            statistics.words.start_document(number);
             kernels::tally_rows(&mut statistics.words, &self.scales, row.ids, &values, &weights);
         }
     }

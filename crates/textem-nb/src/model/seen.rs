@@ -1,6 +1,7 @@
 //! The labeled documents that a model was trained on, by fingerprint, so that they never inflate a score.
 
-use textem_corpus::{Container, ContainerWriter, Row};
+use textem_corpus::{Body, Container, ContainerWriter, Row};
+use textem_math::mix;
 
 use super::NaiveBayes;
 use crate::rows::{fingerprint, within};
@@ -25,14 +26,28 @@ pub(crate) struct Seen {
     fingerprints: Vec<u64>,
     classes: Vec<u32>,
     probabilities: Vec<f32>,
+    /// The [`text_mark`] of each document, ascending. Version 1 kept none, so there a fingerprint stands for any text.
+    texts: Vec<u64>,
+}
+
+fn text_mark(fingerprint: u64, checksum: u32) -> u64 {
+    fingerprint ^ mix(checksum.into())
 }
 
 impl Seen {
-    /// Adds documents counted over so many words. A new verdict replaces an older one.
-    pub fn add(&mut self, words: usize, mut documents: Vec<(u64, Option<Verdict>)>) {
+    /// Adds documents counted over so many words, each as its fingerprint and the checksum of its text.
+    pub fn add(&mut self, words: usize, documents: Vec<(u64, u32)>) {
         if !documents.is_empty() && self.sizes.last() != Some(&(words as u32)) {
             self.sizes.push(words as u32);
         }
+        self.texts.extend(documents.iter().map(|&(fingerprint, checksum)| text_mark(fingerprint, checksum)));
+        self.texts.sort_unstable();
+        self.texts.dedup();
+        self.judge(documents.into_iter().map(|(fingerprint, _)| (fingerprint, None)).collect());
+    }
+
+    /// Records verdicts by fingerprint. A new one replaces an older one.
+    pub fn judge(&mut self, mut documents: Vec<(u64, Option<Verdict>)>) {
         documents.extend((0..self.fingerprints.len()).map(|place| (self.fingerprints[place], self.verdict(place))));
         documents.sort_by_key(|&(fingerprint, verdict)| (fingerprint, verdict.is_none()));
         documents.dedup_by_key(|&mut (fingerprint, _)| fingerprint);
@@ -43,9 +58,18 @@ impl Seen {
     }
 
     /// `Some` for a document that was trained on. One with no known word taught nothing.
-    pub fn find(&self, row: Row<'_>) -> Option<Option<Verdict>> {
-        let rows = self.sizes.iter().rev().map(|&words| within(row, words as usize)).filter(|row| !row.is_empty());
-        rows.filter_map(|row| self.fingerprints.binary_search(&fingerprint(row)).ok()).map(|at| self.verdict(at)).next()
+    ///
+    /// A word that came with a later fit may have been dropped from an earlier document as too rare. Then only its
+    /// `checksum` can tell that document from a new one.
+    pub fn find(&self, row: Row<'_>, checksum: impl Fn() -> Option<u32>) -> Option<Option<Verdict>> {
+        let mut parts = self.sizes.iter().rev().map(|&words| within(row, words as usize)).filter(|row| !row.is_empty());
+        parts.find_map(|part| {
+            let fingerprint = fingerprint(part);
+            let place = self.fingerprints.binary_search(&fingerprint).ok()?;
+            let has = |mark| self.texts.binary_search(&mark).is_ok();
+            let same_text = || has(fingerprint) || checksum().is_some_and(|checksum| has(text_mark(fingerprint, checksum)));
+            (part.ids.len() == row.ids.len() || same_text()).then(|| self.verdict(place))
+        })
     }
 
     fn verdict(&self, place: usize) -> Option<Verdict> {
@@ -58,6 +82,7 @@ impl Seen {
         file.vector("seen.fingerprints", &self.fingerprints);
         file.vector("seen.classes", &self.classes);
         file.vector("seen.probabilities", &self.probabilities);
+        file.vector("seen.texts", &self.texts);
     }
 
     pub fn load(classes: usize, file: &Container) -> textem_corpus::Result<Self> {
@@ -66,6 +91,7 @@ impl Seen {
             fingerprints: file.vector("seen.fingerprints")?,
             classes: file.vector("seen.classes")?,
             probabilities: file.vector("seen.probabilities")?,
+            texts: file.vector(if file.version() == 1 { "seen.fingerprints" } else { "seen.texts" })?,
         };
         let sound = [seen.classes.len(), seen.probabilities.len()] == [seen.fingerprints.len(); 2]
             && seen.classes.iter().all(|&class| class == NO_VERDICT || (class as usize) < classes)
@@ -77,7 +103,12 @@ impl Seen {
 impl NaiveBayes {
     /// Whether a document has the same words as a labeled one that the model was trained on.
     pub fn was_trained_on(&self, row: Row<'_>) -> bool {
-        self.seen.find(row).is_some()
+        self.seen.find(row, || None).is_some()
+    }
+
+    /// `Some` if it was trained on this body, whose counts are `row`: with the verdict of a fit that had it hidden.
+    pub(crate) fn recall(&self, row: Row<'_>, body: &Body) -> Option<Option<Verdict>> {
+        self.seen.find(row, || Some(self.lexicon.checksum(body)))
     }
 }
 

@@ -12,7 +12,7 @@ use textem_corpus::{Cell, Corpus, LabelUse, Reader, Record};
 use textem_nb::{CheckedNbParams, Error, Job, Method, NbParams, Suggester, Targets};
 
 use super::{answer_file, fit, summary};
-use crate::args::{ReadArgs, TextArgs, check_output};
+use crate::args::{ReadArgs, TextArgs};
 use crate::{Terminal, usage};
 use screen::{Action, Screen};
 use session::Session;
@@ -54,11 +54,12 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     if args.input == *"-" || args.input.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(usage("the answers are kept beside the input, so it must be a file or a folder"));
     }
-    let open = || Reader::open([&args.input], &args.read.options(LabelUse::Optional));
+    let (path, options) = (answer_file::beside(&args.input), args.read.options(LabelUse::Optional, terminal));
+    terminal.guard.writes(&path)?;
+    let open = || Reader::open([&args.input], &options);
     let (settings, job, mut reader) =
-        (args.text.settings(Method::Auto.text_settings(), &args.read)?, terminal.job(None), open()?);
-    let (path, words) = (answer_file::beside(&args.input), fit::word_groups(args.words.as_deref(), &args.read)?);
-    check_output(&path, &[])?;
+        (args.text.settings(Method::Auto.text_settings(), &options)?, terminal.job(None), open()?);
+    let words = fit::word_groups(args.words.as_deref(), &options)?;
     let answers = if path.exists() { answer_file::read(&path)? } else { Vec::new() };
 
     let mut places: HashMap<&str, usize> =
@@ -98,7 +99,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 
     let session = shared.lock();
     if session.path.exists() {
-        terminal.say(format!("\n{} answers are saved in {}.", session.labeled(), session.path.display()));
+        let saved = answer_file::read(&session.path)?.iter().filter(|answer| !answer.label.is_blank()).count();
+        terminal.say(format!("\n{saved} answers are saved in {}.", session.path.display()));
         terminal.say(format!("Run this again to go on, or fit with: textem nb fit {} -o MODEL", args.input.display()));
     }
     Ok(())

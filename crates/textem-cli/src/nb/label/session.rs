@@ -41,22 +41,22 @@ impl Session {
             let class = self.given.class(&label);
             self.given.classes()[class].clone()
         };
-        self.answers.push((Some(number), Answer { text: record.body.text().into_owned(), id: record.id, label }));
-        self.save()
+        let answer = Answer { text: record.body.text().into_owned(), id: record.id, label };
+        answer_file::add(&self.path, &answer)?;
+        self.answers.push((Some(number), answer));
+        self.version += 1;
+        Ok(())
     }
 
     /// Takes back the last answer, and shows its document again.
     pub fn undo(&mut self) -> Result<()> {
         let Some((number, answer)) = self.answers.pop() else { return Ok(()) };
+        answer_file::remove(&self.path, &answer)?;
         if let Some(number) = number {
             self.queue.push_front((number, Record::new(answer.text).with_id(answer.id)));
         }
-        self.save()
-    }
-
-    fn save(&mut self) -> Result<()> {
         self.version += 1;
-        answer_file::write(&self.path, self.answers.iter().map(|(_, answer)| answer))
+        Ok(())
     }
 
     pub fn labeled(&self) -> usize {

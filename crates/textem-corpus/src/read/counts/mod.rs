@@ -13,7 +13,7 @@ use crate::error::quoted;
 use crate::{Format, ReadOptions, Result, Vocabulary, WordIds, limits, read_lines};
 
 /// `<path>.<suffix>`, without any `.gz` or `.zst` between.
-pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+fn beside(path: &Path, suffix: &str) -> PathBuf {
     let compressed = path.extension().is_some_and(|extension| COMPRESSED.iter().any(|suffix| extension == *suffix));
     if compressed { path.with_extension("") } else { path.to_owned() }.with_added_extension(suffix)
 }
@@ -46,7 +46,7 @@ pub(super) fn open(
         Format::LdaC => Ok(pairs::lda_c(text, ids)),
         Format::SvmLight => {
             let names = Some(beside(path, "labels")).filter(|file| file.is_file());
-            let names = names.map(|file| read_lines(&file, &options)).transpose()?;
+            let names = names.map(|file| read_lines(&file, &options)).transpose()?.filter(|names| !names.is_empty());
             Ok(pairs::svmlight(text, ids, names, options))
         }
         _ => coordinates::open(text, format, ids, &options),

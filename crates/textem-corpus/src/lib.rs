@@ -31,7 +31,9 @@ pub use lexicon::{Encoder, Lexicon};
 pub use read::{
     Dialect, Format, LabelUse, ReadOptions, Reader, Split, WordGroup, for_each_line, read_lines, read_word_groups,
 };
-pub use record::{Body, Cell, Fields, Record, WordIds};
+pub use record::{Body, Cell, Fields, Record, Time, TimeKind, Typed, WordIds};
+#[cfg(feature = "parquet")]
+pub use record::{Entry, Physical, Stored, StoredColumn};
 pub use sprs;
 pub use store::{Container, ContainerWriter, Element, FORMAT_VERSION, Guard, OutputFile, write_file};
 pub use stream::{Chunk, map_chunks};

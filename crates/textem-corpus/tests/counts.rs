@@ -185,7 +185,7 @@ fn stats_count_lengths_and_duplicates() {
 #[test]
 fn a_newer_format_version_is_refused_by_number() {
     let bytes = ContainerWriter::new("nb").into_bytes();
-    let header = String::from_utf8_lossy(&bytes[8..]).replace(r#"version\":1"#, r#"version\":7"#);
+    let header = String::from_utf8_lossy(&bytes[8..]).replace(r#"version\":2"#, r#"version\":7"#);
     let error = Container::from_bytes(&[&bytes[..8], header.as_bytes()].concat()).err().unwrap();
     assert!(matches!(error, Error::NewerVersion { version: 7, .. }), "{error}");
 }

@@ -302,3 +302,54 @@ fn long_texts_are_split_and_metadata_is_joined() {
     );
     assert!(reader.warnings()[0].contains("no row for 1 documents, such as \"b.txt\""));
 }
+
+#[test]
+fn zeros_after_gzip_are_padding_but_other_bytes_are_damage() {
+    let padded = [gzip(b"red\n"), vec![0; 3], gzip(b""), gzip(b"blue\n"), vec![0; 100_000]].concat();
+    assert_eq!(read("a.gz", &padded), ["1||red", "2||blue"]);
+    assert!(
+        error("a.gz", [&padded[..], b"and then some more"].concat()).contains("a.gz: the compressed data is damaged")
+    );
+}
+
+#[test]
+fn a_compressed_corpus_finds_its_words_compressed_or_not() {
+    let (corpus, words) = (gzip(b"1 1:2\n"), gzip(b"red\nblue\n"));
+    for vocabulary in [("a.ldac.vocab.gz", &words[..]), ("a.ldac.vocab", b"red\nblue\n")] {
+        let files = folder(&[("a.ldac.gz", &corpus), vocabulary]);
+        assert_eq!(read_path(&files.path().join("a.ldac.gz"), &ReadOptions::default()).unwrap(), ["1||blue:2"]);
+    }
+}
+
+#[test]
+fn a_target_that_equals_the_number_of_pairs_does_not_make_lda_c() {
+    assert_eq!(read("a.dat", "2 1:1 4:1\n2 3:1\n1 2:1 5:1\n"), ["1|2|0:1 3:1", "2|2|2:1", "3|1|1:1 4:1"]);
+    assert_eq!(read("a.dat", "+1 1:1\n-1 2:1\n"), ["1|1|0:1", "2|-1|1:1"]);
+}
+
+#[test]
+fn a_zero_among_signed_targets_gets_a_note() {
+    for (targets, has_note) in [("+1 -1 0", true), ("1 0", false), ("1 -1", false), ("1 -1 0 2", false)] {
+        let lines: String = targets.split(' ').map(|target| format!("{target} 1:1\n")).collect();
+        let files = folder(&[("a.svm", lines.as_bytes())]);
+        let mut reader = Reader::open([files.path().join("a.svm")], &ReadOptions::default()).unwrap();
+        assert!(reader.by_ref().all(|record| record.unwrap().label.is_some()));
+        assert_eq!(reader.notes().iter().any(|note| note.contains("0 means no label")), has_note, "{targets}");
+    }
+}
+
+#[test]
+fn a_lone_cr_in_a_fasttext_line_is_white_space() {
+    assert_eq!(read("a.txt", "__label__a red\rblue\r\n__label__b green\n"), ["1|a|red blue", "2|b|green"]);
+    assert_eq!(read("a.txt", "__label__a red\r__label__b green\r"), ["1|a|red", "2|b|green"]);
+}
+
+#[test]
+fn an_underscore_hides_no_text_and_no_table_that_was_saved_by_hand() {
+    let count = |files: &[(&str, &[u8])]| {
+        let files = folder(files);
+        read_path(files.path(), &ReadOptions::default()).unwrap().len()
+    };
+    assert_eq!(count(&[("a/1.txt", b"red"), ("_other/2.txt", b"blue"), ("_3.txt", b"green")]), 3);
+    assert_eq!(count(&[("a.csv", b"text\nred"), ("_b.csv", b"text\nblue"), ("_temporary/c.csv", b"text\ngreen")]), 2);
+}

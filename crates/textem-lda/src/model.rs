@@ -84,11 +84,11 @@ impl LdaModel {
     }
 
     /// A model from given weights, topics × words, which are scaled to sum to 1. It infers by variational EM.
+    /// In an update the topics weigh 10,000 tokens each, on average, or their given weights if those are more.
     pub fn from_topics(lexicon: Lexicon, weights: &DMatrix<f64>, alpha: Vec<f64>) -> Result<Self> {
-        let scales = weights.column_sum().map(|total| if total > 0.0 { TOKENS_PER_TOPIC / total } else { 1.0 });
+        let scale = (TOKENS_PER_TOPIC * weights.nrows() as f64 / weights.sum().max(1e-100)).max(1.0);
         let counts = Table::from_fn(weights.ncols(), weights.nrows(), |word, row: &mut [f32]| {
-            let scaled = weights.column(word).component_mul(&scales);
-            row.iter_mut().zip(&scaled).for_each(|(count, &weight)| *count = weight as f32);
+            row.iter_mut().zip(&weights.column(word)).for_each(|(count, &weight)| *count = (scale * weight) as f32);
         });
         Self::new(Arc::new(lexicon), counts, Info::new(Origin::Vem, alpha, 0.0, 0, &[]))
     }

@@ -103,3 +103,10 @@ fn files_that_disagree_are_refused_by_line() {
     assert!(error.unwrap_err().to_string().contains("final.beta:2: 1 values"));
     assert!(import(&[("notes.txt", "hello")]).unwrap_err().to_string().contains("found no model"));
 }
+
+#[test]
+fn a_mallet_word_may_look_like_a_count_but_a_corpus_is_no_model() {
+    let model = import(&[("counts.txt", "0 9:45 0:3\n1 train 0:1 1:4\n2 1:0 1:2\n")]).unwrap();
+    assert_eq!(model.top_words(2), [["9:45", "train"], ["train", "1:0"]]);
+    assert!(import(&[("a.svm", "0 1:2 3:1\n1 2:1 3:1\n")]).unwrap_err().to_string().contains("found no model"));
+}

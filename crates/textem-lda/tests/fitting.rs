@@ -226,7 +226,7 @@ fn a_frequent_words_expected_counts_add_up_to_its_count() {
 #[test]
 fn given_topics_keep_their_weight_in_an_update() {
     let lexicon = textem_lda::Lexicon::new(TextSettings::default(), ["red", "dog"].into_iter().collect()).unwrap();
-    let weights = textem_lda::nalgebra::DMatrix::from_row_slice(2, 2, &[0.9, 0.1, 2.0, 18.0]);
+    let weights = textem_lda::nalgebra::DMatrix::from_row_slice(2, 2, &[0.9, 0.1, 0.1, 0.9]);
     let model = LdaModel::from_topics(lexicon, &weights, vec![0.1; 2]).unwrap();
     let updated = update(&model, &["red dog dog dog"; 20]);
     assert_relative_eq!(updated.topic_words(), model.topic_words(), epsilon = 0.01);

@@ -23,7 +23,9 @@ impl Style {
     pub fn write_row(self, row: &[Value], out: &mut Vec<u8>) {
         for value in row {
             match value {
-                Value::Cell(Cell::Number(number)) if !number.is_finite() => self.write_text("", out),
+                Value::Cell(Cell::Number(number)) if number.is_nan() => self.write_text("", out),
+                // Its sign would otherwise be taken for a formula's.
+                Value::Cell(Cell::Number(f64::NEG_INFINITY)) => out.extend(b"-inf".iter().chain([&self.separator])),
                 Value::Cell(cell) => self.write_text(&cell.text(), out),
                 Value::Words(words) => self.write_text(&words.join(" "), out),
                 Value::Numbers(numbers) => {

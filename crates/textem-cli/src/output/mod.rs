@@ -4,6 +4,7 @@ mod aligned;
 mod answers;
 mod delimited;
 mod json;
+mod kept;
 mod parquet;
 mod sink;
 mod workbook;

@@ -200,8 +200,7 @@ fn mistakes_get_an_error_and_leave_the_files_alone() {
         ("nb.textem in.jsonl --by region -o report.html", 1, "no column \"region\""),
         ("lda.textem in.jsonl --date-order iso -o report.html", 2, "day-first or month-first"),
         ("in.jsonl in.jsonl -o report.html", 1, "not a textem file"),
-        ("lda.textem in.jsonl -o ./lda.textem", 2, "also an input"),
-        ("lda.textem in.jsonl -o lda.textem", 2, "also an input"),
+        ("lda.textem in.jsonl -o in.jsonl", 2, "cannot write .jsonl"),
     ] {
         folder.says(&format!("report {arguments}"), code, message);
     }

@@ -20,21 +20,29 @@ pub(super) enum Folder {
 impl Folder {
     /// Lists the files in sorted order, and names those that it leaves out.
     pub fn list(root: &Path, options: &ReadOptions, warnings: &mut Vec<String>) -> Result<Self> {
-        let (mut texts, mut tables, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut files = Vec::new();
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().min_depth(1);
-        for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry) || versioned_table(entry).is_some()) {
             let entry = entry
                 .map_err(|error| Error::Io { path: error.path().unwrap_or(root).to_owned(), cause: error.into() })?;
-            if !entry.file_type().is_file() {
-                continue;
+            if let Some(name) = versioned_table(&entry) {
+                let problem = format!(
+                    "holds a table of {name}, whose files also have rows that were deleted or replaced; \
+                     export the table as plain Parquet"
+                );
+                return Err(Error::input(root, None, problem));
+            } else if entry.file_type().is_file() {
+                files.push((Kind::of(entry.path(), options)?, entry.into_path()));
             }
-            let (path, extension) = (entry.path(), extension(entry.path()));
-            if Format::of_extension(&extension).is_some() {
-                tables.push(entry.into_path());
-            } else if let Some(advice) = if extension == "txt" { None } else { not_text(path, options)? } {
-                left_out.entry(advice).or_default().push(entry.into_path());
-            } else {
-                texts.push(entry.into_path());
+        }
+        skip_bookkeeping(root, &mut files);
+
+        let (mut texts, mut tables, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for (kind, file) in files {
+            match kind {
+                Kind::Text => texts.push(file),
+                Kind::Table(_) => tables.push(file),
+                Kind::Other(advice) => left_out.entry(advice).or_default().push(file),
             }
         }
         if !texts.is_empty() && !tables.is_empty() {
@@ -66,10 +74,54 @@ fn is_hidden(entry: &DirEntry) -> bool {
         || system.contains(&name.as_str())
 }
 
-fn not_text(path: &Path, options: &ReadOptions) -> Result<Option<&'static str>> {
-    let source = Source::peek(path, options)?;
-    let binary = source.head.contains(&0) && encoding_rs::Encoding::for_bom(&source.head).is_none();
-    Ok(source.conversion().or(binary.then_some("not text")))
+/// The system that keeps the log of a table's versions here.
+fn versioned_table(entry: &DirEntry) -> Option<&'static str> {
+    match entry.file_name().to_str()? {
+        "_delta_log" => Some("Delta Lake"),
+        ".hoodie" => Some("Apache Hudi"),
+        name if name.ends_with(".metadata.json") && entry.path().parent()?.ends_with("metadata") => {
+            Some("Apache Iceberg")
+        }
+        _ => None,
+    }
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Text,
+    Table(Format),
+    /// With what it is, and the way to convert it.
+    Other(&'static str),
+}
+
+impl Kind {
+    fn of(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let extension = extension(path);
+        if let Some(format) = Format::of_extension(&extension) {
+            return Ok(Self::Table(format));
+        } else if extension == "txt" {
+            return Ok(Self::Text);
+        }
+        let source = Source::peek(path, options)?;
+        // Hive gives its parts no extension.
+        if source.binary_format() == Some(Format::Parquet) {
+            return Ok(Self::Table(Format::Parquet));
+        }
+        let binary = source.head.contains(&0) && encoding_rs::Encoding::for_bom(&source.head).is_none();
+        Ok(source.conversion().or(binary.then_some("not text")).map_or(Self::Text, Self::Other))
+    }
+}
+
+/// Beside the parts of a table, Spark and Hadoop keep logs and unfinished parts under names that start with `_`.
+/// Among texts, such a name is like any other, and so is that of a file among tables that people save by hand.
+fn skip_bookkeeping(root: &Path, files: &mut Vec<(Kind, PathBuf)>) {
+    let is_marked =
+        |file: &Path| relative(root, file).split('/').any(|name| name.starts_with('_') && !name.contains('='));
+    let others = || files.iter().filter(|(_, file)| !is_marked(file)).map(|(kind, _)| kind);
+    if others().any(|kind| matches!(kind, Kind::Table(_))) && !others().any(|kind| *kind == Kind::Text) {
+        let is_parquet = others().any(|kind| *kind == Kind::Table(Format::Parquet));
+        files.retain(|(_, file)| !is_marked(if is_parquet { file } else { file.parent().unwrap_or(root) }));
+    }
 }
 
 fn relative(root: &Path, file: &Path) -> String {

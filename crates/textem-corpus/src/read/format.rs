@@ -148,7 +148,10 @@ fn pairs_format(lines: &[Vec<&str>], extension: &str) -> Option<Format> {
         .iter()
         .filter(|line| line[0].parse::<usize>().is_ok_and(|pairs| pairs.min(9_999) == line.len() - 1))
         .count();
-    Some(if 2 * counted >= with_pairs.len() || extension == "dat" && counted > 0 {
+    // An SVMlight target may equal the number of pairs by chance, but its ids start at 1.
+    let has_id_0 = || with_pairs.iter().any(|line| line[1..].iter().any(|pair| pair.starts_with("0:")));
+    let are_lengths = || with_pairs.iter().all(|line| line[0].bytes().all(|byte| byte.is_ascii_digit()));
+    Some(if are_lengths() && 2 * counted >= with_pairs.len() || extension == "dat" && counted > 0 && has_id_0() {
         Format::LdaC
     } else {
         Format::SvmLight

@@ -21,6 +21,11 @@ pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: 
             let mut record = Some(Record::new(text.read_all()?).with_id(id));
             return Ok(Box::new(move || Ok(record.take())));
         }
+        // To fastText a CR is white space. In a file with no LF, it can only be the line break.
+        Format::FastText => {
+            text.sample()?;
+            text.breaks_at_cr = !text.pending().contains('\n');
+        }
         Format::Low => drop(text.next_line()?),
         Format::Mallet if options.format.is_none() && text.extension != "mallet" => notes.push(format!(
             "{}: read as MALLET lines (name, label, text); if each line is only text, add --input-format lines",
@@ -37,7 +42,7 @@ pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: 
 }
 
 fn fasttext(line: &str, options: &ReadOptions) -> Result<Record, String> {
-    let tokens = line.split([' ', '\t', '\x0b', '\x0c', '\0']).filter(|token| !token.is_empty());
+    let tokens = line.split([' ', '\t', '\r', '\x0b', '\x0c', '\0']).filter(|token| !token.is_empty());
     let (labels, words): (Vec<&str>, Vec<&str>) = tokens.partition(|token| token.starts_with(FASTTEXT_LABEL));
     let labels = labels.iter().map(|label| label[FASTTEXT_LABEL.len()..].into()).collect();
     Ok(Record::new(words.join(" ")).with_label(one_label(labels, options)?))

@@ -25,8 +25,8 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let ReadOptions { encoding, max_memory, guard, .. } = options.clone();
-        let own = ReadOptions { encoding, max_memory, guard, header: Some(true), ..ReadOptions::default() };
+        let ReadOptions { encoding, max_memory, keep_types, guard, .. } = options.clone();
+        let own = ReadOptions { encoding, max_memory, keep_types, guard, header: Some(true), ..ReadOptions::default() };
         let Ok(mut table) = Table::open(Source::open(path, &own)?, &own, &mut Vec::new())? else {
             return Err(Error::input(path, None, "metadata must be a table: CSV, Excel, Parquet or JSON"));
         };
@@ -48,9 +48,10 @@ impl Metadata {
             }
         }
         let mut columns = table.columns().to_vec();
-        columns.remove(id);
         let label = find_column(&columns, options.label_column.as_deref().unwrap_or("label"));
-        let label = label.filter(|_| options.labels != LabelUse::Ignored);
+        let label = label.filter(|&label| label != id && options.labels != LabelUse::Ignored);
+        let label = label.map(|label| label - usize::from(label > id));
+        columns.remove(id);
         Ok(Self {
             path: path.to_owned(),
             columns,
@@ -80,20 +81,24 @@ impl Metadata {
         }
         let cell = |column: usize| row.and_then(|row| row.get(column)).cloned().unwrap_or_default();
         if let Some(label) = self.label {
-            record.label = Some(cell(label));
+            record.label = Some(cell(label).into_plain());
         }
         if keep_columns {
             let own = record.fields.columns.take();
-            self.joined.take_if(|(last, _)| *last != own);
-            let (_, joined) = self.joined.get_or_insert_with(|| {
-                let first = own.as_deref().unwrap_or_default();
-                let renamed =
-                    |name: &String| if first.contains(name) { format!("{name} (metadata)") } else { name.clone() };
-                (own.clone(), first.iter().cloned().chain(self.columns.iter().map(renamed)).collect())
-            });
-            record.fields.columns = Some(Arc::clone(joined));
+            let joined = match self.joined.take() {
+                Some((last, joined)) if last == own => joined,
+                _ => self.columns_after(own.as_deref().unwrap_or_default()),
+            };
+            record.fields.columns = Some(Arc::clone(&joined));
+            self.joined = Some((own, joined));
             record.fields.cells.extend((0..self.columns.len()).map(cell));
         }
+    }
+
+    /// A record's own columns, and then these.
+    pub fn columns_after(&self, own: &[String]) -> Columns {
+        let renamed = |name: &String| if own.contains(name) { format!("{name} (metadata)") } else { name.clone() };
+        own.iter().cloned().chain(self.columns.iter().map(renamed)).collect()
     }
 
     pub fn note(&self) -> Option<String> {

@@ -3,6 +3,9 @@
 mod counts;
 mod folder;
 mod format;
+#[cfg(any(feature = "excel", feature = "parquet"))]
+mod guard;
+mod gzip;
 mod lines;
 mod metadata;
 mod options;
@@ -21,14 +24,14 @@ pub use format::Format;
 pub use options::{LabelUse, ReadOptions};
 pub use split::Split;
 pub use table::Dialect;
-pub(crate) use table::find_column;
+pub(crate) use table::{find_column, plain_name};
 pub use word_lists::{WordGroup, for_each_line, read_lines, read_word_groups};
 
 use crate::corpus::CorpusFile;
 use crate::{Body, Cell, Error, Fields, Record, Result};
 use folder::Folder;
 use metadata::Metadata;
-use placeholders::Placeholders;
+use placeholders::{Placeholders, Targets};
 use source::Source;
 use table::Table;
 use text::Text;
@@ -42,6 +45,10 @@ pub struct Reader {
     /// The inputs not yet opened, each with how its labels are used.
     inputs: VecDeque<(PathBuf, LabelUse)>,
     current: Option<(Records, LabelUse)>,
+    /// The current input, if its later rows may have columns that its first does not.
+    growing: Option<PathBuf>,
+    /// The labels of the current input, if it is SVMlight.
+    targets: Option<Targets>,
     /// Whether the current input is plain lines, of which a blank one is counted but is no document.
     skips_blanks: bool,
     /// The remaining parts of a text that was split.
@@ -58,10 +65,19 @@ impl Reader {
     /// Opens the first of `inputs`, and checks that the others exist. `-` is standard input.
     pub fn open(inputs: impl IntoIterator<Item: AsRef<Path>>, options: &ReadOptions) -> Result<Self> {
         let metadata = options.metadata.as_deref().map(|path| Metadata::read(path, options)).transpose()?;
-        let mut reader = Self {
+        let mut reader = Self::new(options, metadata);
+        reader.queue(inputs, options.labels)?;
+        reader.open_next()?;
+        Ok(reader)
+    }
+
+    fn new(options: &ReadOptions, metadata: Option<Metadata>) -> Self {
+        Self {
             options: options.clone(),
             inputs: VecDeque::new(),
             current: None,
+            growing: None,
+            targets: None,
             skips_blanks: false,
             parts: Default::default(),
             metadata,
@@ -70,10 +86,7 @@ impl Reader {
             dialect: None,
             notes: Vec::new(),
             warnings: Vec::new(),
-        };
-        reader.queue(inputs, options.labels)?;
-        reader.open_next()?;
-        Ok(reader)
+        }
     }
 
     /// Adds inputs whose documents count as unlabeled, whatever labels they have.
@@ -96,6 +109,29 @@ impl Reader {
         self.warnings.iter().cloned().chain(self.metadata.as_ref().and_then(Metadata::note)).collect()
     }
 
+    /// The columns that records yet to come may have, where they may differ from those of the last. For this, the
+    /// first row of each later file is read ahead, and all of a JSON file. A pipe cannot be, and is left out.
+    pub fn columns_ahead(&self) -> Vec<Arc<[String]>> {
+        let paths = self.growing.iter().chain(self.inputs.iter().map(|(path, _)| path));
+        let files = paths.filter(|path| *path != source::STDIN && (path.is_file() || path.is_dir()));
+        let mut scout = Self::new(&ReadOptions { split: None, keep_types: false, ..self.options.clone() }, None);
+        scout.inputs = files.map(|path| (path.clone(), LabelUse::Ignored)).collect();
+        let mut found = Vec::new();
+        // An error is reported when the reading gets there.
+        while scout.open_next().is_ok()
+            && let Some((mut records, _)) = scout.current.take()
+        {
+            let rows = if scout.growing.is_some() { usize::MAX } else { 1 };
+            let Some(last) = std::iter::from_fn(|| records().ok()?).take(rows).last() else { continue };
+            found.extend(last.fields.columns.clone().or_else(|| own_fields(&last).columns));
+        }
+        found.dedup();
+        match &self.metadata {
+            Some(metadata) => found.iter().map(|own| metadata.columns_after(own)).collect(),
+            None => found,
+        }
+    }
+
     fn queue(&mut self, inputs: impl IntoIterator<Item: AsRef<Path>>, labels: LabelUse) -> Result<()> {
         for input in inputs {
             let path = input.as_ref();
@@ -108,7 +144,8 @@ impl Reader {
     }
 
     fn open_next(&mut self) -> Result<()> {
-        (self.current, self.skips_blanks) = (None, false);
+        (self.current, self.growing, self.skips_blanks) = (None, None, false);
+        self.notes.extend(self.targets.take().and_then(Targets::note));
         while let Some((path, labels)) = self.inputs.pop_front() {
             // Labels that come from the metadata need no column in the input.
             let own_labels =
@@ -144,12 +181,14 @@ impl Reader {
         if self.documents == 0 {
             self.dialect = table.dialect;
         }
+        self.growing = table.may_grow().then(|| path.to_owned());
         table.records(options, &mut self.notes)
     }
 
     fn open_lines(&mut self, text: Text, format: Format, path: &Path, options: ReadOptions) -> Result<Records> {
         // Answers stay in step with the lines, and whoever feeds a pipe waits for one to each.
         self.skips_blanks = format == Format::Lines && options.format.is_none() && !options.live;
+        self.targets = (format == Format::SvmLight).then(Targets::default);
         match format {
             Format::LdaC | Format::SvmLight | Format::Uci | Format::MatrixMarket => {
                 counts::open(text, format, path, options, &mut self.notes)
@@ -183,6 +222,9 @@ impl Reader {
             record.label.take_if(|label| {
                 *labels == LabelUse::Ignored || label.is_blank() || self.placeholders.include(label, &mut self.notes)
             });
+            if let (Some(targets), Some(label)) = (&mut self.targets, &record.label) {
+                targets.meet(label);
+            }
             match (self.options.split, &record.body) {
                 (Some(split), Body::Text(_)) => self.parts = split.apply(record).into_iter(),
                 _ => return Ok(Some(record)),

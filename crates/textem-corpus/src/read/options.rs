@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
+use crate::error::quoted;
 use crate::{Bytes, Cell, Error, Format, Guard, Job, Result, Split};
 
 /// What a job does with labels.
@@ -51,6 +54,8 @@ pub struct ReadOptions {
     pub metadata: Option<PathBuf>,
     /// Fill in [`Record::fields`](crate::Record::fields).
     pub keep_columns: bool,
+    /// Give those columns' cells as [`Cell::Typed`] where that says more, to write them to a workbook or to Parquet.
+    pub keep_types: bool,
     /// Each record is to be answered: a blank line of plain text is one too, and on a pipe, each is handed over as soon
     /// as it arrives.
     pub live: bool,
@@ -61,6 +66,20 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    pub(super) fn named_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let find = |label: &str| {
+            Encoding::for_label_no_replacement(label.as_bytes())
+                .or(Encoding::for_label(label.replace(['-', '_'], "").as_bytes()))
+                .ok_or_else(|| {
+                    Error::Settings(format!(
+                        "no encoding {}; try windows-1252, utf-16le, shift_jis or gbk",
+                        quoted(label)
+                    ))
+                })
+        };
+        self.encoding.as_deref().map(find).transpose()
+    }
+
     /// The bytes that reading may hold.
     pub(super) fn memory(&self) -> usize {
         Job::default().max_memory(self.max_memory).memory().0 / 2
@@ -92,6 +111,8 @@ impl Allowance<'_> {
 
     /// A cell takes its text, and about twice its own size to keep it.
     pub fn take_cell(&mut self, cell: &Cell) -> Result<()> {
-        self.take(2 * size_of::<Cell>() + if let Cell::Text(text) | Cell::Json(text) = cell { text.len() } else { 0 })
+        let text = if let Cell::Text(text) | Cell::Json(text) = cell.plain() { text.len() } else { 0 };
+        let typed = if let Cell::Typed(_) = cell { size_of::<crate::Typed>() + text } else { 0 };
+        self.take(2 * size_of::<Cell>() + text + typed)
     }
 }

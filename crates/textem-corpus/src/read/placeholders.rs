@@ -40,3 +40,25 @@ impl Placeholders {
         }
     }
 }
+
+/// The targets of an SVMlight file. Among +1 and −1, SVMlight itself takes 0 for no label; other tools do not.
+#[derive(Default)]
+pub(super) struct Targets {
+    /// Whether −1, 0 and +1 have come up.
+    signs: [bool; 3],
+    has_others: bool,
+}
+
+impl Targets {
+    pub fn meet(&mut self, label: &Cell) {
+        match *label {
+            Cell::Integer(sign @ -1..=1) => self.signs[(sign + 1) as usize] = true,
+            _ => self.has_others = true,
+        }
+    }
+
+    pub fn note(self) -> Option<String> {
+        let note = "the targets +1, -1 and 0 are read as three classes; if 0 means no label, add --unlabeled-as 0";
+        (self.signs == [true; 3] && !self.has_others).then(|| note.into())
+    }
+}

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::{Container, Error, ReadOptions, Result};
+use super::gzip::Gzip;
+use crate::{Container, Error, Format, ReadOptions, Result};
 
 pub(super) const STDIN: &str = "-";
 const BUFFER: usize = 1 << 16;
@@ -44,8 +45,7 @@ impl Source {
         let is_pipe = file.is_none();
         match bytes.fill_buf().map_err(&failed)? {
             [0x1f, 0x8b, ..] => {
-                (bytes, file) =
-                    (Box::new(BufReader::with_capacity(BUFFER, flate2::bufread::MultiGzDecoder::new(bytes))), None);
+                (bytes, file) = (Box::new(BufReader::with_capacity(BUFFER, Gzip::new(bytes))), None);
             }
             #[cfg(feature = "zstd")]
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
@@ -75,6 +75,15 @@ impl Source {
             }
         };
         file.rewind().map_err(Error::io(&self.name)).map(|()| file)
+    }
+
+    /// The format that the first bytes show, if it is not text.
+    pub fn binary_format(&self) -> Option<Format> {
+        match self.head[..] {
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(Format::Excel),
+            [b'P', b'A', b'R', b'1', 0..32, ..] => Some(Format::Parquet),
+            _ => None,
+        }
     }
 
     pub fn is_container(&self) -> bool {

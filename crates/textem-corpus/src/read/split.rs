@@ -35,7 +35,7 @@ impl Split {
     pub(super) fn apply(self, mut record: Record) -> Vec<Record> {
         let Body::Text(text) = std::mem::replace(&mut record.body, "".into()) else { return Vec::new() };
         // The columns that held the text would repeat all of it in every part.
-        let holds_text = |cell: &Cell| matches!(cell, Cell::Text(cell) if *cell == text || cell.len() > UNWRAPPED && text.contains(cell.as_str()));
+        let holds_text = |cell: &Cell| matches!(cell.plain(), Cell::Text(cell) if *cell == text || cell.len() > UNWRAPPED && text.contains(cell.as_str()));
         let text_cells: Vec<usize> =
             (0..record.fields.cells.len()).filter(|&column| holds_text(&record.fields.cells[column])).collect();
         text_cells.iter().for_each(|&column| record.fields.cells[column] = Cell::Empty);

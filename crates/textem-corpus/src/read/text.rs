@@ -7,7 +7,6 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use super::Records;
 use super::source::{Source, read_error};
-use crate::error::quoted;
 use crate::{Bytes, Error, ReadOptions, Record, Result, limits};
 
 const SAMPLE: usize = 1 << 16;
@@ -18,6 +17,8 @@ pub(super) struct Text {
     pub has_bom: bool,
     /// Records are to be handed over as they arrive.
     pub live: bool,
+    /// Whether a CR with no LF after it ends a line.
+    pub breaks_at_cr: bool,
     bytes: Box<dyn BufRead + Send>,
     decoder: Decoder,
     state: State,
@@ -38,19 +39,11 @@ enum State {
 impl Text {
     /// Decodes by the byte order mark, or else by the options, or else as UTF-8.
     pub fn new(source: Source, options: &ReadOptions) -> Result<Self> {
-        let encoding = options.encoding.as_deref().map_or(Ok(UTF_8), |label| {
-            Encoding::for_label_no_replacement(label.as_bytes())
-                .or(Encoding::for_label(label.replace(['-', '_'], "").as_bytes()))
-                .ok_or_else(|| {
-                    Error::Settings(format!(
-                        "no encoding {}; try windows-1252, utf-16le, shift_jis or gbk",
-                        quoted(label)
-                    ))
-                })
-        })?;
+        let encoding = options.named_encoding()?.unwrap_or(UTF_8);
         Ok(Self {
             has_bom: Encoding::for_bom(&source.head).is_some(),
             live: options.live && source.is_pipe,
+            breaks_at_cr: true,
             name: source.name,
             extension: source.extension,
             bytes: source.bytes,
@@ -79,7 +72,11 @@ impl Text {
 
     /// Whether the next record has yet to arrive on a live input.
     pub fn would_wait(&self) -> bool {
-        self.live && self.state == State::Open && !self.pending().trim_start().contains(['\n', '\r'])
+        self.live && self.state == State::Open && !self.pending().trim_start().contains(self.breaks().map(char::from))
+    }
+
+    fn breaks(&self) -> [u8; 2] {
+        [b'\n', if self.breaks_at_cr { b'\r' } else { b'\n' }]
     }
 
     /// Whether each line is known to stand for itself, or has to be answered before the next is read.
@@ -159,9 +156,10 @@ impl Text {
 
     /// Where the line that holds `offset` of the pending text ends, after its line break. At the end, `offset`.
     pub fn line_end(&mut self, mut offset: usize) -> Result<usize> {
+        let [first, second] = self.breaks();
         loop {
             let bytes = self.pending().as_bytes();
-            match memchr::memchr2(b'\n', b'\r', &bytes[offset..]).map(|found| offset + found) {
+            match memchr::memchr2(first, second, &bytes[offset..]).map(|found| offset + found) {
                 Some(end) if bytes[end] == b'\n' => return Ok(end + 1),
                 Some(end) if end + 1 < bytes.len() => return Ok(end + 1 + usize::from(bytes[end + 1] == b'\n')),
                 found => offset = found.unwrap_or(bytes.len()),

@@ -52,16 +52,24 @@ enum Kind {
     Keys,
 }
 
-/// Tells a file by its first line.
+/// Tells a file by its first lines.
 fn kind(path: &Path, options: &ReadOptions) -> Option<Kind> {
-    let mut kind = None;
+    let (mut kind, mut words) = (None, 0);
     // Failing is how the reading is stopped.
     let _ = for_each_line(path, options, |line| {
         kind = match line.split('\t').collect::<Vec<_>>()[..] {
             [header] if header.starts_with("#doc source pos") => Some(Kind::State),
             ["0", alpha, words] if words.contains(' ') && number(alpha).is_ok() => Some(Kind::Keys),
             ["0", _, weight] if number(weight).is_ok() => Some(Kind::Weights),
-            [line] if line.starts_with("0 ") && topic_counts(line).is_ok_and(|(_, counts)| !counts.is_empty()) => {
+            [line]
+                if line.starts_with(&format!("{words} "))
+                    && let Ok((word, counts)) = topic_counts(line) =>
+            {
+                // A word such as `10:30` makes the line look like a document's counts, so a later one has to tell.
+                if counts.is_empty() || word.split_once(':').is_some_and(|(id, _)| id.parse::<u32>().is_ok()) {
+                    words += 1;
+                    return Ok(());
+                }
                 Some(Kind::Counts)
             }
             _ => None,
@@ -146,7 +154,7 @@ type WordCounts<'a> = (&'a str, Vec<(&'a str, f64)>);
 /// A line of `id word topic:count ...`.
 fn topic_counts(line: &str) -> Result<WordCounts<'_>, String> {
     let (mut fields, expected) = (line.split_ascii_whitespace(), "expected `id word topic:count ...`");
-    let word = fields.nth(1).filter(|word| word.split_once(':').is_none_or(|(id, _)| id.parse::<u32>().is_err()));
+    let word = fields.nth(1);
     let counts = fields.map(|pair| {
         let (topic, count) = pair.split_once(':').ok_or(expected)?;
         Ok((topic, number(count)?))

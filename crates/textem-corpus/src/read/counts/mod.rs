@@ -18,6 +18,14 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
     if compressed { path.with_extension("") } else { path.to_owned() }.with_added_extension(suffix)
 }
 
+/// The file with this suffix that belongs to `path`. gensim compresses it as it does the corpus.
+fn side_file(path: &Path, suffix: &str) -> Option<PathBuf> {
+    let plain = beside(path, suffix);
+    let compression = path.extension().filter(|_| plain != path.with_added_extension(suffix));
+    let compressed = compression.map(|extension| plain.with_added_extension(extension));
+    compressed.into_iter().chain([plain]).find(|file| file.is_file())
+}
+
 pub(super) fn open(
     text: Text,
     format: Format,
@@ -45,7 +53,7 @@ pub(super) fn open(
     match format {
         Format::LdaC => Ok(pairs::lda_c(text, ids)),
         Format::SvmLight => {
-            let names = Some(beside(path, "labels")).filter(|file| file.is_file());
+            let names = side_file(path, "labels");
             let names = names.map(|file| read_lines(&file, &options)).transpose()?.filter(|names| !names.is_empty());
             Ok(pairs::svmlight(text, ids, names, options))
         }
@@ -58,7 +66,7 @@ fn vocabulary_beside(path: &Path) -> Option<PathBuf> {
     let own = beside(path, "vocab");
     let uci =
         own.file_stem()?.to_str()?.strip_prefix("docword.").map(|rest| path.with_file_name(format!("vocab.{rest}")));
-    let candidates = [Some(own), uci, Some(path.with_file_name("vocab.txt"))];
+    let candidates = [side_file(path, "vocab"), uci, Some(path.with_file_name("vocab.txt"))];
     candidates.into_iter().flatten().filter(|_| path.is_file()).find(|file| file.is_file())
 }
 

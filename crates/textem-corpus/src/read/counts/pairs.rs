@@ -33,7 +33,8 @@ pub(super) fn lda_c(text: Text, ids: WordIds) -> Records {
         }
         if entries.len() != declared {
             return Err(format!(
-                "the line says it has {declared} pairs, but has {}; correct its first number",
+                "the line says it has {declared} pairs, but has {}; correct its first number, \
+                 or for SVMlight add --input-format svmlight",
                 entries.len()
             ));
         }

@@ -13,11 +13,13 @@ use crate::{Cell, Fields, LabelUse, ReadOptions, Record, Result};
 
 /// Whether two names differ only in letter case, spacing, `_`, `-` or Unicode form.
 pub(super) fn same_name(first: &str, second: &str) -> bool {
-    let plain = |name: &str| -> String {
-        let letters = name.nfkc().flat_map(char::to_lowercase);
-        letters.filter(|letter| !letter.is_whitespace() && !"_-\u{feff}".contains(*letter)).collect()
-    };
-    first.len().max(second.len()) < 4096 && plain(first) == plain(second)
+    first.len().max(second.len()) < 4096 && plain_name(first) == plain_name(second)
+}
+
+/// What is left of a name without those.
+pub(crate) fn plain_name(name: &str) -> String {
+    let letters = name.nfkc().flat_map(char::to_lowercase);
+    letters.filter(|letter| !letter.is_whitespace() && !"_-\u{feff}".contains(*letter)).collect()
 }
 
 /// Whether a header cell is the text column's name.
@@ -172,18 +174,25 @@ impl Roles {
                 quoted(&columns[self.text[0]])
             ));
         }
+        if let Some(&column) = self.text.iter().chain(&self.label).find(|column| row.binary.contains(column)) {
+            return Err(format!(
+                "column {} is not valid {}; name its encoding, as in --encoding windows-1252",
+                quoted(&columns[column]),
+                options.encoding.as_deref().unwrap_or("UTF-8")
+            ));
+        }
         let fields = if options.keep_columns {
             Fields { columns: Some(Arc::clone(columns)), cells: row.cells.clone() }
         } else {
             Fields::default()
         };
-        let cell = |column: Option<usize>| column.map_or(Cell::Empty, |column| row.cells[column].clone());
+        let cell = |column: Option<usize>| column.map_or(Cell::Empty, |column| row.cells[column].plain().clone());
         let (id, label) = (cell(self.id), cell(self.label));
         let label = match list(&label) {
             Some(labels) => one_label(labels, options)?,
             None => label,
         };
-        let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]) {
+        let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]).into_plain() {
             Cell::Text(text) => text,
             cell => list(&cell)
                 .map_or_else(|| cell.to_string(), |tokens| tokens.iter().map(Cell::text).collect::<Vec<_>>().join(" ")),

@@ -6,7 +6,7 @@ use super::columns::names_text;
 use super::header::TOP_ROWS;
 use super::{Row, Rows, is_debris};
 use crate::read::text::Text;
-use crate::{Cell, Format, ReadOptions, Result, limits};
+use crate::{Cell, Format, ReadOptions, Result, Typed, limits};
 
 /// Stands for the separator of a file with one column. No UTF-8 text has this byte.
 const NO_SEPARATOR: u8 = 0xff;
@@ -164,6 +164,7 @@ pub(super) struct Delimited {
     separator: u8,
     /// Tab-separated files are often written with no quoting at all, so a broken quote there is only text.
     may_lack_quoting: bool,
+    keep_types: bool,
     text: Text,
     parser: Parser,
 }
@@ -180,7 +181,14 @@ impl Delimited {
         let suits_csv = separator != NO_SEPARATOR && (separator != b'\t' || text.extension == "csv");
         let dialect = Dialect { separator: if suits_csv { separator } else { b',' }, bom: text.has_bom };
         let may_lack_quoting = separator == b'\t' || format == Format::Tsv && separator == NO_SEPARATOR;
-        Ok(Self { dialect, separator, may_lack_quoting, text, parser: Parser::new(separator) })
+        Ok(Self {
+            dialect,
+            separator,
+            may_lack_quoting,
+            keep_types: options.keep_types,
+            text,
+            parser: Parser::new(separator),
+        })
     }
 
     /// Reads the record whose first line has this length. Returns its length and cells, unless its quotes are broken.
@@ -235,8 +243,22 @@ impl Rows for Delimited {
             self.text.consume(length);
             // In a single column, `""` is how an empty text differs from a blank line.
             if cells.iter().any(|cell| !cell.is_blank()) || has_quotes && self.separator == NO_SEPARATOR {
+                let cells = if self.keep_types { cells.into_iter().map(typed).collect() } else { cells };
                 return Ok(Some(Row { line, cells, pause: self.text.would_wait(), ..Row::default() }));
             }
         }
+    }
+}
+
+/// A cell stands for a number if a spreadsheet would give it back as it is written: `12.5`, but not `007` or `1.10`.
+fn typed(cell: Cell) -> Cell {
+    /// From here on, digits are more likely an id, which a spreadsheet would show as 1.2E+11.
+    const LONG: f64 = 1e11;
+    let text = cell.text();
+    match text.parse::<f64>() {
+        Ok(number) if number.abs() < LONG && text != "-0" && number.to_string() == text => {
+            Typed { number: Some(number), ..cell.into() }.into_cell(true)
+        }
+        _ => cell,
     }
 }

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use columns::find_column;
+pub(crate) use columns::{find_column, plain_name};
 pub use delimited::Dialect;
 pub(super) use delimited::find_separator;
 
@@ -34,6 +34,8 @@ pub(super) struct Row {
     pub cells: Vec<Cell>,
     /// Columns that a JSON object does not mention.
     absent: Vec<usize>,
+    /// Columns whose bytes are no text, and stand in Base64.
+    binary: Vec<usize>,
     pause: bool,
 }
 
@@ -43,6 +45,11 @@ trait Rows: Send {
 
     /// The columns so far, if the format names them itself.
     fn columns(&self) -> Option<&[String]> {
+        None
+    }
+
+    /// The most cells that a row has, if that is known before they are read.
+    fn width(&self) -> Option<usize> {
         None
     }
 }
@@ -76,18 +83,13 @@ impl Table {
         if let Some(advice) = source.conversion().filter(|_| options.format.is_none()) {
             return Err(Error::input(&name, None, format!("not plain text, but {advice}")));
         }
-        let binary = match source.head[..] {
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(Format::Excel),
-            [b'P', b'A', b'R', b'1', 0..32, ..] => Some(Format::Parquet),
-            _ => None,
-        };
-        let rows: Box<dyn Rows> = match options.format.or(binary) {
+        let rows: Box<dyn Rows> = match options.format.or(source.binary_format()) {
             #[cfg(feature = "excel")]
             Some(Format::Excel) => Box::new(workbook::Sheet::open(source, options, notes)?),
             #[cfg(not(feature = "excel"))]
             Some(Format::Excel) => return Err(super::source::missing_feature(&name, "excel")),
             #[cfg(feature = "parquet")]
-            Some(Format::Parquet) => Box::new(parquet::Parquet::open(source)?),
+            Some(Format::Parquet) => Box::new(parquet::Parquet::open(source, options)?),
             #[cfg(not(feature = "parquet"))]
             Some(Format::Parquet) => return Err(super::source::missing_feature(&name, "parquet")),
             _ => {
@@ -154,6 +156,11 @@ impl Table {
 
     pub fn columns(&self) -> &[String] {
         &self.columns
+    }
+
+    /// Whether a later row may bring a new column.
+    pub fn may_grow(&self) -> bool {
+        self.rows.width().unwrap_or(self.width) > self.columns.len()
     }
 
     /// The error for a choice that the user has to make.

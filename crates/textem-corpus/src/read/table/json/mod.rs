@@ -7,8 +7,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, IntoDeserializer, MapAccess, Visitor};
+use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 use super::{Row, Rows, is_debris};
 use crate::read::text::Text;
@@ -119,19 +120,25 @@ impl Rows for Json {
 #[derive(Default)]
 struct Columns {
     names: Vec<String>,
-    places: foldhash::HashMap<String, usize>,
+    /// A name that an object has twice is two columns.
+    places: foldhash::HashMap<String, Vec<usize>>,
 }
 
 impl Columns {
     fn row(&mut self, Members(members): Members<'_>, line: u64) -> Row {
         let (mut cells, mut present) = (Vec::new(), Vec::new());
         for (place, (Name(name), cell)) in members.into_iter().enumerate() {
-            let column = if self.names.get(place).is_some_and(|known| *known == name) {
+            let is_free = |&column: &usize| present.get(column) != Some(&true);
+            let column = if self.names.len() == self.places.len()
+                && self.names.get(place).is_some_and(|known| *known == name)
+                && is_free(&place)
+            {
                 place
             } else {
-                *self.places.entry(name.into_owned()).or_insert_with_key(|name| {
-                    self.names.push(name.clone());
-                    self.names.len() - 1
+                let places = self.places.entry(name.to_string()).or_default();
+                places.get(places.partition_point(|column| !is_free(column))).copied().unwrap_or_else(|| {
+                    self.names.push(name.into_owned());
+                    *places.push_mut(self.names.len() - 1)
                 })
             };
             cells.resize(self.names.len(), Cell::Empty);
@@ -139,7 +146,7 @@ impl Columns {
             (cells[column], present[column]) = (cell, true);
         }
         let absent = (0..cells.len()).filter(|&column| !present[column]).collect();
-        Row { line, cells, absent, pause: false }
+        Row { line, cells, absent, ..Row::default() }
     }
 }
 
@@ -161,11 +168,39 @@ impl Members<'_> {
     }
 }
 
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Members<'de, V> {
+/// A member's value: as a cell, or still as JSON.
+trait Member<'a>: Sized {
+    fn from_json(value: &'a RawValue) -> serde_json::Result<Self>;
+
+    /// From a string that stands in place of the object.
+    fn from_text(text: &str) -> Option<Self>;
+}
+
+impl Member<'_> for Cell {
+    fn from_json(value: &RawValue) -> serde_json::Result<Self> {
+        Cell::from_json(value)
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        Some(text.into())
+    }
+}
+
+impl<'a> Member<'a> for &'a RawValue {
+    fn from_json(value: &'a RawValue) -> serde_json::Result<Self> {
+        Ok(value)
+    }
+
+    fn from_text(_: &str) -> Option<Self> {
+        None
+    }
+}
+
+impl<'de, V: Member<'de>> Deserialize<'de> for Members<'de, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Record<V>(PhantomData<V>);
 
-        impl<'de, V: Deserialize<'de>> Visitor<'de> for Record<V> {
+        impl<'de, V: Member<'de>> Visitor<'de> for Record<V> {
             type Value = Members<'de, V>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -173,11 +208,16 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Members<'de, V> {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                V::deserialize(text.into_deserializer()).map(|text| Members(vec![(Name("text".into()), text)]))
+                let text = V::from_text(text).ok_or_else(|| E::custom("expected an object"))?;
+                Ok(Members(vec![(Name("text".into()), text)]))
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| members.next_entry().transpose()).collect::<Result<_, _>>().map(Members)
+                let mut found = Vec::new();
+                while let Some((name, value)) = members.next_entry()? {
+                    found.push((name, V::from_json(value).map_err(de::Error::custom)?));
+                }
+                Ok(Members(found))
             }
         }
         deserializer.deserialize_any(Record(PhantomData))

@@ -1,19 +1,26 @@
 //! One sheet of an Excel or OpenDocument workbook. Its filled cells are held in memory.
 
+mod archive;
+mod digits;
+mod values;
+
 use std::fs::File;
+use std::io::Seek;
 use std::iter::Peekable;
 use std::path::Path;
 use std::sync::Arc;
 
-use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 
 use super::columns::names_text;
 use super::header::TOP_ROWS;
 use super::{Row, Rows};
 use crate::error::{listed, quoted};
+use crate::read::guard::guarded;
 use crate::read::options::Allowance;
 use crate::read::source::Source;
-use crate::{Cell, Error, ReadOptions, Result};
+use crate::{Cell, Error, ReadOptions, Result, Typed};
+use archive::Archive;
 
 /// calamine keeps all of a workbook's strings, which take about this many times the room that they do in the file.
 const UNPACKED: usize = 4;
@@ -24,15 +31,29 @@ type Placed = ((u32, u32), Cell);
 pub(super) struct Sheet {
     cells: Peekable<std::vec::IntoIter<Placed>>,
     first_column: u32,
+    width: usize,
 }
 
 impl Sheet {
     /// Opens the sheet that the options name; or else the only one with data, or the only one with the text column.
     pub fn open(source: Source, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Self> {
         let path = &source.name.clone();
+        guarded(|| Self::read(source, path, options, notes), || unreadable(path)("damaged"))
+    }
+
+    fn read(source: Source, path: &Path, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Self> {
+        let is_archive = source.head.starts_with(b"PK");
         let (file, mut allowance) = (source.into_file()?, options.allowance(path, "save it as CSV, which is streamed"));
-        allowance.take(UNPACKED.saturating_mul(file.metadata().map_err(Error::io(path))?.len() as usize))?;
-        let mut workbook = calamine::open_workbook_auto_from_rs(Arc::new(file)).map_err(unreadable(path))?;
+        let held = UNPACKED.saturating_mul(file.metadata().map_err(Error::io(path))?.len() as usize);
+        allowance.take(held)?;
+        if is_archive {
+            let archive = Archive::open(&file).map_err(unreadable(path))?;
+            allowance.take(usize::try_from(archive.strings).unwrap_or(usize::MAX).saturating_sub(held))?;
+            archive.verify().map_err(unreadable(path))?;
+            (&file).rewind().map_err(Error::io(path))?;
+        }
+        let file = Arc::new(file);
+        let mut workbook = calamine::open_workbook_auto_from_rs(Arc::clone(&file)).map_err(unreadable(path))?;
 
         let wanted = |sheet: &&calamine::Sheet| match &options.sheet {
             Some(name) => sheet.name.trim().to_lowercase() == name.trim().to_lowercase(),
@@ -42,12 +63,12 @@ impl Sheet {
             workbook.sheets_metadata().iter().filter(wanted).map(|sheet| sheet.name.clone()).collect();
         let mut sheets = Vec::new();
         for name in &names {
-            let cells = filled_cells(&mut workbook, name, path, &mut allowance)?;
+            let cells = filled_cells(&mut workbook, name, path, options.keep_types, &mut allowance)?;
             sheets.extend((names.len() == 1 || !cells.is_empty()).then_some((name, cells)));
         }
         let several = sheets.len() > 1;
         sheets.retain(|(_, cells)| !several || has_text_column(cells, options));
-        let Ok([(name, cells)]) = <[_; 1]>::try_from(sheets) else {
+        let Ok([(name, mut cells)]) = <[_; 1]>::try_from(sheets) else {
             let names = listed(workbook.sheet_names());
             return Err(Error::input(
                 path,
@@ -55,11 +76,15 @@ impl Sheet {
                 format!("cannot tell which sheet holds the documents: the sheets are {names}; pick one with --sheet"),
             ));
         };
+        if let Sheets::Xlsx(_) = workbook {
+            digits::restore(&mut cells, &file).map_err(unreadable(path))?;
+        }
         if several {
             notes.push(format!("{}: only sheet {} is read; --sheet picks another", path.display(), quoted(name)));
         }
         let first_column = cells.iter().map(|&((_, column), _)| column).min().unwrap_or(0);
-        Ok(Self { cells: cells.into_iter().peekable(), first_column })
+        let width = cells.iter().map(|&((_, column), _)| (column - first_column) as usize + 1).max().unwrap_or(0);
+        Ok(Self { cells: cells.into_iter().peekable(), first_column, width })
     }
 }
 
@@ -75,11 +100,15 @@ fn filled_cells(
     workbook: &mut Sheets<Arc<File>>,
     name: &str,
     path: &Path,
+    keep_types: bool,
     allowance: &mut Allowance<'_>,
 ) -> Result<Vec<Placed>> {
     let mut cells = Vec::new();
-    let mut keep = |place, data| {
-        let cell = cell(data);
+    let mut keep = |place, data: Data, format: Option<Arc<str>>| {
+        let format = format.filter(|_| matches!(data, Data::Int(_) | Data::Float(_) | Data::DateTime(_)));
+        let typed = Typed { format, ..values::typed(data) };
+        let says_more = typed.format.is_some() || typed.number.is_some() || typed.time.is_some();
+        let cell = typed.into_cell(keep_types && says_more);
         if !cell.is_blank() {
             allowance.take_cell(&cell)?;
             cells.push((place, cell));
@@ -88,14 +117,16 @@ fn filled_cells(
     };
     if let Sheets::Xlsx(workbook) = workbook {
         let mut reader = workbook.worksheet_cells_reader(name).map_err(unreadable(path))?;
-        while let Some(found) = reader.next_cell().map_err(unreadable(path))? {
-            keep(found.get_position(), found.get_value().clone().into())?;
+        let codes = reader.styles().iter().map(|style| Some(&*style.number_format.as_ref()?.format_code));
+        let formats: Vec<_> = codes.map(|code| code.filter(|&code| code != "General").map(Arc::from)).collect();
+        while let Some((found, style)) = reader.next_cell_with_style_id().map_err(unreadable(path))? {
+            keep(found.get_position(), found.get_value().clone().into(), formats.get(style).cloned().flatten())?;
         }
     } else {
         let range = workbook.worksheet_range(name).map_err(unreadable(path))?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
-            keep((top + row as u32, left + column as u32), data.clone())?;
+            keep((top + row as u32, left + column as u32), data.clone(), None)?;
         }
     }
     cells.sort_by_key(|&(place, _)| place);
@@ -108,6 +139,10 @@ fn has_text_column(cells: &[Placed], options: &ReadOptions) -> bool {
 }
 
 impl Rows for Sheet {
+    fn width(&self) -> Option<usize> {
+        Some(self.width)
+    }
+
     fn next_row(&mut self) -> Result<Option<Row>> {
         let Some(&((row, _), _)) = self.cells.peek() else { return Ok(None) };
         let mut cells = Vec::new();
@@ -116,34 +151,5 @@ impl Rows for Sheet {
             cells.push(cell);
         }
         Ok(Some(Row { line: u64::from(row) + 1, cells, ..Row::default() }))
-    }
-}
-
-fn cell(data: Data) -> Cell {
-    match data {
-        // A formula that failed, as a lookup does with #N/A, gave no value.
-        Data::Empty | Data::Error(_) => Cell::Empty,
-        Data::Int(integer) => integer.into(),
-        Data::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
-        Data::Float(number) => number.into(),
-        Data::Bool(truth) => truth.into(),
-        Data::String(text) | Data::DurationIso(text) => text.into(),
-        Data::DateTimeIso(text) => text.trim_end_matches("T00:00:00").replace('T', " ").into(),
-        Data::DateTime(time) if (0.0..3e6).contains(&time.as_f64()) => written(time).into(),
-        Data::DateTime(time) => time.as_f64().into(),
-    }
-}
-
-fn written(time: ExcelDateTime) -> String {
-    // A time of day is stored as a part of day 0.
-    if time.is_duration() || time.as_f64() < 1.0 {
-        let seconds = (time.as_f64() * 86_400.0).round() as u64;
-        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    }
-    match time.to_ymd_hms_milli() {
-        (year, month, day, 0, 0, 0, _) => format!("{year:04}-{month:02}-{day:02}"),
-        (year, month, day, hour, minute, second, _) => {
-            format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-        }
     }
 }

@@ -27,7 +27,7 @@ pub struct Args {
     /// The page's heading
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Leave out the documents' text and ids, and all columns but those named with --by
+    /// Leave out the documents' text, ids and rare words, and all columns but those named with --by
     #[arg(long)]
     no_text: bool,
     /// A column of groups, numbers or dates to compare by; repeat it for several [default: all that suit]

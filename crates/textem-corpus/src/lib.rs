@@ -29,7 +29,8 @@ pub use error::{Error, Result};
 pub use job::{Bytes, Epoch, Job, Progress};
 pub use lexicon::{Encoder, Lexicon};
 pub use read::{
-    Dialect, Format, LabelUse, ReadOptions, Reader, Split, WordGroup, for_each_line, read_lines, read_word_groups,
+    Dialect, Format, LabelUse, Placeholders, ReadOptions, Reader, Split, WordGroup, for_each_line, read_lines,
+    read_word_groups,
 };
 pub use record::{Body, Cell, Fields, Record, Time, TimeKind, Typed, WordIds};
 #[cfg(feature = "parquet")]

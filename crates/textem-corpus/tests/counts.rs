@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use textem_corpus::{
-    Body, Bytes, Cell, Container, ContainerWriter, Corpus, CountFormat, Document, Error, Job, ReadOptions, Reader,
-    Record, TextSettings, WordIds,
+    Body, Cell, Container, ContainerWriter, Corpus, CountFormat, Document, Error, Job, ReadOptions, Reader, Record,
+    TextSettings, WordIds,
 };
 
 fn rows(corpus: &Corpus) -> Vec<String> {
@@ -61,18 +61,6 @@ fn a_filter_that_empties_every_document_is_named() {
     let error =
         Corpus::from_texts(["the", "The"], &TextSettings { stop_words: vec!["the".into()], ..Default::default() });
     assert!(error.unwrap_err().to_string().contains("stop words (--stop-words): the"));
-}
-
-#[test]
-fn a_tight_memory_limit_changes_no_count() {
-    let texts: Vec<String> = (0..4000).map(|n| format!("w{} w{} w{} own{n}", n % 7, n % 500, n % 1500)).collect();
-    let records = texts.iter().map(|text| Ok(Record::new(text)));
-    let tight = Corpus::build(records, &TextSettings::default(), &Job::default().max_memory(Bytes(26 << 20))).unwrap();
-    let roomy = Corpus::from_texts(texts, &TextSettings::default()).unwrap();
-    assert_eq!(
-        (rows(&tight), tight.summary(), tight.word_totals()),
-        (rows(&roomy), roomy.summary(), roomy.word_totals())
-    );
 }
 
 #[test]

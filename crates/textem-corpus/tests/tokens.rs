@@ -40,9 +40,10 @@ fn words_stay_whole_and_have_one_form() {
 
 #[test]
 fn unspaced_sentences_are_split_into_words() {
-    for (first, second) in [("小猫吃鱼", "小猫睡觉"), ("แมวกินปลา", "แมวนอน"), ("東京の天気", "東京で会議")]
+    for (first, second) in [("学生吃鱼", "学生睡觉"), ("แมวกินปลา", "แมวนอน"), ("東京の天気", "東京で会議")]
     {
-        assert!(tokens(first).iter().any(|token| tokens(second).contains(token)), "{first}");
+        let is_shared_word = |token: &String| token.chars().count() > 1 && tokens(second).contains(token);
+        assert!(tokens(first).iter().any(is_shared_word), "{first}");
     }
     assert_eq!(tokens("น้ำดื่ม").concat(), "น้ำดื่ม");
     assert!(tokens("ที่นี่มีน้ำ \u{301}ั").iter().all(|token| !token.starts_with(['\u{301}', 'ั', 'ี', '่', '้'])));
@@ -69,13 +70,23 @@ fn options_change_the_tokens() {
             "red car of blue",
             "red car red_car blue",
         ),
-        (TextSettings { characters: true, ..plain() }, "中国人", "中 国 中国 人 国人"),
+        (TextSettings { characters: true, ..plain() }, "中国人", "中国人 中 国 中国 人 国人"),
         (TextSettings { tokens: Tokens::Whitespace, ..plain() }, "C++ e-mail", "c++ e-mail"),
         (TextSettings { tokens: Tokens::Pattern(r"#\w+".into()), ..plain() }, "so #Tired today", "#tired"),
     ] {
-        let found = tokens_with(&settings, text).into_iter().filter(|token| token != "中国人");
-        assert_eq!(found.collect::<Vec<_>>().join(" "), expected);
+        assert_eq!(tokens_with(&settings, text).join(" "), expected);
     }
+}
+
+#[test]
+fn a_patterns_one_group_is_the_token_unless_it_was_saved_for_whole_matches() {
+    let found = |tokens| tokens_with(&TextSettings { tokens, ..TextSettings::default() }, "#Tea @ann #").join(" ");
+    for (pattern, expected) in
+        [(r"#(\w*)", "tea"), (r"#(?<tag>\w+)|@\w+", "tea"), (r"(?:#|@)\w+", "#tea @ann"), (r"(#|@)(\w+)", "#tea @ann")]
+    {
+        assert_eq!(found(Tokens::matching(pattern)), expected, "{pattern}");
+    }
+    assert_eq!(found(serde_json::from_str(r##"{"pattern": "#(\\w+)"}"##).unwrap()), "#tea");
 }
 
 #[test]

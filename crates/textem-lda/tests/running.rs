@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use common::*;
 use textem_lda::corpus::{Bytes, Error as Fault, Progress};
-use textem_lda::{Corpus, Error, Job, LdaParams, Record, TextSettings};
+use textem_lda::{Corpus, Error, Job, LdaParams};
 
 fn bytes(params: &LdaParams, corpus: &Corpus, job: &Job) -> Result<Vec<u8>, Error> {
     Ok(params.clone().check()?.fit(corpus, job)?.model.to_bytes())
@@ -26,18 +26,6 @@ fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
         let first = run(1);
         assert!(first == run(2) && first == run(5));
         assert_ne!(first, fit(LdaParams { seed: 8, ..params.clone() }, &corpus(planted_texts(3000, 0))).to_bytes());
-    }
-}
-
-/// The limit leaves a few hundred kilobytes, so counts, word lists and states all go to disk.
-#[test]
-fn a_fit_from_disk_gives_the_same_bytes() {
-    let (texts, tight) = (planted_texts(3000, 0), Job::default().max_memory(Bytes((24 << 20) + 200_000)));
-    let on_disk =
-        Corpus::build(texts.iter().map(|text| Ok(Record::new(text))), &TextSettings::default(), &tight).unwrap();
-    let in_memory = corpus(texts);
-    for params in both_methods(4) {
-        assert!(bytes(&params, &on_disk, &tight).unwrap() == bytes(&params, &in_memory, &Job::default()).unwrap());
     }
 }
 
@@ -79,6 +67,7 @@ fn a_stopped_fit_resumes_to_the_same_bytes() {
                 Err(Error::Corpus(Fault::Canceled)) => stops += 1,
                 done => break done.unwrap(),
             }
+            assert!(stops < 1000, "each run starts anew");
         };
         assert!(resumed == whole && stops >= 5);
         std::fs::remove_file(path).unwrap();

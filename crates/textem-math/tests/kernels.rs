@@ -193,10 +193,12 @@ proptest! {
         });
         let (left, right, beside) = (table(rows, inner), table(inner, columns), table(rows, columns));
         let (product, gram) = (left.product(&right), left.gram(&beside, |value| value + 1.0));
-        for (row, column) in [(0, 0), (rows - 1, columns - 1)] {
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
             prop_assert_eq!(product.row(row)[column], (0..inner).map(|k| left.row(row)[k] * right.row(k)[column]).sum::<f32>());
-            let plain = (0..rows).map(|k| f64::from((left.row(k)[inner - 1] + 1.0) * (beside.row(k)[column] + 1.0)));
-            prop_assert_eq!(gram[(inner - 1, column)], plain.sum::<f64>());
+        }
+        for (row, column) in (0..inner).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let plain = (0..rows).map(|k| f64::from((left.row(k)[row] + 1.0) * (beside.row(k)[column] + 1.0)));
+            prop_assert_eq!(gram[(row, column)], plain.sum::<f64>());
         }
     }
 

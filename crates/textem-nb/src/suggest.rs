@@ -106,10 +106,7 @@ impl Suggester {
                 let likeliest: Vec<f64> =
                     prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
                 let margin = likeliest[0] - likeliest.get(1).unwrap_or(&0.0);
-                Ok((
-                    labeled || model.recall(document.row(), &record.body).is_some(),
-                    (1.0 - margin).max(1e-3) as f32,
-                ))
+                Ok((labeled || model.recall(document.row(), &record.body).is_some(), (1.0 - margin).max(1e-3) as f32))
             },
         );
         let (labeled, doubts): (Vec<bool>, Vec<f32>) = judged.collect::<Result<Vec<_>>>()?.into_iter().unzip();

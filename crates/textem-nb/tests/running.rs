@@ -38,8 +38,12 @@ fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
         assert!(matches!(stopped, Err(Error::Corpus(corpus::Error::Canceled))));
         let other = fit_in(&job, method, &common::corpus(&planted(3, 100, 6, 2))).unwrap_err();
         assert!(other.to_string().contains("other data"), "{other}");
-        let (resumed, unbroken) =
-            (fit_in(&job, method, &corpus).unwrap(), fit_in(&Job::default(), method, &corpus).unwrap());
+        let job = job.observe(|progress| match progress {
+            Progress::Epoch(epoch) if epoch.number == 1 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+        let resumed = fit_in(&job, method, &corpus).expect("the first epoch is not run again");
+        let unbroken = fit_in(&Job::default(), method, &corpus).unwrap();
         assert!(resumed.model.to_bytes() == unbroken.model.to_bytes() && resumed.history.len() > 1);
         assert!(evaluate(&resumed.model, &planted(3, 300, 300, 3)).accuracy() > 0.97);
     }

@@ -9,11 +9,11 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBool, PyBytes, PyList, PyString, PyTuple};
 use rayon::prelude::*;
 use textem_corpus::{
-    Body, Cell, Corpus, Document, Encoder, Job, Lexicon, Progress, Record, Row, TextSettings, WordIds,
+    Body, Cell, Corpus, Document, Encoder, Job, Lexicon, Placeholders, Progress, Record, Row, TextSettings, WordIds,
 };
 
 use crate::cluster::Dask;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, reworded};
 use crate::run::{Caller, Run};
 
 /// Input with fewer bytes of text than this is done on the calling thread, before another could wake up.
@@ -59,6 +59,14 @@ pub fn label<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
         Cell::Json(json) if !json.starts_with(['[', '{']) => py.import("json")?.call_method1("loads", (json,)),
         other => other.text().into_bound_py_any(py),
     }
+}
+
+/// Whether each label means "no label", by the command's rule, and what to tell the user.
+#[pyfunction]
+pub fn placeholders(labels: Vec<Bound<'_, PyAny>>, unlabeled_as: Vec<String>) -> PyResult<(Vec<bool>, Vec<String>)> {
+    let (mut rule, mut notes) = (Placeholders::new(&unlabeled_as), Vec::new());
+    let found = labels.iter().map(|label| Ok(rule.include(&cell(label)?, &mut notes))).collect::<PyResult<_>>()?;
+    Ok((found, notes.iter().map(reworded).collect()))
 }
 
 /// The different labels, and each document's place among them, or −1.

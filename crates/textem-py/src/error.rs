@@ -7,7 +7,7 @@ use textem_corpus::Error as CorpusError;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The libraries' advice names options of the command line. Of two phrases that start alike, the longer comes first.
-const WORDING: [(&str, &str); 21] = [
+const WORDING: [(&str, &str); 22] = [
     ("name their column with --label-column, give --words, or run `textem nb label`", "or give seed_words"),
     ("; check that --text-column names the right column", ""),
     ("; pick the right column with --label-column", ""),
@@ -15,7 +15,7 @@ const WORDING: [(&str, &str); 21] = [
     ("name them with --vocab", "give the same kind of input as before"),
     ("--keep-function-words", "drop_function_words"),
     ("--keep-numbers", "drop_numbers"),
-    ("add --unlabeled-as ", "set unlabeled="),
+    ("add --unlabeled-as ", "set unlabeled_as="),
     ("--token-pattern", "token_pattern"),
     ("--min-documents", "min_documents"),
     ("--min-length", "min_length"),
@@ -26,6 +26,7 @@ const WORDING: [(&str, &str); 21] = [
     ("--checkpoint", "checkpoint"),
     ("--language", "languages"),
     ("--date-order", "date_order"),
+    ("--no-text", "excerpts=False"),
     ("--by", "by"),
     ("--vocab", "vocabulary"),
     ("raise -k", "raise n_components"),

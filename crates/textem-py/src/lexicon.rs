@@ -74,6 +74,10 @@ impl Words {
         self.0.vocabulary().is_numbered()
     }
 
+    fn is_nameless(&self) -> bool {
+        self.0.is_nameless()
+    }
+
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         text_parameters(py, self.0.settings())
     }

@@ -7,9 +7,6 @@ use textem_corpus::{TextSettings, Tokens, WordGroup};
 
 use crate::error::Result;
 
-/// The token pattern that means "whatever stands between white space", which has a faster scanner.
-const WHITESPACE: &str = r"\S+";
-
 /// One parameter. A value of the wrong type is an error that names it.
 pub fn setting<'py, T: FromPyObjectOwned<'py>>(estimator: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
     let value = estimator.getattr(name)?;
@@ -26,8 +23,8 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
     let settings = TextSettings {
         tokens: match setting::<Option<String>>(estimator, "token_pattern")? {
             None => Tokens::Words,
-            Some(pattern) if pattern == WHITESPACE => Tokens::Whitespace,
-            Some(pattern) => Tokens::Pattern(pattern),
+            Some(pattern) if Tokens::Whitespace.pattern() == Some(&pattern) => Tokens::Whitespace,
+            Some(pattern) => Tokens::matching(&pattern),
         },
         lowercase: setting(estimator, "lowercase")?,
         fold_accents: setting(estimator, "fold_accents")?,
@@ -37,15 +34,12 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
         find_phrases: setting(estimator, "find_phrases")?,
         phrases,
         languages,
-        drop_function_words: setting::<Option<bool>>(estimator, "drop_function_words")?
-            .unwrap_or(defaults.drop_function_words),
-        drop_numbers: setting(estimator, "drop_numbers")?,
-        spare_counts: defaults.spare_counts,
         stop_words,
         min_length: setting(estimator, "min_length")?,
         min_documents: setting(estimator, "min_documents")?,
         max_share: setting(estimator, "max_share")?,
         max_words: setting(estimator, "max_words")?,
+        ..defaults.clone().dropping(setting(estimator, "drop_function_words")?, setting(estimator, "drop_numbers")?)
     };
     settings.check()?;
     Ok(settings)
@@ -54,18 +48,17 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
 /// The parameters that give these settings.
 pub fn text_parameters<'py>(py: Python<'py>, settings: &TextSettings) -> PyResult<Bound<'py, PyDict>> {
     let parameters = PyDict::new(py);
-    let pattern = match &settings.tokens {
-        Tokens::Words => None,
-        Tokens::Whitespace => Some(WHITESPACE),
-        Tokens::Pattern(pattern) => Some(pattern.as_str()),
-    };
-    parameters.set_item("token_pattern", pattern)?;
+    parameters.set_item("token_pattern", settings.tokens.pattern())?;
+    // Only the model's default, which is `None`, drops words from text and spares counts.
+    let choice = |drops: bool| (!drops || !settings.spare_counts).then_some(drops);
+    parameters.set_item("drop_function_words", choice(settings.drop_function_words))?;
+    parameters.set_item("drop_numbers", choice(settings.drop_numbers))?;
     parameters.set_item("phrases", Some(&settings.phrases).filter(|phrases| !phrases.is_empty()))?;
     parameters.set_item("stop_words", Some(&settings.stop_words).filter(|words| !words.is_empty()))?;
     macro_rules! copy {
         ($($name:ident),*) => { $(parameters.set_item(stringify!($name), &settings.$name)?;)* };
     }
-    copy!(lowercase, fold_accents, stem, pairs, characters, languages, drop_function_words, drop_numbers);
+    copy!(lowercase, fold_accents, stem, pairs, characters, languages);
     copy!(min_length, min_documents, max_share, max_words);
     Ok(parameters)
 }

@@ -9,7 +9,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import planted
+from conftest import SUBJECTS, planted
 from distributed import Client, LocalCluster
 from sklearn.base import clone
 
@@ -113,3 +113,35 @@ def test_texts_that_change_between_two_readings_are_refused(client, texts, monke
 def test_without_a_client_the_fit_runs_here(frame, file_bytes):
     model = textem.dask.fit(NaiveBayes(), dd.from_pandas(frame, npartitions=3))
     assert file_bytes(model) == file_bytes(NaiveBayes().fit(frame["text"], frame["label"]))
+
+
+def from_parts(frame, npartitions):
+    return dd.from_map(lambda start: frame[start::npartitions], range(npartitions), meta=frame[:0])
+
+
+@pytest.mark.parametrize("load", [dd.from_pandas, from_parts])
+@pytest.mark.parametrize("classes", [(10, 2, 7), (True, False, False), ("10", "2", "7"), (1.0, "x", 3.0)])
+def test_labels_in_a_column_of_objects_keep_their_type(load, classes, frame, labels):
+    frame["label"] = np.array([dict(zip(SUBJECTS, classes, strict=True)).get(label) for label in labels], object)
+    frame["label"] = frame["label"].astype(object)
+    table = load(frame, npartitions=2)
+    model = textem.dask.fit(NaiveBayes(), table[table["text"] != ""])
+    assert {(type(label), label) for label in model.classes_.tolist()} == {(type(label), label) for label in classes}
+
+
+def test_a_cluster_reads_labels_as_one_machine_does(client, frame, labels, file_bytes):
+    frame["label"] = np.array([list(SUBJECTS).index(label) if label else "NA" for label in labels], object)
+    with pytest.warns(UserWarning, match='"NA" is read as no label'):
+        model = textem.dask.fit(NaiveBayes(), dd.from_pandas(frame, npartitions=3))
+    assert model.classes_.tolist() == [0, 1, 2]
+    assert file_bytes(model) == file_bytes(NaiveBayes(unlabeled="NA").fit(frame["text"], frame["label"]))
+
+
+@pytest.mark.parametrize("classes", [[2, 10], [False, True], [1.0, 2.0]])
+def test_answers_with_any_classes_are_written_to_parquet(classes, frame, tmp_path):
+    model, table = NaiveBayes().fit(["cat dog", "rain wind"], classes), dd.from_pandas(frame, npartitions=2)
+    textem.dask.predict_proba(model, table).assign(best=textem.dask.predict(model, table)).to_parquet(tmp_path)
+    written = pd.read_parquet(tmp_path)
+    np.testing.assert_array_equal(written.pop("best"), model.predict(frame["text"]), strict=True)
+    assert list(written.columns) == [str(label) for label in classes]
+    np.testing.assert_array_equal(written, model.predict_proba(frame["text"]))

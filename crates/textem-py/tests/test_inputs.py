@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from textem import LDA, NaiveBayes, Vectorizer
+from textem import LDA, LabeledKFold, NaiveBayes, Vectorizer
 
 TOY = ["red red blue", "blue green green"]
 FORMS = [
@@ -102,7 +102,8 @@ def test_named_counts_give_a_model_that_reads_text_too(texts, min_documents):
     vectorizer = Vectorizer(drop_function_words=True, min_documents=1)
     counts = vectorizer.fit_transform(texts)
     model = LDA(3, min_documents=min_documents).fit(counts, vocabulary=vectorizer.vocabulary_)
-    assert (len(model.words_) == counts.shape[1]) == (min_documents is None)
+    assert model.words_.tolist() == vectorizer.get_feature_names_out().tolist()
+    assert model.components_.all() == (min_documents is None)
     np.testing.assert_array_equal(model.transform(counts), model.transform(texts))
 
 
@@ -119,6 +120,26 @@ def test_named_counts_give_a_model_that_reads_text_too(texts, min_documents):
 )
 def test_the_unlabeled_marker_is_no_class(labels):
     assert toy(labels, [*TOY, "red"]).classes_.tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("placeholder", ["NA", " null", "?"])
+def test_a_placeholder_is_no_label_with_a_warning(placeholder):
+    texts, labels = [*TOY, "red", "green", "blue"], ["a", "b", "a", "b", placeholder]
+    with pytest.warns(UserWarning, match="is read as no label; if it is a class, set unlabeled_as=") as caught:
+        model = toy(labels, texts)
+        assert model.classes_.tolist() == ["a", "b"] and model.score(texts, labels) == 1
+        assert model.partial_fit(texts, labels).classes_.tolist() == ["a", "b"]
+        assert model.suggest(texts, labels).tolist() == [4]
+        assert [test.tolist() for _, test in LabeledKFold(2).split(texts, labels)] == [[0, 1], [2, 3]]
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.filterwarnings("ignore:class .* looks like a placeholder")
+@pytest.mark.parametrize("given, classes", [([], "EU NA other"), ("", "EU NA other"), (["Other"], "EU NA")])
+def test_other_placeholders_replace_the_usual_ones(given, classes):
+    model = toy(["EU", "NA", "other"], [*TOY, "pink"], unlabeled_as=given)
+    assert model.classes_.tolist() == classes.split()
+    assert model.set_params(unlabeled_as=None).score(["green", "green"], ["NA", "EU"]) == 0.5
 
 
 def test_minus_one_is_a_class_on_request_or_when_it_must_be():

@@ -40,9 +40,9 @@ def test_the_manual_runs(tmp_path, monkeypatch):
 
 
 def test_the_vectorizer_splits_any_script():
-    vectorizer = Vectorizer(stop_words={"the"}).fit(["The Cat", "小猫吃鱼", "किताब पानी"])
+    vectorizer = Vectorizer(stop_words={"the"}).fit(["The Cat", "学生吃鱼", "किताब पानी"])
     assert vectorizer.build_analyzer()("the cat, the dog, पानी") == ["cat", "पानी"]
-    assert "鱼" in "".join(vectorizer.inverse_transform(vectorizer.transform(["小猫吃鱼"]))[0])
+    assert vectorizer.inverse_transform(vectorizer.transform(["学生睡觉"]))[0].tolist() == ["学生"]
 
 
 def test_fit_transform_is_fit_then_transform(texts):
@@ -112,7 +112,7 @@ def test_explanations_add_up(classifier):
     assert classifier.explain(["cat rain"], "weather", top=None)[0].words[0][0] == "rain"
     [brief] = classifier.explain(["the cat and the dog in rain"], top=1)
     assert len(brief.words) == 1 and brief.bias + brief.words[0][1] + brief.other_words == pytest.approx(why.score)
-    assert all(words[0][0] in SUBJECTS[label] for label, words in classifier.top_words().items())
+    assert all(words[0][0] in SUBJECTS[label].split() for label, words in classifier.top_words().items())
     assert classifier.estimate_.low < classifier.estimate_.accuracy <= 1
 
 
@@ -133,3 +133,14 @@ def test_reports_show_inline_and_keep_text_as_text(topics, classifier, texts, la
     assert "north" in private and "zzzsecret" not in private
     assert "zzzsecret" in topics.report(quoted).html
     assert "north" in classifier.report(texts, labels, by=by["region"]).html
+
+
+def test_a_report_without_excerpts_has_no_id_and_no_rare_word(texts, subjects):
+    texts = [text + " quillfeather" * 300 * (row < 4) for row, text in enumerate(texts)]
+    for model in LDA(3).fit(texts), NaiveBayes(method="supervised").fit(texts, subjects):
+        assert "quillfeather" in str(model.top_words(15))
+        page = model.report(texts, excerpts=False).html
+        assert "quillfeather" not in page and "zebra" in page
+        for by in {"id": range(5000, 5900)}, {"email": [f"user{row}@example.org" for row in range(900)]}:
+            with pytest.raises(ValueError, match="excerpts=False leaves"):
+                model.report(texts, by=by, excerpts=False)

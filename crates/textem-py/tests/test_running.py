@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import textem
 from textem import LDA, NaiveBayes
@@ -29,6 +30,10 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and f
         (NaiveBayes(), "nb fit"),
         (NaiveBayes(random_state=7, pairs=True), "nb fit --seed 7 --pairs"),
         (NaiveBayes(method="em", alpha=0.5), "nb fit --method em --smoothing 0.5"),
+        (NaiveBayes(method="em", drop_function_words=True), "nb fit --method em --drop-function-words"),
+        (NaiveBayes(token_pattern=r"(\w\w)\w+"), r"nb fit --token-pattern (\w\w)\w+"),
+        (NaiveBayes(unlabeled_as="Food"), "nb fit --unlabeled-as Food"),
+        (LDA(3, drop_numbers=True), "lda fit -k 3 --drop-numbers"),
     ],
 )
 def test_python_and_the_command_write_the_same_file(estimator, line, command, texts, labels, tmp_path, file_bytes):
@@ -39,6 +44,30 @@ def test_python_and_the_command_write_the_same_file(estimator, line, command, te
     assert type(loaded) is type(estimator) and loaded.stem == estimator.stem
     assert file_bytes(loaded) == expected
     assert expected in pickle.dumps(loaded)
+
+
+@pytest.mark.parametrize(
+    "estimator, line, kept",
+    [
+        (NaiveBayes(method="em"), "nb fit --method em", "the of and 42 cat rain"),
+        (NaiveBayes(method="em", drop_function_words=True), "nb fit --method em --drop-function-words", "42 cat rain"),
+        (NaiveBayes(method="em", drop_numbers=True), "nb fit --method em --drop-numbers", "cat rain"),
+        (LDA(2), "lda fit -k 2", "the of and 42 cat rain"),
+        (LDA(2, drop_function_words=True), "lda fit -k 2 --drop-function-words", "cat rain"),
+    ],
+)
+def test_counts_lose_the_words_that_they_lose_in_the_command(estimator, line, kept, command, tmp_path):
+    (tmp_path / "in.svm").write_text("a the:4 of:2 and:2 42:1 cat:1\nb the:3 of:1 rain:1\n")
+    command(f"{line} in.svm -o command.textem")
+    theirs = textem.load(tmp_path / "command.textem")
+    counts, words = np.array([[4, 2, 2, 1, 1, 0], [3, 1, 0, 0, 0, 1]]), "the of and 42 cat rain".split()
+    assert set(theirs.words_) == set(kept.split())
+    for model in estimator, clone(theirs):
+        model.fit(counts, ["a", "b"], vocabulary=words).save(tmp_path / "python.textem")
+        assert set(textem.load(tmp_path / "python.textem").words_) == set(kept.split())
+    # Columns with no names are no numbers or function words.
+    estimator.fit(counts, ["a", "b"]).save(tmp_path / "python.textem")
+    assert len(textem.load(tmp_path / "python.textem").words_) == 6
 
 
 def test_topics_have_the_same_numbers_in_the_command(command, texts, tmp_path):
@@ -80,7 +109,7 @@ def test_ctrl_c_ends_the_command(tmp_path):
 
 
 @posix
-def test_ctrl_c_stops_a_fit_and_a_checkpoint_resumes_it(texts, tmp_path, file_bytes):
+def test_ctrl_c_stops_a_fit_and_a_checkpoint_resumes_it(texts, tmp_path, file_bytes, capsys):
     checkpoint, finished = tmp_path / "checkpoint", threading.Event()
     model = LDA(30, effort=20, checkpoint=checkpoint, n_jobs=1)
 
@@ -98,7 +127,9 @@ def test_ctrl_c_stops_a_fit_and_a_checkpoint_resumes_it(texts, tmp_path, file_by
         finished.set()
         signal.signal(signal.SIGINT, handler)
     assert checkpoint.exists()
-    assert file_bytes(model.fit(texts)) == file_bytes(LDA(30, effort=20).fit(texts))
+    assert file_bytes(model.set_params(verbose=True).fit(texts)) == file_bytes(LDA(30, effort=20).fit(texts))
+    progress = capsys.readouterr().err
+    assert f"epoch {model.n_iter_}:" in progress and "epoch 1:" not in progress
     assert not checkpoint.exists()
 
 

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed, parallel_backend
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -133,3 +134,25 @@ def test_supervised_matches_multinomial_nb(texts, subjects):
 def test_topic_shares_come_as_a_frame_on_request(texts):
     shares = LDA(2, seed_words={"pets": "cat dog"}).set_output(transform="pandas").fit_transform(texts)
     assert list(shares.columns) == ["topic_0_pets", "topic_1"]
+
+
+@pytest.mark.parametrize("pattern", [r"#(\w+)", r"(\w+)ing\b", r"(?:#|@)\w+"])
+def test_a_token_pattern_gives_the_words_of_count_vectorizer(pattern):
+    texts = ["#Tea and #cake for @ann", "baking #cake, singing"]
+    ours, theirs = Vectorizer(token_pattern=pattern).fit(texts), CountVectorizer(token_pattern=pattern).fit(texts)
+    assert set(ours.vocabulary_) == set(theirs.vocabulary_)
+    assert pickle.loads(pickle.dumps(ours)).build_analyzer()(texts[1]) == theirs.build_analyzer()(texts[1])
+
+
+@pytest.mark.parametrize("names", [None, list("uvwxyz")])
+def test_tables_have_the_columns_of_the_input_after_pruning(names):
+    counts, y = pd.DataFrame([[1, 5, 0, 0, 1, 1], [0, 1, 0, 9, 0, 0]] * 4, columns=names), ["a", "b"] * 4
+    for method in "auto", "supervised":
+        selector = SelectFromModel(NaiveBayes(method=method, max_words=2), threshold=1e-9).fit(counts, y)
+        assert selector.get_support(indices=True).tolist() == [1, 3] and selector.transform(counts).shape == (8, 2)
+        assert selector.estimator_.coef_.argmax(axis=0)[[1, 3]].tolist() == [0, 1]
+    topics = LDA(1, max_words=2).fit(counts)
+    assert topics.words_.tolist() == (names or list("012345"))
+    np.testing.assert_allclose(
+        topics.components_[0], np.array([0, 24, 0, 36, 0, 0]), atol=topics.topic_word_prior_ + 0.01
+    )

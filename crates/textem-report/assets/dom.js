@@ -50,7 +50,7 @@ function arrowKeys(group) {
     const at = buttons.indexOf(event.target);
     const moves = { ArrowUp: at - 1, ArrowLeft: at - 1, ArrowDown: at + 1, ArrowRight: at + 1, Enter: at, " ": at };
     const next = buttons[{ ...moves, Home: 0, End: buttons.length - 1 }[event.key]];
-    if (at < 0 || !next || event.altKey || event.metaKey) return;
+    if (at < 0 || !next || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     next.focus();
     next.dispatchEvent(new Event("click"));

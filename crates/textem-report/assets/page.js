@@ -28,8 +28,10 @@ function privacyNotice() {
   const text = data.excerpts
     ? `This file contains text from your documents: ${counted(data.excerpts, "excerpt")}, with ids.`
     : "This file contains no document text and no ids, only words and names from the model.";
+  const rare = data.no_text && ` It leaves out words that fewer than ${data.fewest_documents} of the documents have.`;
   const names = data.shown_columns.map((name, place) => [place ? ", " : "", "“", html("bdi", {}, name), "”"]);
-  return [text, names.length > 0 && [` It shows values of the column${names.length > 1 ? "s" : ""} `, names, "."]];
+  const columns = names.length > 0 && [` It shows values of the column${names.length > 1 ? "s" : ""} `, names, "."];
+  return [text, rare, columns];
 }
 
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;

@@ -7,6 +7,7 @@ use textem_nb::{Doubt, Estimate, Evaluation, NaiveBayes};
 use crate::columns::Columns;
 use crate::excerpt::excerpt;
 use crate::page::{Template, brief, short};
+use crate::privacy::ShownWords;
 use crate::{Error, Report, ReportOptions, Result};
 
 const TEMPLATE: Template = Template {
@@ -44,9 +45,12 @@ pub fn classifier(
 ) -> Result<Report> {
     let known = model.classes().len();
     let (mut columns, mut shares) = (Columns::new(known, options), vec![0.0; known]);
+    let mut shown = ShownWords::new(model.lexicon().vocabulary().len(), options.no_text);
+    let mut encoder = model.lexicon().encoder();
     let evaluation = model.evaluate_each(records, if options.no_text { 0 } else { LISTED }, job, |record, class| {
         shares[class] = 1.0;
-        columns.meet(&record.fields);
+        shown.add(record, || encoder.encode(record).map(|counts| counts.row().ids.to_vec()).unwrap_or_default());
+        columns.meet(record);
         columns.add(record, &shares);
         shares[class] = 0.0;
     })?;
@@ -79,7 +83,7 @@ pub fn classifier(
         "training": {"labeled": model.training().labeled(), "unlabeled": model.training().unlabeled},
         "estimate": estimate.map(|hits| json!({"accuracy": hits.share(), "interval": hits.held_out_interval()})),
         "known_classes": known,
-        "classes": classes(model, &evaluation, options),
+        "classes": classes(model, &evaluation, &shown, options),
         "confusion": confusion.collect::<Vec<_>>(),
         "reliability": reliability.collect::<Vec<_>>(),
         "coverage": coverage.collect::<Vec<_>>(),
@@ -90,14 +94,16 @@ pub fn classifier(
     Ok(TEMPLATE.render(content, options, report))
 }
 
-fn classes(model: &NaiveBayes, evaluation: &Evaluation, options: &ReportOptions) -> Vec<Value> {
-    let (telling, known) = (model.telling_words(TELLING_WORDS), model.classes().len());
+fn classes(model: &NaiveBayes, evaluation: &Evaluation, shown: &ShownWords, options: &ReportOptions) -> Vec<Value> {
+    let (telling, known) = (model.telling_words(4 * TELLING_WORDS), model.classes().len());
+    let is_shown = |word: &str| model.lexicon().vocabulary().id(word).is_some_and(|word| shown.include(word));
     let classes = evaluation.classes.iter().zip(evaluation.class_scores()).enumerate();
     let classes = classes.map(|(class, (label, scores))| {
         // A label that the model lacks is a value from the input, and could be anything.
         let is_hidden = options.no_text && class >= known;
         let name = if is_hidden { format!("Unknown label {}", class - known + 1) } else { brief(&label.text()) };
-        let words = telling.get(class).into_iter().flatten().map(|word| (word.word, short(word.weight)));
+        let words = telling.get(class).into_iter().flatten().filter(|word| is_shown(word.word));
+        let words = words.take(TELLING_WORDS).map(|word| (word.word, short(word.weight)));
         json!({
             "name": name, "given": scores.given, "predicted": scores.predicted,
             "unlabeled": evaluation.unlabeled.get(class).unwrap_or(&0),

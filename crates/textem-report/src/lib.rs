@@ -24,6 +24,7 @@ mod error;
 mod excerpt;
 mod options;
 mod page;
+mod privacy;
 mod topics;
 
 pub use classifier::classifier;

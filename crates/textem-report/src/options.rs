@@ -7,7 +7,8 @@ use crate::Error;
 pub struct ReportOptions {
     /// The page's heading.
     pub title: Option<String>,
-    /// Leave out the documents' text and ids, and the values of all columns but those in [`by`](Self::by).
+    /// Leave out the documents' text and ids, the words that fewer than five of them have, and the values of all columns
+    /// but those in [`by`](Self::by).
     pub no_text: bool,
     /// The columns to compare topics or classes by; if empty, all that suit. Records have columns if they were read with
     /// [`keep_columns`](textem_corpus::ReadOptions::keep_columns).

@@ -5,6 +5,7 @@
 use serde::Serialize;
 
 use crate::ReportOptions;
+use crate::privacy::FEWEST_DOCUMENTS;
 
 const FRAME: &str = include_str!("../assets/page.html");
 const STYLE: &str = concat!(include_str!("../assets/page.css"), include_str!("../assets/charts.css"));
@@ -38,6 +39,7 @@ pub struct Template {
 struct Data<'a, T> {
     version: &'static str,
     no_text: bool,
+    fewest_documents: usize,
     excerpts: usize,
     shown_columns: &'a [String],
     warnings: &'a [String],
@@ -51,6 +53,7 @@ impl Template {
         let data = Data {
             version: env!("CARGO_PKG_VERSION"),
             no_text: options.no_text,
+            fewest_documents: FEWEST_DOCUMENTS,
             excerpts: report.excerpts,
             shown_columns: &report.columns,
             warnings: &report.warnings,

@@ -56,7 +56,7 @@ pub struct TextArgs {
     /// Also count Chinese characters and their pairs
     #[arg(long, help_heading = HEADING)]
     characters: bool,
-    /// A regular expression whose matches are the tokens
+    /// A regular expression whose matches are the tokens; if it has one group, that is the token
     #[arg(long, value_name = "REGEX", help_heading = HEADING)]
     token_pattern: Option<String>,
     /// The text is split already: tokens are what stands between white space
@@ -67,9 +67,12 @@ pub struct TextArgs {
 impl TextArgs {
     /// The command's `defaults`, changed by the options that were given.
     pub fn settings(&self, defaults: TextSettings, read: &ReadOptions) -> anyhow::Result<TextSettings> {
+        let choice = |drop: bool, keep: bool| (drop || keep).then_some(!keep);
+        let function_words = choice(self.drop_function_words, self.keep_function_words);
+        let defaults = defaults.dropping(function_words, choice(self.drop_numbers, self.keep_numbers));
         let mut settings = TextSettings {
             tokens: match &self.token_pattern {
-                Some(pattern) => Tokens::Pattern(pattern.clone()),
+                Some(pattern) => Tokens::matching(pattern),
                 None if self.tokenized => Tokens::Whitespace,
                 None => Tokens::Words,
             },
@@ -80,10 +83,6 @@ impl TextArgs {
             characters: defaults.characters || self.characters,
             find_phrases: self.phrases,
             languages: self.language.clone(),
-            drop_function_words: (defaults.drop_function_words || self.drop_function_words)
-                && !self.keep_function_words,
-            drop_numbers: (defaults.drop_numbers || self.drop_numbers) && !self.keep_numbers,
-            spare_counts: defaults.spare_counts && !self.drop_function_words && !self.drop_numbers,
             min_length: self.min_length.unwrap_or(defaults.min_length),
             min_documents: self.min_documents.or(defaults.min_documents),
             max_share: self.max_share.unwrap_or(defaults.max_share),

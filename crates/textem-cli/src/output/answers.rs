@@ -29,8 +29,12 @@ impl Answers<'_> {
     ) -> anyhow::Result<Vec<W>> {
         let keep_columns = self.output.is_spreadsheet();
         let keep_types = matches!(self.output.format(), Format::Xlsx | Format::Parquet);
-        let options =
-            ReadOptions { keep_columns, keep_types, live: true, ..self.input.read.options(LabelUse::Ignored, terminal) };
+        let options = ReadOptions {
+            keep_columns,
+            keep_types,
+            live: true,
+            ..self.input.read.options(LabelUse::Ignored, terminal)
+        };
         let mut reader = Reader::open(&self.input.inputs, &options)?;
         let first = reader.next().transpose()?;
 

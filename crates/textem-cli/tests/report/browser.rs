@@ -14,6 +14,8 @@ const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --di
 /// Chromium reads from descriptor 3 and writes to 4.
 const LAUNCH: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
 const PATIENCE: Duration = Duration::from_secs(120);
+/// More presses than a way around any of the tests' pages takes.
+const MOST_TABS: usize = 300;
 
 pub struct Browser {
     child: Child,
@@ -127,19 +129,61 @@ impl Browser {
         }
     }
 
-    /// Focuses an element, and presses `Home`, `End` or `ArrowDown`.
-    pub fn press(&mut self, selector: &str, key: &str) {
-        self.eval(&format!("document.querySelector({selector:?}).focus()"));
-        let code = json!({"End": 35, "Home": 36, "ArrowDown": 40})[key].take();
-        for kind in ["rawKeyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": kind, "key": key, "windowsVirtualKeyCode": code}));
+    /// Presses a key as a keyboard does, so that a handler can swallow it. It is a character or a name, such as `Tab`
+    /// or `Shift+Tab`.
+    pub fn key(&mut self, key: &str) {
+        let held =
+            [("Ctrl+", 2), ("Shift+", 8)].into_iter().find_map(|(name, bit)| Some((key.strip_prefix(name)?, bit)));
+        let (key, modifiers) = held.unwrap_or((key, 0));
+        let (code, text) = match key {
+            "Backspace" => (8, ""),
+            "Tab" => (9, ""),
+            "Enter" => (13, "\r"),
+            "End" => (35, ""),
+            "Home" => (36, ""),
+            "ArrowLeft" => (37, ""),
+            "ArrowDown" => (40, ""),
+            _ => {
+                let character: char = key.parse().expect("a known key");
+                let code = if character.is_ascii_alphanumeric() { character.to_ascii_uppercase() as u8 } else { 0 };
+                (code, if modifiers == 0 { key } else { "" })
+            }
+        };
+        for (kind, text) in [("keyDown", text), ("keyUp", "")] {
+            let event =
+                json!({"type": kind, "key": key, "text": text, "modifiers": modifiers, "windowsVirtualKeyCode": code});
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 
-    /// Types over what a field holds.
+    pub fn has_focus(&mut self, selector: &str) -> bool {
+        self.eval(&format!("document.activeElement.matches({selector:?})")) == true
+    }
+
+    /// Presses Tab until an element has the focus.
+    #[track_caller]
+    pub fn tab_to(&mut self, selector: &str) {
+        for _ in 0..MOST_TABS {
+            if self.has_focus(selector) {
+                return;
+            }
+            self.key("Tab");
+        }
+        panic!("Tab never reaches {selector}");
+    }
+
+    /// Tabs to an element, and presses a key there.
+    #[track_caller]
+    pub fn press(&mut self, selector: &str, key: &str) {
+        self.tab_to(selector);
+        self.key(key);
+    }
+
+    /// Clicks in a field, and types over what it holds.
     pub fn type_in(&mut self, selector: &str, text: &str) {
-        self.eval(&format!("{{ const field = document.querySelector({selector:?}); field.focus(); field.select() }}"));
-        self.call("Input.insertText", json!({"text": text}));
+        self.click(selector);
+        ["End", "Shift+Home"].into_iter().for_each(|key| self.key(key));
+        text.chars().for_each(|character| self.key(&character.to_string()));
     }
 
     /// Fails on any problem so far, on a broken number, and if the page scrolls sideways.

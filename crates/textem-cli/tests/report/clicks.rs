@@ -11,7 +11,7 @@ const PHONE: u32 = 360;
 /// It would end a script, an attribute and a title, and fill a slot of the page's frame.
 const MARKUP: &str = r#"</script></title>"'><b>bold</b><script>console.log(1)</script>&amp;<!--@@data@@"#;
 
-fn open(folder: &Folder, arguments: &str) -> Browser {
+pub fn open(folder: &Folder, arguments: &str) -> Browser {
     let mut browser = Browser::start();
     reopen(&mut browser, folder, arguments, DESKTOP);
     browser

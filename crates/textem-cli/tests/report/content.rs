@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::common::Folder;
 
-fn each(list: &Value, field: &str) -> Vec<Value> {
+pub fn each(list: &Value, field: &str) -> Vec<Value> {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
@@ -114,34 +114,6 @@ fn many_numbers_become_ranges_and_many_groups_are_capped() {
     assert_eq!(each(&by[0]["bins"], "documents"), [24; 10]);
     let (by, _) = by_column(|number| json!(format!("shop {}", number % 60)), "");
     assert_eq!((&by[0]["bins"][40]["label"], &by[0]["bins"][40]["documents"]), (&json!("(20 others)"), &json!(80)));
-}
-
-#[test]
-fn no_text_leaves_out_text_ids_values_and_rare_words() {
-    let filler: String = ('a'..='z').map(|letter| format!(" filler{letter}x")).collect();
-    let folder = Folder::with_topics(|number, row| {
-        row["owner"] = json!(["owner-one", "owner-two"][number % 2]);
-        let rare = if number < 2 { " zanzibar" } else { "" };
-        row["text"] = json!(format!("{}{filler}{rare}", row["text"].as_str().unwrap()));
-    });
-    let secrets = ["case-", "owner-one", "banana banana", "zanzibar"];
-    let found = || {
-        let page = folder.read("report.html").replace(r#"",""#, "");
-        secrets.map(|secret| page.contains(secret))
-    };
-    let (_, messages) = folder.report("lda.textem in.jsonl");
-    assert!(found() == [true; 4] && messages.contains("--no-text") && messages.contains("owner"), "{messages}");
-    folder.report("lda.textem in.jsonl --no-text");
-    assert_eq!(found(), [false; 4]);
-    folder.report("lda.textem in.jsonl --no-text --by owner");
-    assert_eq!(found(), [false, true, false, false]);
-
-    folder.run("nb fit in.jsonl -o nb.textem");
-    folder.plant("new.jsonl", 300..330, |_, row| row["label"] = json!("owner-one"));
-    folder.report("nb.textem new.jsonl");
-    assert_eq!(found()[..2], [true; 2]);
-    folder.report("nb.textem new.jsonl --no-text");
-    assert_eq!(found()[..3], [false; 3]);
 }
 
 #[test]

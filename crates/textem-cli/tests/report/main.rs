@@ -7,4 +7,7 @@ mod clicks;
 #[path = "../common/mod.rs"]
 mod common;
 mod content;
+#[cfg(unix)]
+mod keys;
+mod no_text;
 mod planted;

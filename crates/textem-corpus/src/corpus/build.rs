@@ -44,10 +44,11 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
                 settings = settings.with_tokens_of(theirs.settings());
             }
         }
-        Ok(_) => {
+        Ok(body) => {
             is_text = false;
-            settings =
-                if known.is_some_and(|known| known.origin == Origin::Text) { settings } else { for_counts(settings) };
+            if known.is_none_or(|known| known.origin != Origin::Text) {
+                settings = for_counts(settings, body);
+            }
         }
     }
     let spool;
@@ -151,9 +152,10 @@ pub(super) fn no_documents() -> Error {
     Error::Data("the input has no documents".into())
 }
 
-/// Counts are pruned only on request.
-fn for_counts(mut settings: TextSettings) -> TextSettings {
-    if settings.spare_counts && settings.languages.is_none() {
+/// Counts are pruned only on request. Ids without names are neither function words nor numbers.
+fn for_counts(mut settings: TextSettings, first: &Body) -> TextSettings {
+    let is_nameless = matches!(first, Body::Counts(_, ids) if ids.vocabulary().is_none());
+    if is_nameless || settings.spare_counts && settings.languages.is_none() {
         (settings.drop_function_words, settings.drop_numbers) = (false, false);
     }
     TextSettings { min_documents: settings.min_documents.or(Some(0)), ..settings }

@@ -99,7 +99,12 @@ impl CorpusFile {
             let range = std::mem::replace(&mut start, end as usize)..end as usize;
             let entries = words[range.clone()].iter().copied().zip(counts[range].iter().copied()).collect();
             let label = class.map(|class| self.info.classes[class].clone());
-            Record { id, label, ..Record::new(Body::Counts(entries, Arc::clone(&self.words))) }
+            Record {
+                continues: crate::read::is_later_part(&id),
+                id,
+                label,
+                ..Record::new(Body::Counts(entries, Arc::clone(&self.words)))
+            }
         });
         Ok(records.collect())
     }

@@ -22,7 +22,9 @@ use std::sync::{Arc, LazyLock};
 
 pub use format::Format;
 pub use options::{LabelUse, ReadOptions};
+pub use placeholders::Placeholders;
 pub use split::Split;
+pub(crate) use split::is_later_part;
 pub use table::Dialect;
 pub(crate) use table::{find_column, plain_name};
 pub use word_lists::{WordGroup, for_each_line, read_lines, read_word_groups};
@@ -31,7 +33,7 @@ use crate::corpus::CorpusFile;
 use crate::{Body, Cell, Error, Fields, Record, Result};
 use folder::Folder;
 use metadata::Metadata;
-use placeholders::{Placeholders, Targets};
+use placeholders::Targets;
 use source::Source;
 use table::Table;
 use text::Text;

@@ -7,7 +7,12 @@ use crate::{Cell, class_key};
 /// `unknown` are not among them, since survey answers are often sorted into those.
 const USUAL: [&str; 10] = ["?", "??", "???", "na", "#n/a", "nan", "null", "tbd", "unlabeled", "unlabelled"];
 
-pub(super) enum Placeholders {
+/// Tells the labels that mean "no label" from classes.
+#[derive(Clone, Debug)]
+pub struct Placeholders(Rule);
+
+#[derive(Clone, Debug)]
+enum Rule {
     /// The usual ones, and which of those have come up.
     Usual([bool; USUAL.len()]),
     /// The keys of those that the user named.
@@ -15,18 +20,19 @@ pub(super) enum Placeholders {
 }
 
 impl Placeholders {
+    /// The `given` labels, or if there are none, the usual ones such as `?` and `NA`.
     pub fn new(given: &[String]) -> Self {
-        match given {
-            [] => Self::Usual(Default::default()),
-            _ => Self::Given(given.iter().map(|label| class_key(&label.as_str().into())).collect()),
-        }
+        Self(match given {
+            [] => Rule::Usual(Default::default()),
+            _ => Rule::Given(given.iter().map(|label| class_key(&label.as_str().into())).collect()),
+        })
     }
 
     /// Whether a label is one. Each usual one gets a note when it first comes up.
     pub fn include(&mut self, label: &Cell, notes: &mut Vec<String>) -> bool {
-        match (self, label) {
-            (Self::Given(keys), _) => keys.contains(&class_key(label)),
-            (Self::Usual(met), Cell::Text(text)) => {
+        match (&mut self.0, label) {
+            (Rule::Given(keys), _) => keys.contains(&class_key(label)),
+            (Rule::Usual(met), Cell::Text(text)) => {
                 let place = USUAL.iter().position(|usual| usual.eq_ignore_ascii_case(text.trim()));
                 if place.is_some_and(|place| !std::mem::replace(&mut met[place], true)) {
                     let label = quoted(text.trim());

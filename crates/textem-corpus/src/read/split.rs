@@ -31,6 +31,12 @@ impl FromStr for Split {
     }
 }
 
+/// Whether an id reads as that of a part after the first. A corpus file keeps no other trace of a split.
+pub(crate) fn is_later_part(id: &Cell) -> bool {
+    let Cell::Text(id) = id else { return false };
+    id.rsplit_once('#').is_some_and(|(whole, part)| !whole.is_empty() && part.parse().is_ok_and(|part: u64| part > 1))
+}
+
 impl Split {
     pub(super) fn apply(self, mut record: Record) -> Vec<Record> {
         let Body::Text(text) = std::mem::replace(&mut record.body, "".into()) else { return Vec::new() };
@@ -47,7 +53,7 @@ impl Split {
             let id_column = part.fields.columns.as_deref().and_then(|columns| super::find_column(columns, "id"));
             id_column.into_iter().for_each(|column| part.fields.cells[column] = part.id.clone());
             text_cells.first().into_iter().for_each(|&column| part.fields.cells[column] = text.as_str().into());
-            Record { body: text.into(), ..part }
+            Record { body: text.into(), continues: number > 1, ..part }
         };
         (1..).zip(parts).map(part).collect()
     }

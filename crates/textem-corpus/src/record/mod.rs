@@ -26,6 +26,8 @@ pub struct Record {
     pub body: Body,
     /// The whole row, if [`ReadOptions::keep_columns`](crate::ReadOptions::keep_columns) is set.
     pub fields: Fields,
+    /// It is a further part of the same text as the record before it, which was split.
+    pub continues: bool,
     /// Nothing more has arrived on a live input yet, so whoever waits should be answered now.
     pub(crate) pause: bool,
 }
@@ -33,7 +35,14 @@ pub struct Record {
 impl Record {
     /// An unlabeled record with no id.
     pub fn new(body: impl Into<Body>) -> Self {
-        Self { id: Cell::Empty, label: None, body: body.into(), fields: Fields::default(), pause: false }
+        Self {
+            id: Cell::Empty,
+            label: None,
+            body: body.into(),
+            fields: Fields::default(),
+            continues: false,
+            pause: false,
+        }
     }
 
     /// Sets the label. An empty one leaves the record unlabeled.

@@ -1,5 +1,6 @@
 //! Every choice between text and counts. A model stores them, so new text is treated like the old.
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, Tokenizer};
@@ -13,8 +14,27 @@ pub enum Tokens {
     Words,
     /// Whatever stands between white space, for text that is split already.
     Whitespace,
-    /// The matches of a regular expression.
+    /// The whole matches of a regular expression.
     Pattern(String),
+    /// What the first group of a regular expression captures in each match.
+    Group(String),
+}
+
+impl Tokens {
+    /// A pattern as a user means it: its group if it has just one, as in scikit-learn, or else its whole matches.
+    pub fn matching(pattern: &str) -> Self {
+        let has_one_group = Regex::new(pattern).is_ok_and(|regex| regex.captures_len() == 2);
+        if has_one_group { Self::Group(pattern.into()) } else { Self::Pattern(pattern.into()) }
+    }
+
+    /// The regular expression that finds them, unless they are words.
+    pub fn pattern(&self) -> Option<&str> {
+        match self {
+            Self::Words => None,
+            Self::Whitespace => Some(r"\S+"),
+            Self::Pattern(pattern) | Self::Group(pattern) => Some(pattern),
+        }
+    }
 }
 
 /// How text becomes counts. The default suits classification; [`TextSettings::for_topics`] drops more.
@@ -87,6 +107,17 @@ impl TextSettings {
     /// The defaults for topic models: function words and bare numbers are dropped too.
     pub fn for_topics() -> Self {
         Self { drop_function_words: true, drop_numbers: true, spare_counts: true, ..Self::default() }
+    }
+
+    /// These defaults, with a user's choice of whether to drop function words and numbers. What a user asks to drop is
+    /// dropped from counts too.
+    pub fn dropping(self, function_words: Option<bool>, numbers: Option<bool>) -> Self {
+        Self {
+            drop_function_words: function_words.unwrap_or(self.drop_function_words),
+            drop_numbers: numbers.unwrap_or(self.drop_numbers),
+            spare_counts: self.spare_counts && function_words != Some(true) && numbers != Some(true),
+            ..self
+        }
     }
 
     /// Reports the first setting that is out of range.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use regex::Regex;
+use regex::{Match, Regex};
 use rust_stemmers::Stemmer;
 
 use super::function_words::Language;
@@ -23,6 +23,7 @@ pub struct Tokenizer {
     spelling: Spelling,
     /// `None` splits into words.
     pattern: Option<Regex>,
+    takes_group: bool,
     filter: Filter,
     stemmer: Option<Stemmer>,
     phrases: HashSet<String>,
@@ -41,12 +42,7 @@ impl Tokenizer {
     /// Fails on a setting that is out of range. Whatever is still to be learned from a corpus counts as none.
     pub fn new(settings: &TextSettings) -> Result<Self> {
         settings.check_pruning()?;
-        let pattern = match &settings.tokens {
-            Tokens::Words => None,
-            Tokens::Whitespace => Some(r"\S+"),
-            Tokens::Pattern(pattern) => Some(pattern.as_str()),
-        };
-        let pattern = pattern.map(Regex::new).transpose();
+        let pattern = settings.tokens.pattern().map(Regex::new).transpose();
         let languages = settings.languages.iter().flatten().map(|name| Language::named(name));
         let languages = languages.collect::<Result<Vec<_>>>()?;
         let stemmer = languages.iter().find_map(|language| language.stemmer).filter(|_| settings.stem);
@@ -57,6 +53,7 @@ impl Tokenizer {
         Ok(Self {
             spelling,
             pattern: pattern.map_err(|error| Error::Settings(format!("--token-pattern is not valid: {error}")))?,
+            takes_group: matches!(settings.tokens, Tokens::Group(_)),
             filter: Filter::new(settings, &languages, spelling),
             stemmer: stemmer.map(Stemmer::create),
             phrases: settings.phrases.iter().cloned().collect(),
@@ -135,8 +132,15 @@ impl Tokenizer {
         buffer.clear();
         compose(text, buffer);
         if let Some(pattern) = &self.pattern {
-            let matches = pattern.find_iter(buffer).filter(|found| !found.is_empty());
-            return matches.for_each(|found| emit(Key::new(&self.spelling.apply(found.as_str()))));
+            let take = |found: Match<'_>| {
+                if !found.is_empty() {
+                    emit(Key::new(&self.spelling.apply(found.as_str())));
+                }
+            };
+            return match self.takes_group {
+                true => pattern.captures_iter(buffer).filter_map(|groups| groups.get(1)).for_each(take),
+                false => pattern.find_iter(buffer).for_each(take),
+            };
         }
         if self.spelling.lowercase {
             buffer.make_ascii_lowercase();

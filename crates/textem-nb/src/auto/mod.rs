@@ -104,7 +104,10 @@ fn judge(task: &mut Task<'_>, memory: &Memory, runs: &CrossFit<'_>, earlier: Opt
     let (mut hits, mut effect) = (vec![Hits::default(); classes], Effect::default());
     for row in (0..settled).filter(|&row| is_judged(row)) {
         let class = memory.examples[row].class;
-        task.seen.find(memory.rows.row(row), || None).flatten().inspect(|verdict| hits[class].add(verdict.class == class));
+        task.seen
+            .find(memory.rows.row(row), || None)
+            .flatten()
+            .inspect(|verdict| hits[class].add(verdict.class == class));
     }
     for document in &fresh {
         let right = blend.verdict(&document.scores).class == document.class;

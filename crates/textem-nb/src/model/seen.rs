@@ -67,7 +67,8 @@ impl Seen {
             let fingerprint = fingerprint(part);
             let place = self.fingerprints.binary_search(&fingerprint).ok()?;
             let has = |mark| self.texts.binary_search(&mark).is_ok();
-            let same_text = || has(fingerprint) || checksum().is_some_and(|checksum| has(text_mark(fingerprint, checksum)));
+            let same_text =
+                || has(fingerprint) || checksum().is_some_and(|checksum| has(text_mark(fingerprint, checksum)));
             (part.ids.len() == row.ids.len() || same_text()).then(|| self.verdict(place))
         })
     }

@@ -33,7 +33,7 @@ class TextEstimator(BaseEstimator):
     phrases: Collection[str] | None = None
     languages: str | Collection[str] | None = None
     drop_function_words: bool | None = None
-    drop_numbers: bool = False
+    drop_numbers: bool | None = None
     stop_words: Collection[str] | None = None
     min_length: int = 1
     min_documents: int | None = None
@@ -100,8 +100,22 @@ class Model(TextEstimator):
 
     @property
     def words_(self) -> NDArray[np.object_]:
-        """The vocabulary, in the order of every table's columns. Counts without names have their column numbers."""
-        return np.array(self._native.words.list(), object)
+        """The word of each column of every table. Counts keep all their columns, numbered if they have no names."""
+        words, columns = self._native.words, vars(self).get("_columns", [])
+        if words.is_nameless():
+            columns = [str(column) for column in range(getattr(self, "n_features_in_", 0))]
+        given = set(columns)
+        return np.array([*columns, *(word for word in words.list() if word not in given)], object)
+
+    def _by_column(self, table: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A table over the model's own words, laid out as `words_`, with 0 for the words that it dropped."""
+        own, columns = self._native.words.list(), self.words_.tolist()
+        if own == columns:
+            return table
+        places = {word: place for place, word in enumerate(columns)}
+        wide = np.zeros((len(table), len(columns)))
+        wide[:, [places[word] for word in own]] = table
+        return wide
 
     @property
     def _native(self) -> _textem.Topics | _textem.Classifier:

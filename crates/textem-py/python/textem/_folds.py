@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
 
 from ._inputs import Label
-from ._labels import UNLABELED, Labels
+from ._labels import UNLABELED, Labels, Placeholders
 
 
 class LabeledKFold(StratifiedKFold):
@@ -21,14 +21,22 @@ class LabeledKFold(StratifiedKFold):
     """
 
     def __init__(
-        self, n_splits: int = 5, *, shuffle: bool = False, random_state: Any = None, unlabeled: Label | None = -1
+        self,
+        n_splits: int = 5,
+        *,
+        shuffle: bool = False,
+        random_state: Any = None,
+        unlabeled: Label | None = -1,
+        unlabeled_as: Placeholders = None,
     ) -> None:
         super().__init__(n_splits, shuffle=shuffle, random_state=random_state)
         self.unlabeled = unlabeled
+        self.unlabeled_as = unlabeled_as
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
         """The positions of each fold's training and test rows."""
-        codes = Labels.of(y).unmarked(self.unlabeled).codes
+        labels = Labels.of(y).without_placeholders(self.unlabeled_as, lambda label: label == self.unlabeled)
+        codes = labels.unmarked(self.unlabeled).codes
         labeled = np.flatnonzero(codes != UNLABELED)
         for _, test in super().split(labeled, codes[labeled], groups):
             yield np.delete(np.arange(len(codes)), labeled[test]), labeled[test]

@@ -1,16 +1,18 @@
 """Labels, and the marks that stand for none."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 
+from . import _textem
 from ._inputs import Label, as_list, is_missing
 from ._warn import warn
 
 UNLABELED = -1
+Placeholders = Label | Collection[Label] | None
 
 
 class Labels(NamedTuple):
@@ -60,6 +62,15 @@ class Labels(NamedTuple):
         return Labels(
             [label for label, drop in zip(self.values, dropped, strict=True) if not drop], self._recoded(places)
         )
+
+    def without_placeholders(self, given: Placeholders, is_spared: Callable[[Label], bool]) -> "Labels":
+        """Without the `given` labels, or by default those such as "NA" that the command reads as no label."""
+        named = [] if given is None else [given] if isinstance(given, Label) else as_list(given) or [""]
+        doubted = [label for label in self.values if not is_spared(label)]
+        found, notes = _textem.placeholders(doubted, [str(label) for label in named])
+        warn(*notes)
+        dropped = {label for label, is_placeholder in zip(doubted, found, strict=True) if is_placeholder}
+        return self.without([label in dropped for label in self.values]) if dropped else self
 
     def without_marker(self, marker: Label | None) -> "Labels":
         """A marker of -1 also stands for "-1", which is what NumPy makes of it in a list of strings."""

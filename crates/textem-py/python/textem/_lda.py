@@ -45,8 +45,6 @@ class LDA(TransformerMixin, Model):
     topic_word_prior: float | None = None
     max_iter: int | None = None
     tol: float | None = None
-    drop_function_words: bool | None = True
-    drop_numbers: bool = True
 
     def fit(self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None) -> "LDA":
         """Fits topics. `vocabulary` names the columns of a matrix, so that the model has words and can read text."""
@@ -137,10 +135,13 @@ class LDA(TransformerMixin, Model):
 
     @cached_property
     def components_(self) -> NDArray[np.float64]:
-        """Topics × words: each word's expected count in each topic, plus its prior. It is read-only."""
-        weights = self._native.weights()
+        """Topics × words: each word's expected count in each topic, plus its prior. It is read-only.
+
+        After a fit on a matrix it has that matrix's columns, with 0 for those that were dropped.
+        """
+        weights = self._by_column(self._native.weights().T)
         weights.flags.writeable = False
-        return weights.T
+        return weights
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "components_"}

@@ -1,7 +1,7 @@
 """Classes."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,7 +13,7 @@ from sklearn.base import ClassifierMixin, clone
 from . import _textem
 from ._base import Model
 from ._inputs import Documents, Label, columns_of, length
-from ._labels import UNLABELED, Labels
+from ._labels import UNLABELED, Labels, Placeholders
 from ._results import Estimate, Explanation, Report
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 class NaiveBayes(ClassifierMixin, Model):
     """Sorts texts or counts into classes, from a few labeled rows and many unlabeled ones.
 
-    A row is unlabeled if its label is None, NaN, blank or `unlabeled`, which is -1 as in scikit-learn. `seed_words`
+    A row is unlabeled if its label is None, NaN, blank or `unlabeled`, which is -1 as in scikit-learn. So is
+    one with a label in `unlabeled_as`, which by default has "?", "NA" and the like, as in the command. `seed_words`
     gives words that stand for classes, with or without labels. The default method has nothing to tune. The textbook
     methods, "em" and "supervised", take `alpha` and `cutoff`, and "em" also `max_iter`, `tol` and `unlabeled_weight`.
 
@@ -35,6 +36,7 @@ class NaiveBayes(ClassifierMixin, Model):
 
     method: Literal["auto", "em", "supervised"] = "auto"
     unlabeled: Label | None = -1
+    unlabeled_as: Placeholders = None
     alpha: float = 1.0
     cutoff: float | None = -10.0
     max_iter: int = 50
@@ -54,7 +56,9 @@ class NaiveBayes(ClassifierMixin, Model):
 
         `classes` lists classes that have no row yet.
         """
-        declared = [] if classes is None else Labels.of(classes).unmarked(self.unlabeled).values
+        declared = (
+            [] if classes is None else self._without_placeholders(Labels.of(classes)).unmarked(self.unlabeled).values
+        )
         if not self.__sklearn_is_fitted__():
             documents = self._training_documents(X, vocabulary)
             return self._fit(documents, self._labels(y, documents), declared)
@@ -141,9 +145,12 @@ class NaiveBayes(ClassifierMixin, Model):
 
     @property
     def coef_(self) -> NDArray[np.float64]:
-        """Classes × words: each word's weight in each class. For the textbook methods it is ln P(word | class)."""
+        """Classes × words: each word's weight in each class. For the textbook methods it is ln P(word | class).
+
+        After a fit on a matrix it has that matrix's columns, with 0 for those that were dropped.
+        """
         model = self._native
-        return np.array([model.word_weights(place) for place in self._order])
+        return self._by_column(np.array([model.word_weights(place) for place in self._order]))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -177,7 +184,15 @@ class NaiveBayes(ClassifierMixin, Model):
                 f"Found input variables with inconsistent numbers of samples: {length(documents)} documents and "
                 f"{len(labels.codes)} labels. Give None for each row that has no label"
             )
-        return labels
+        return self._without_placeholders(labels)
+
+    def _without_placeholders(self, labels: Labels) -> Labels:
+        """A class of the fitted model, or one that has seed words, is never a placeholder."""
+        named = [self.unlabeled, *(self.seed_words if isinstance(self.seed_words, Mapping) else ())]
+        fitted = self.__sklearn_is_fitted__()
+        return labels.without_placeholders(
+            self.unlabeled_as, lambda label: label in named or (fitted and self._model.class_of(label) is not None)
+        )
 
     def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = ()) -> "NaiveBayes":
         if not len(labels.codes) and not self.seed_words:

@@ -21,6 +21,7 @@ except ImportError as error:
     raise ImportError("textem.dask needs Dask; run: pip install 'textem[dask]'") from error
 
 from ._cluster import Cluster
+from ._dask_labels import with_own_types
 from ._inputs import as_list
 from ._labels import Labels
 from ._lda import LDA
@@ -57,9 +58,10 @@ def fit(estimator: Model, documents: Any, *, text_column: str = "text", label_co
         source, labels = Cluster(client, halves[: len(parts)]), client.gather(halves[len(parts) :])
         del halves
     estimator._reset()
-    return (
-        estimator._fit(source, Labels.joined(labels)) if isinstance(estimator, NaiveBayes) else estimator._fit(source)
-    )
+    if not isinstance(estimator, NaiveBayes):
+        return estimator._fit(source)
+    joined = with_own_types(Labels.joined(labels), documents, label_column)
+    return estimator._fit(source, estimator._without_placeholders(joined))
 
 
 def predict(model: NaiveBayes, documents: Any, *, text_column: str = "text") -> Any:
@@ -117,9 +119,9 @@ def _apply_to_series(texts: Any, model: LDA | NaiveBayes, method: str) -> Any:
         # Dask cannot write a column of objects to Parquet.
         dtype = "string" if all(isinstance(label, str) for label in model.classes_) else model.classes_.dtype
         return pandas.Series(values, texts.index, dtype=dtype, name="predicted_label")
-    return pandas.DataFrame(
-        values, texts.index, model.get_feature_names_out() if method == "transform" else model.classes_
-    )
+    # Parquet takes only strings as the names of columns.
+    names = model.get_feature_names_out() if method == "transform" else model.classes_
+    return pandas.DataFrame(values, texts.index, [str(name) for name in names])
 
 
 def _answers(texts: list[Any], model: LDA | NaiveBayes, method: str) -> Any:

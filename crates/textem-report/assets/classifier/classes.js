@@ -47,13 +47,15 @@ function listClasses(column) {
 }
 
 function showClass() {
-  markCurrent(classButtons, (place) => place === chosen.number);
+  const listed = classButtons.filter((button) => button.isConnected);
+  markCurrent(listed, (place) => listed[place] === classButtons[chosen.number]);
   fill(byId("class-name"), "Telling words: ", html("bdi", {}, chosen.name));
   const most = largest(chosen.words.map(([, weight]) => weight));
   const rows = chosen.words.map(([word, weight]) =>
     barRow("li", {}, clipped(word), weight < 10 ? weight.toPrecision(2) : count(weight), { length: weight / most }),
   );
-  const none = chosen.number < data.known_classes ? "No word sets it apart." : "The model does not have this class.";
+  const wordless = data.no_text ? "No word that this page may show sets it apart." : "No word sets it apart.";
+  const none = chosen.number < data.known_classes ? wordless : "The model does not have this class.";
   fill(byId("words"), rows.length ? rows : html("li", {}, none));
   const own = mistakes.filter(({ given }) => given === chosen).slice(0, 4);
   const row = ({ predicted, documents }) =>

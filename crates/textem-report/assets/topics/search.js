@@ -46,4 +46,6 @@ byId("search").oninput = ({ target }) => {
   fill(byId("found"), query ? hint(`No such word. This page holds ${searched}.`) : null);
   spotlight(null);
 };
-byId("search").onkeydown = ({ key }) => key === "Enter" && byId("found").querySelector(".row")?.click();
+byId("search").addEventListener("keydown", ({ key, isComposing }) => {
+  if (key === "Enter" && !isComposing) byId("found").querySelector(".row")?.click();
+});

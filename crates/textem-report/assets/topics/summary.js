@@ -1,5 +1,6 @@
 // The topics, which of them is chosen, and the list of their sizes.
 
+const WORDLESS = "(only rare words)";
 const topics = data.topics.map((topic, number) => {
   const ranked = (step) => topic.rankings[step].map((place) => topic.words[place]);
   const top = ranked(topic.rankings.length - 1).map(([word]) => data.words[word][0]);
@@ -7,7 +8,7 @@ const topics = data.topics.map((topic, number) => {
   const [x, y] = topic.circle ?? [50, 40];
   const hue = Math.round(280 + (Math.atan2(y - 40, x - 50) * 135) / Math.PI);
   const flaw = topic.unused ? "nearly unused" : topic.twin != null ? `duplicate of ${topic.twin}` : null;
-  return { ...topic, number, ranked, top, hue, flaw, label: topic.name ?? top.slice(0, 3).join(", ") };
+  return { ...topic, number, ranked, top, hue, flaw, label: topic.name ?? (top.slice(0, 3).join(", ") || WORDLESS) };
 });
 const bySize = topics.toSorted((a, b) => b.share - a.share);
 
@@ -28,7 +29,7 @@ const compared = {
 };
 
 function topicRow(topic, value, length, onclick) {
-  const name = topicName(topic, topic.name ?? topic.top.slice(0, 5).join(", "));
+  const name = topicName(topic, topic.name ?? (topic.top.slice(0, 5).join(", ") || WORDLESS));
   if (topic.flaw) name.append(html("span", { class: "flag" }, topic.flaw));
   return barRow("button", { "--hue": topic.hue, onclick }, name, value, { length });
 }

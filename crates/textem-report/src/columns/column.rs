@@ -8,6 +8,7 @@ use super::groups::{Groups, Numbers};
 use super::sums::Sums;
 use super::timeline::Timeline;
 use crate::page::brief;
+use crate::privacy::Source;
 use crate::{DateOrder, Error, Report, ReportOptions, Result};
 
 /// A column holds dates, or numbers, if this share of its values are such.
@@ -30,6 +31,8 @@ pub struct Column {
     texts: usize,
     /// Values that are the document's label.
     labels: usize,
+    /// Values that are the document's id.
+    ids: usize,
     /// `None` once there are too many.
     groups: Option<Groups>,
     most_groups: usize,
@@ -50,6 +53,7 @@ impl Column {
             filled: Sums::default(),
             texts: 0,
             labels: 0,
+            ids: 0,
             groups: Some(Groups::default()),
             most_groups: (SUMS / width).clamp(200, 10_000) * if is_named { 8 } else { 1 },
             numbers: Numbers::new(500),
@@ -62,20 +66,25 @@ impl Column {
         }
     }
 
-    pub fn add(&mut self, cell: &Cell, record: &Record, shares: &[f32]) {
+    /// A `source` is given for a page without text.
+    pub fn add(&mut self, cell: &Cell, record: &Record, source: Option<Source>, shares: &[f32]) {
         self.filled.add(shares);
         let text = cell.text();
         // Several text columns are joined by blank lines.
         let is_part = |body: &str| {
             body.strip_prefix(&*text).is_some_and(|rest| rest.is_empty() || rest.starts_with("\n\n"))
                 || body.strip_suffix(&*text).is_some_and(|rest| rest.ends_with("\n\n"))
+                || source.is_some() && body.contains(&format!("\n\n{text}\n\n"))
         };
         self.texts += usize::from(text.len() > LONGEST || matches!(&record.body, Body::Text(body) if is_part(body)));
         self.labels += usize::from(record.label.as_ref().is_some_and(|label| label.text().trim() == text.trim()));
+        // The parts of a split text add `#1`, `#2` and so on to its id.
+        let is_id = |id: &str| id.strip_prefix(&*text).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'));
+        self.ids += usize::from(source.is_some() && is_id(&record.id.text()));
         if text.len() > LONGEST {
             return;
         }
-        self.groups.iter_mut().for_each(|groups| groups.add(cell, shares));
+        self.groups.iter_mut().for_each(|groups| groups.add(cell, source, shares));
         self.groups.take_if(|groups| groups.len() > self.most_groups);
         cell.number().into_iter().for_each(|number| self.numbers.add(number, shares));
         if let Some(Reading { day_first, month_first, short_year }) = date::read(&text, self.names_a_time) {
@@ -91,6 +100,11 @@ impl Column {
     /// Whether it is where the documents' text came from.
     pub fn is_text(&self) -> bool {
         2 * self.texts > self.filled.documents
+    }
+
+    /// Whether it is where the documents' ids came from.
+    pub fn is_id(&self) -> bool {
+        self.key == "id" || 2 * self.ids > self.filled.documents
     }
 
     /// Whether it has values, and they are not the documents' text or labels.
@@ -110,6 +124,12 @@ impl Column {
         }
         let (unit, mut bins) = match self.groups {
             _ if mostly(numbers) && distinct > FEW_NUMBERS => ("range", self.numbers.bins()),
+            Some(groups) if groups.are_all_private() => {
+                return Err(Error::Data(format!(
+                    "each value of the column {name:?} belongs to one document, and --no-text leaves such values out; \
+                     give --by another"
+                )));
+            }
             Some(groups) if self.is_named || distinct <= filled / 2 => ("group", groups.bins()),
             None if self.is_named => {
                 return Err(Error::Data(format!(

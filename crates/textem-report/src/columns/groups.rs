@@ -1,5 +1,6 @@
 //! A column read as names of groups, or as numbers in ranges.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -7,6 +8,7 @@ use textem_corpus::{Cell, class_key};
 
 use super::sums::{Bin, Sums};
 use crate::page::brief;
+use crate::privacy::{Holders, Source};
 
 /// So many of the largest groups are shown, and the rest as one.
 const SHOWN: usize = 40;
@@ -15,28 +17,52 @@ const RANGES: usize = 10;
 
 /// Documents by value, whatever its letter case and spacing. The first spelling is the one shown.
 #[derive(Default)]
-pub struct Groups(HashMap<String, (String, Sums)>);
+pub struct Groups(HashMap<String, Group>);
+
+struct Group {
+    label: String,
+    sums: Sums,
+    /// The documents that have it, if the page has no text.
+    holders: Option<Holders<2>>,
+}
+
+impl Group {
+    /// A value that only one document has is as good as its id, or is a piece of free text.
+    fn is_private(&self) -> bool {
+        self.holders.is_some_and(|holders| !holders.are_enough())
+    }
+}
 
 impl Groups {
-    pub fn add(&mut self, cell: &Cell, shares: &[f32]) {
-        let (_, sums) = self.0.entry(class_key(cell)).or_insert_with(|| (brief(cell.text().trim()), Sums::default()));
-        sums.add(shares);
+    /// A `source` is given for a page without text.
+    pub fn add(&mut self, cell: &Cell, source: Option<Source>, shares: &[f32]) {
+        let new = || Group { label: brief(cell.text().trim()), sums: Sums::default(), holders: None };
+        let group = self.0.entry(class_key(cell)).or_insert_with(new);
+        group.sums.add(shares);
+        source.into_iter().for_each(|source| group.holders.get_or_insert_default().add(source));
+    }
+
+    pub fn are_all_private(&self) -> bool {
+        !self.0.is_empty() && self.0.values().all(Group::is_private)
     }
 
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// In order of name, or of value if they are numbers.
+    /// In order of name, or of value if they are numbers. Private ones are among the others.
     pub fn bins(self) -> Vec<Bin> {
         let mut groups: Vec<_> = self.0.into_iter().collect();
-        groups.sort_by(|(a, (_, a_sums)), (b, (_, b_sums))| b_sums.documents.cmp(&a_sums.documents).then(a.cmp(b)));
-        let rest = groups.split_off(if groups.len() > SHOWN + 1 { SHOWN } else { groups.len() });
+        let rank = |group: &Group| (group.is_private(), Reverse(group.sums.documents));
+        groups.sort_by(|(a, a_group), (b, b_group)| rank(a_group).cmp(&rank(b_group)).then(a.cmp(b)));
+        let public = groups.partition_point(|(_, group)| !group.is_private());
+        let rest = groups.split_off(if groups.len() > SHOWN + 1 { SHOWN.min(public) } else { public });
         let number = |key: &str| key.parse().unwrap_or(f64::INFINITY);
         groups.sort_by(|(a, _), (b, _)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
-        let others = rest.iter().map(|(_, (_, sums))| sums).sum::<Sums>();
-        let others = (!rest.is_empty()).then(|| others.bin(format!("({} others)", rest.len())));
-        groups.into_iter().map(|(_, (label, sums))| sums.bin(label)).chain(others).collect()
+        let others = rest.iter().map(|(_, group)| &group.sums).sum::<Sums>();
+        let others = (!rest.is_empty())
+            .then(|| others.bin(format!("({} other{})", rest.len(), if rest.len() == 1 { "" } else { "s" })));
+        groups.into_iter().map(|(_, group)| group.sums.bin(group.label)).chain(others).collect()
     }
 }
 

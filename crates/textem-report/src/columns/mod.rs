@@ -10,9 +10,10 @@ mod timeline;
 use std::sync::Arc;
 
 use serde::Serialize;
-use textem_corpus::{Fields, Record, class_key};
+use textem_corpus::{Record, class_key};
 
 use crate::page::brief;
+use crate::privacy::Source;
 use crate::{Error, Report, ReportOptions, Result};
 use column::Column;
 use sums::{Bin, Sums};
@@ -48,17 +49,30 @@ pub struct Columns<'a> {
     /// The names of the latest row, and the place among them of each of `columns`.
     header: Arc<[String]>,
     places: Vec<Option<usize>>,
+    /// The latest row's, if the page has no text.
+    source: Option<Source>,
 }
 
 impl<'a> Columns<'a> {
     pub fn new(width: usize, options: &'a ReportOptions) -> Self {
         let (overall, header) = (Sums::default(), Arc::default());
-        Self { options, width, overall, columns: Vec::new(), header, places: Vec::new() }
+        Self {
+            options,
+            width,
+            overall,
+            columns: Vec::new(),
+            header,
+            places: Vec::new(),
+            source: options.no_text.then(Source::default),
+        }
     }
 
     /// Takes note of a row's columns, which can change from file to file, and within JSON.
-    pub fn meet(&mut self, fields: &Fields) {
-        let Some(header) = fields.columns.as_ref().filter(|&header| !Arc::ptr_eq(header, &self.header)) else { return };
+    pub fn meet(&mut self, record: &Record) {
+        self.source.iter_mut().for_each(|source| source.follow(record));
+        let Some(header) = record.fields.columns.as_ref().filter(|&header| !Arc::ptr_eq(header, &self.header)) else {
+            return;
+        };
         if std::mem::replace(&mut self.header, Arc::clone(header)) == *header {
             return;
         }
@@ -82,7 +96,9 @@ impl<'a> Columns<'a> {
         self.overall.add(shares);
         for (column, place) in self.columns.iter_mut().zip(&self.places) {
             let cell = place.and_then(|place| record.fields.cells.get(place));
-            cell.filter(|cell| !cell.is_blank()).into_iter().for_each(|cell| column.add(cell, record, shares));
+            cell.filter(|cell| !cell.is_blank())
+                .into_iter()
+                .for_each(|cell| column.add(cell, record, self.source, shares));
         }
     }
 
@@ -97,6 +113,11 @@ impl<'a> Columns<'a> {
         }
         if let Some(Column { name, .. }) = self.columns.iter().find(|column| column.is_named && column.is_text()) {
             return Err(Error::Data(format!("the column {name:?} holds text, not groups; give --by another")));
+        }
+        if let Some(Column { name, .. }) = self.columns.iter().find(|column| self.options.no_text && column.is_id()) {
+            return Err(Error::Data(format!(
+                "the column {name:?} holds the documents' ids, which --no-text leaves out; give --by another"
+            )));
         }
         let (mut by, mut skipped) = (Vec::<Breakdown>::new(), Vec::new());
         for column in self.columns.into_iter().filter(|column| column.is_named || column.is_candidate()) {

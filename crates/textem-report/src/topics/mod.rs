@@ -11,6 +11,7 @@ use textem_lda::{Flaw, LdaModel, Origin, Typical, TypicalDocuments};
 use crate::columns::Columns;
 use crate::excerpt::excerpt;
 use crate::page::{Template, brief, short};
+use crate::privacy::ShownWords;
 use crate::{Error, Report, ReportOptions, Result};
 use words::Words;
 
@@ -29,8 +30,6 @@ const TEMPLATE: Template = Template {
 
 /// All excerpts together get about so many bytes.
 const TEXT_BYTES: usize = 800_000;
-/// Without text, a word in fewer documents could give one of them away. It is shown only if it leads a topic.
-const FEWEST_DOCUMENTS: u32 = 5;
 
 /// Shows a topic model on `records`: a map, sizes, words, typical documents, shares by column, and convergence.
 /// Topics keep the model's numbers.
@@ -42,15 +41,16 @@ pub fn topics(
 ) -> Result<Report> {
     let listed = if options.no_text { 0 } else { (2000 / model.topics()).clamp(1, 5) };
     let (mut typical, mut columns) = (TypicalDocuments::new(model, listed), Columns::new(model.topics(), options));
-    let (mut documents, mut unknown, mut frequencies) = (0_usize, 0, vec![0_u32; model.vocabulary().len()]);
+    let (mut documents, mut unknown) = (0_usize, 0);
+    let mut shown = ShownWords::new(model.vocabulary().len(), options.no_text);
     model.infer_each(records, job, |document| {
         documents += 1;
-        columns.meet(&document.record.fields);
+        columns.meet(&document.record);
         let counts = document.counts.row();
+        shown.add(&document.record, || counts.ids);
         if counts.is_empty() {
             unknown += 1;
         } else {
-            counts.ids.iter().for_each(|&word| frequencies[word as usize] += 1);
             typical.offer(&document);
             columns.add(&document.record, &document.shares);
         }
@@ -68,7 +68,7 @@ pub fn topics(
         _ => report.warnings.push(remark),
     }
     let columns = columns.finish(&mut report)?;
-    let words = Words::new(model, |word| !options.no_text || frequencies[word as usize] >= FEWEST_DOCUMENTS);
+    let words = Words::new(model, |word| shown.include(word));
     let typical = typical.into_topics();
     report.excerpts = typical.iter().map(Vec::len).sum();
     let bytes = (TEXT_BYTES / report.excerpts.max(1)).clamp(200, 1500);

@@ -28,14 +28,14 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// Only words that are `allowed` are shown, besides each topic's likeliest.
+    /// Only words that are `allowed` are shown.
     pub fn new(model: &'a LdaModel, allowed: impl Fn(u32) -> bool) -> Self {
         let count = if model.topics() <= 200 { 15 } else { 10 };
+        // The likeliest words name a topic, so no lesser ones take the place of those that are left out.
         let rank = |step| model.top_word_ids(if step == STEPS { count } else { 4 * count }, step as f64 / STEPS as f64);
         let mut rankings: Vec<_> = (0..=STEPS).into_par_iter().map(rank).collect();
-        let (likeliest, others) = rankings.split_last_mut().expect("there are steps");
-        for (ranking, likeliest) in others.iter_mut().flat_map(|topics| topics.iter_mut().zip(&*likeliest)) {
-            ranking.retain(|&word| allowed(word) || likeliest.contains(&word));
+        for ranking in rankings.iter_mut().flatten() {
+            ranking.retain(|&word| allowed(word));
             ranking.truncate(count);
         }
         let uses = (0..model.vocabulary().len() as u32).map(|word| uses(model, word));

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{Body, Cell, Corpus, CountFormat, LabelUse, TextSettings, Tokenizer};
+use textem_corpus::{Body, Cell, Corpus, CountFormat, TextSettings, Tokenizer};
+use textem_read::LabelUse;
 
 use crate::args::{InputArgs, TextArgs};
 use crate::files::{check_name, extension};

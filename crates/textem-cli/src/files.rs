@@ -1,9 +1,11 @@
-//! Every file that a command touches goes through its [`Guard`](textem_corpus::Guard): models and outputs here, and
+//! Every file that a command touches goes through its [`Guard`]: models and outputs here, and
 //! all else as it is read.
 
 use std::path::Path;
 
-use textem_corpus::{Container, Result};
+use textem_corpus::Result;
+use textem_corpus::internal::Container;
+use textem_read::Guard;
 
 use crate::{Terminal, usage};
 
@@ -48,7 +50,7 @@ impl Terminal {
 
     /// Opens a model whose new version goes to `output`, which may be the same file.
     pub fn open_to_change(&self, path: &Path, output: Option<&Path>) -> Result<Container> {
-        let in_place = output.is_some_and(|output| textem_corpus::Guard::is_same_file(path, output));
+        let in_place = output.is_some_and(|output| Guard::is_same_file(path, output));
         if in_place { Container::open(path) } else { self.open(path) }
     }
 }

@@ -15,6 +15,7 @@ mod nb;
 mod output;
 mod report;
 mod terminal;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

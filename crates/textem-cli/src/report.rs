@@ -3,14 +3,16 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{LabelUse, ReadOptions, Reader, write_file};
+use textem_corpus::write_file;
 use textem_lda::LdaModel;
 use textem_nb::NaiveBayes;
+use textem_read::{LabelUse, ReadOptions, Reader};
 use textem_report::{DateOrder, Report, ReportOptions};
 
 use crate::Terminal;
 use crate::args::InputArgs;
-use crate::nb::Answered;
+use crate::nb::find_answers;
+use crate::wording::worded;
 
 /// Show a model on some documents, in one HTML file that works offline
 #[derive(clap::Args)]
@@ -47,13 +49,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     } else {
         terminal.guard.writes_stdout()?;
     }
-    let report = build(args, terminal).map_err(|error| match error.downcast() {
-        Ok(textem_report::Error::Corpus(error)) => error.into(),
-        Ok(error) => error.into(),
-        Err(error) => error,
-    })?;
-    report.notes.iter().for_each(|note| terminal.note(note));
-    report.warnings.iter().for_each(|warning| terminal.warn(warning));
+    let report = build(args, terminal)?;
+    report.notes.iter().for_each(|note| terminal.note(worded(note)));
+    report.warnings.iter().for_each(|warning| terminal.warn(worded(warning)));
     if report.excerpts > 0 {
         terminal
             .note(format!("the page quotes {} documents, with their ids; --no-text leaves them out", report.excerpts));
@@ -72,11 +70,17 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 
 fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
     let Args { title, no_text, by, date_order, input, .. } = args;
-    let options = ReportOptions { title: title.clone(), no_text: *no_text, by: by.clone(), date_order: *date_order };
+    let options = ReportOptions {
+        title: title.clone(),
+        no_text: *no_text,
+        by: by.clone(),
+        date_order: *date_order,
+        ..ReportOptions::default()
+    };
     let (file, job) = (terminal.open(&args.model)?, terminal.job(None));
     let read = |labels| ReadOptions { keep_columns: true, ..input.read.options(labels, terminal) };
     let (report, reader) = if file.kind() == "nb" {
-        let (model, mut answered) = (NaiveBayes::from_container(&file)?, Answered::find(&input.inputs, terminal)?);
+        let (model, mut answered) = (NaiveBayes::from_container(&file)?, find_answers(&input.inputs, terminal)?);
         let mut reader = Reader::open(&answered.inputs, &read(LabelUse::Optional))?;
         (textem_report::classifier(&model, answered.apply(&mut reader), &options, &job), reader)
     } else {

@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
-use textem_corpus::{Bytes, Corpus, Guard, Job, Progress, Reader};
+use textem_corpus::{Bytes, Corpus, Job, Progress};
+use textem_read::{Guard, Reader};
 
 use crate::args::RunArgs;
+use crate::wording::worded;
 
 /// The user's terminal, and the settings that every command takes.
 pub struct Terminal {
@@ -92,14 +94,14 @@ impl Terminal {
         self.status.suspend(|| print(&format!("warning: {}", printable(text.as_ref()))));
     }
 
-    pub fn fail(&self, error: &anyhow::Error) {
+    pub fn fail(&self, error: &str) {
         self.clear();
-        print(&format!("error: {error:#}"));
+        print(&format!("error: {error}"));
     }
 
     pub fn reader_notes(&self, reader: &Reader) {
-        reader.notes().iter().for_each(|note| self.note(note));
-        reader.warnings().iter().for_each(|warning| self.warn(warning));
+        reader.notes().iter().for_each(|note| self.note(worded(note)));
+        reader.warnings().iter().for_each(|warning| self.warn(worded(warning)));
     }
 
     /// Says how large a corpus is, and what was dropped from it.
@@ -108,11 +110,14 @@ impl Terminal {
         let [documents, tokens, words] =
             [corpus.len() as u64, summary.tokens as u64, corpus.vocabulary().len() as u64].map(HumanCount);
         self.say(format!("Read {documents} documents: {tokens} tokens of {words} different words."));
-        summary.dropped.iter().for_each(|dropped| self.say(printable(&format!("  dropped {dropped}"))));
+        summary
+            .dropped
+            .iter()
+            .for_each(|dropped| self.say(printable(&format!("  dropped {}", worded(&dropped.message())))));
         if summary.empty_documents > 0 {
             self.say(format!("  {} documents have no word left", summary.empty_documents));
         }
-        corpus.labels().notes().iter().for_each(|note| self.note(note));
+        corpus.labels().notes().iter().for_each(|note| self.note(worded(note)));
     }
 
     /// Says that a file was written, and how long the command took.
@@ -141,12 +146,4 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         _ => char::REPLACEMENT_CHARACTER,
     };
     text.chars().map(shown).collect()
-}
-
-/// The start of a text, on one line.
-pub fn excerpt(text: &str, length: usize) -> String {
-    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-    let mut excerpt: String = letters.by_ref().take(length).collect();
-    excerpt.extend(letters.next().map(|_| '…'));
-    excerpt
 }

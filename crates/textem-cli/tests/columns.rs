@@ -14,8 +14,9 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 use polars_arrow_format::ipc::{self, planus::ReadAsRoot};
 use rust_xlsxwriter::{Format, Workbook};
+use textem_corpus::Cell;
 use textem_corpus::Physical::{self, Bytes, Double, Float, Int32, Int64, Int96};
-use textem_corpus::{Cell, ReadOptions, Reader};
+use textem_read::{ReadOptions, Reader};
 
 /// A leaf's definition levels, repetition levels and values.
 type Leaf<'a> = (&'a [i16], &'a [i16], &'a [Physical]);
@@ -89,7 +90,7 @@ fn typed_parquet() -> Folder {
 fn typed_cells(folder: &Folder, name: &str) -> Vec<Vec<String>> {
     let options = ReadOptions { keep_columns: true, keep_types: true, ..ReadOptions::default() };
     let show = |cell: &Cell| match cell {
-        Cell::Typed(typed) if let Some(time) = typed.time => format!("{:?} {time}", time.kind),
+        Cell::Typed(typed) if let Some(time) = typed.time => format!("{:?} {}", time.kind, typed.plain),
         Cell::Typed(typed) if let Some(number) = typed.number => format!("Number({number})"),
         _ => format!("{:?}", cell.plain()),
     };

@@ -43,7 +43,7 @@ fn a_failed_command_leaves_the_old_output_whole() {
         ("lda fit missing.csv -k 2", 1, "missing.csv: No such file"),
         ("lda fit bad.csv -k 2", 1, "bad.csv:291: 6 cells"),
         ("corpus tokens bad.csv", 1, "bad.csv:291: 6 cells"),
-        ("lda fit in.csv -k 0", 2, "the number of topics must be from 1 to 10000, got 0"),
+        ("lda fit in.csv -k 0", 2, "-k must be from 1 to 10000, got 0"),
         ("lda fit in.csv -k 500 --method vem", 1, "there are only 144"),
         ("lda fit in.csv -k 5000 --max-memory 30M", 1, "raise --max-memory"),
         ("lda infer in.csv in.csv", 1, "not a textem file"),

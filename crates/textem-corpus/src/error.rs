@@ -3,64 +3,87 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Bytes;
+use crate::{Bytes, Dropped, FORMAT_VERSION, Message, SettingError, limits, message};
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An error that names the place, the cause and the way out.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
     /// A file could not be opened, read or written.
-    #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     /// A file's content is malformed or ambiguous. Lines count from 1.
-    #[error("{}{}: {problem}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
-    Input { path: PathBuf, line: Option<u64>, problem: String },
+    Input { path: PathBuf, line: Option<u64>, problem: Message },
     /// The documents as a whole cannot be used.
-    #[error("{0}")]
-    Data(String),
-    /// A setting is out of range.
-    #[error("{0}")]
-    Settings(String),
+    Data(DataError),
+    /// A setting cannot be used.
+    Settings(SettingError),
     /// A document counts a word that the vocabulary does not have.
-    #[error(
-        "document {document}: word id {id} is outside the {words}-word vocabulary (ids start at 0); \
-         name the corpus's own words with --vocab"
-    )]
     UnknownWordId { document: String, id: u32, words: usize },
     /// An output would replace a file that is read.
-    #[error("{} is also an input, and would be overwritten; name another file", path.display())]
     OutputIsInput { path: PathBuf },
     /// Two outputs would go to one file.
-    #[error("{} and {} are the same file; give each its own", paths[0].display(), paths[1].display())]
     SameOutput { paths: [PathBuf; 2] },
     /// A saved file fails its checks.
-    #[error("{}: not a textem file, or a damaged one ({problem}); restore it or make it again", path.display())]
     Damaged { path: PathBuf, problem: String },
     /// A saved file comes from a later release.
-    #[error(
-        "{}: written in format version {version}, but this textem reads up to version {}; upgrade textem",
-        path.display(), crate::FORMAT_VERSION
-    )]
     NewerVersion { path: PathBuf, version: u32 },
     /// A job cannot fit in the memory that it may use.
-    #[error(
-        "this job needs {needed} of memory, but the limit is {limit}; raise --max-memory, \
-         or shrink the model with --max-words, --min-documents, or fewer topics or classes"
-    )]
     Memory { needed: Bytes, limit: Bytes },
     /// The temporary folder cannot take what does not fit in memory.
-    #[error("cannot use a scratch file: {0}; point TMPDIR at a disk with room, or raise --max-memory")]
     Scratch(io::Error),
+    /// A job needs a Cargo feature that this build lacks.
+    MissingFeature { job: &'static str, feature: &'static str },
     /// A remote worker failed.
-    #[error("{0}")]
     Remote(Box<dyn std::error::Error + Send + Sync>),
     /// The job's observer asked to stop.
-    #[error("canceled")]
     Canceled,
+}
+
+/// Why documents cannot be used.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum DataError {
+    NoDocuments,
+    /// They have no word, or none but those that were dropped.
+    NoWords {
+        dropped: Vec<Dropped>,
+    },
+    TooManyDocuments,
+    TooManyWords,
+    TooManyLabels,
+    TooLong {
+        document: String,
+    },
+    CountOutOfRange {
+        count: f32,
+    },
+    /// Some have words, and some only word ids.
+    MixedIds,
+    /// The settings need text, and an input holds counts.
+    NeedsText,
+    /// A corpus file was tokenized with other settings.
+    OtherTokens,
+    /// Counts were made over another vocabulary than the model's.
+    OtherVocabulary,
+    /// A document has words, and the model knows only ids.
+    NamelessModel {
+        document: String,
+    },
+    /// A document has only ids, and they are not the model's.
+    NamelessDocument {
+        document: String,
+    },
+    /// They lie on a cluster.
+    NotLocal,
+    /// A part on a cluster changed between two readings.
+    ChangedPart {
+        part: usize,
+    },
 }
 
 impl Error {
@@ -70,23 +93,123 @@ impl Error {
     }
 
     /// A fault in a file, at one line or in the whole.
-    pub fn input(path: &Path, line: impl Into<Option<u64>>, problem: impl Into<String>) -> Self {
+    pub fn input(path: &Path, line: impl Into<Option<u64>>, problem: impl Into<Message>) -> Self {
         Self::Input { path: path.to_owned(), line: line.into(), problem: problem.into() }
     }
-}
 
-/// User text as it appears in a message: quoted, escaped and cut short.
-pub(crate) fn quoted(text: &str) -> String {
-    let cut = text.char_indices().nth(60).map_or(text.len(), |(place, _)| place);
-    format!("{:?}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
-}
-
-/// The first few names, quoted, and how many more there are.
-pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(20).map(|name| quoted(name.as_ref())).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    /// The place, the cause and the way out.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Io { path, cause } => message!("{}: {}", path.display(), cause),
+            Self::Input { path, line, problem } => {
+                let place = format!("{}{}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default());
+                Message::Template("{}: {}", vec![place.into(), problem.clone()])
+            }
+            Self::Data(error) => error.message(),
+            Self::Settings(error) => error.message(),
+            Self::UnknownWordId { document, id, words } => message!(
+                "document {}: word id {} is outside the {}-word vocabulary (ids start at 0); \
+                 name the corpus's own words with <vocabulary>",
+                document,
+                id,
+                words
+            ),
+            Self::OutputIsInput { path } => {
+                message!("{} is also an input, and would be overwritten; name another file", path.display())
+            }
+            Self::SameOutput { paths: [first, second] } => {
+                message!("{} and {} are the same file; give each its own", first.display(), second.display())
+            }
+            Self::Damaged { path, problem } => {
+                message!(
+                    "{}: not a textem file, or a damaged one ({}); restore it or make it again",
+                    path.display(),
+                    problem
+                )
+            }
+            Self::NewerVersion { path, version } => message!(
+                "{}: written in format version {}, but this textem reads up to version {}; upgrade textem",
+                path.display(),
+                version,
+                FORMAT_VERSION
+            ),
+            Self::Memory { needed, limit } => message!(
+                "this job needs {} of memory, but the limit is {}; raise <max_memory>, \
+                 or shrink the model with <max_words>, <min_documents>, or fewer topics or classes",
+                needed,
+                limit
+            ),
+            Self::Scratch(cause) => message!(
+                "cannot use a scratch file: {}; point TMPDIR at a disk with room, or raise <max_memory>",
+                cause
+            ),
+            Self::MissingFeature { job, feature } => {
+                message!(
+                    "{} needs a Cargo feature; add features = [\"{}\"] to the textem crate in Cargo.toml",
+                    job,
+                    feature
+                )
+            }
+            Self::Remote(cause) => cause.to_string().into(),
+            Self::Canceled => "canceled".into(),
+        }
     }
 }
+
+impl DataError {
+    /// The cause and the way out.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::NoDocuments => message!("the input has no documents"),
+            Self::NoWords { dropped } if dropped.is_empty() => {
+                message!("the documents have no words; check that <text_columns> names the right column")
+            }
+            Self::NoWords { dropped } => Message::Template(
+                "no word is left after dropping {}",
+                vec![Message::joined(dropped.iter().map(Dropped::message))],
+            ),
+            Self::TooManyDocuments => message!("more than {} documents", limits::DOCUMENTS),
+            Self::TooManyWords => message!("more than {} words; set <max_words> or <min_documents>", limits::WORDS),
+            Self::TooManyLabels => {
+                message!("more than {} different labels; pick the right column with <label_column>", limits::CLASSES)
+            }
+            Self::TooLong { document } => {
+                message!("document {} is over the limit of {}; split it", document, Bytes(limits::DOCUMENT_BYTES))
+            }
+            Self::CountOutOfRange { count } => {
+                message!("a word's count must be from 0 to {}, got {}", limits::COUNT, count)
+            }
+            Self::MixedIds => {
+                message!("word ids without names cannot be mixed with words; name them with <vocabulary>")
+            }
+            Self::NeedsText => message!("stems, pairs and phrases need text, but an input holds counts"),
+            Self::OtherTokens => {
+                message!("the corpus file was tokenized with other text options; use the text itself instead")
+            }
+            Self::OtherVocabulary => message!(
+                "these counts are over other words than the model's; encode the documents with the model's lexicon, \
+                 or for an update, with Corpus::extend"
+            ),
+            Self::NamelessModel { document } => {
+                message!(
+                    "document {}: the model knows word ids but no words; fit it again with <vocabulary>, or give it counts",
+                    document
+                )
+            }
+            Self::NamelessDocument { document } => message!(
+                "document {}: its word ids are not the model's; give it text, or name its words with <vocabulary>",
+                document
+            ),
+            Self::NotLocal => message!("this needs the documents on one machine"),
+            Self::ChangedPart { part } => {
+                message!(
+                    "partition {} had other texts, or another order, when it was read again; save the data first",
+                    part
+                )
+            }
+        }
+    }
+}
+
+crate::errors!(Error, DataError);
+crate::wraps!(Error: Data(DataError), Settings(SettingError));

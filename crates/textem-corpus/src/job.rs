@@ -1,19 +1,15 @@
 //! How a job may run: its memory, its checkpoint and who watches it. None of this changes a result.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
-use crate::em::CHECKPOINT_TAG;
-use crate::{Error, Result};
+use crate::{Error, Result, SettingError};
 
 type Observer = dyn Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync;
 
@@ -21,14 +17,30 @@ type Observer = dyn Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Job {
     max_memory: Option<Bytes>,
-    pub(crate) checkpoint: Option<Arc<CheckpointFile>>,
+    checkpoint: Option<Arc<CheckpointFile>>,
     observer: Option<Arc<Observer>>,
 }
 
-pub(crate) struct CheckpointFile {
+/// Where a job's fits save their progress.
+pub struct CheckpointFile {
+    /// The file.
     pub path: PathBuf,
-    /// Whether the file exists, and holds a fit of this job.
-    pub is_own: AtomicBool,
+    /// What the file starts with, once it holds a fit of this job.
+    own_start: Mutex<Option<Vec<u8>>>,
+}
+
+impl CheckpointFile {
+    /// Records that the file, which starts with these bytes, holds a fit of this job.
+    pub fn claim(&self, start: Vec<u8>) {
+        *self.own_start.lock().expect("no holder panics") = Some(start);
+    }
+
+    fn remove_if_own(&self) -> io::Result<()> {
+        let Some(own) = self.own_start.lock().expect("no holder panics").take() else { return Ok(()) };
+        let mut start = vec![0; own.len()];
+        let found = std::fs::File::open(&self.path).and_then(|mut file| file.read_exact(&mut start));
+        if found.is_ok() && start == own { std::fs::remove_file(&self.path) } else { Ok(()) }
+    }
 }
 
 impl Job {
@@ -40,23 +52,26 @@ impl Job {
 
     /// Saves the fit here as it goes, and resumes from here if the file exists.
     pub fn checkpoint(self, path: impl Into<Option<PathBuf>>) -> Self {
-        let file = |path| Arc::new(CheckpointFile { path, is_own: AtomicBool::new(false) });
+        let file = |path| Arc::new(CheckpointFile { path, own_start: Mutex::default() });
         Self { checkpoint: path.into().map(file), ..self }
     }
 
     /// Removes the checkpoint, once the model is safe. A file that no fit of this job has written or resumed from stays,
     /// and so does one that has been replaced since, as by the model itself.
     pub fn remove_checkpoint(&self) -> Result<()> {
-        let is_checkpoint = |path| {
-            let mut tag = [0; CHECKPOINT_TAG.len()];
-            File::open(path).and_then(|mut file| file.read_exact(&mut tag)).is_ok_and(|()| tag == *CHECKPOINT_TAG)
-        };
-        match &self.checkpoint {
-            Some(file) if file.is_own.swap(false, Ordering::Relaxed) && is_checkpoint(&file.path) => {
-                std::fs::remove_file(&file.path).map_err(Error::io(&file.path))
-            }
-            _ => Ok(()),
-        }
+        self.checkpoint.iter().try_for_each(|file| file.remove_if_own().map_err(Error::io(&file.path)))
+    }
+
+    /// Runs the step that makes a model safe, and only if that succeeds, removes the checkpoint.
+    pub fn complete<T, E: From<Error>>(&self, last_step: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let result = last_step()?;
+        self.remove_checkpoint()?;
+        Ok(result)
+    }
+
+    #[doc(hidden)]
+    pub fn checkpoint_file(&self) -> Option<&CheckpointFile> {
+        self.checkpoint.as_deref()
     }
 
     /// Calls `observer` often, from any thread. A `Break` ends the job with [`Error::Canceled`].
@@ -98,7 +113,9 @@ impl Job {
 
 /// The least of the machine's memory, its container's, and that of the process's own control group, which is where
 /// Slurm and systemd set their limits.
+#[cfg(feature = "disk")]
 fn available_memory() -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
     let (mut system, own) = (sysinfo::System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
     system.refresh_processes_specifics(
@@ -108,6 +125,12 @@ fn available_memory() -> Option<u64> {
     );
     let limits = [system.cgroup_limits(), system.process(own).and_then(sysinfo::Process::cgroup_limits)];
     limits.into_iter().flatten().map(|limits| limits.total_memory).chain([system.total_memory()]).min()
+}
+
+/// With no disk to turn to, there is no limit unless one is given.
+#[cfg(not(feature = "disk"))]
+fn available_memory() -> Option<u64> {
+    None
 }
 
 /// A step of a running job.
@@ -168,7 +191,10 @@ impl FromStr for Bytes {
             Ok(number) if number > 0.0 && number.is_finite() => {
                 Ok(Self((number * 1024_f64.powi(power as i32)) as usize))
             }
-            _ => Err(Error::Settings(format!("{text:?} is not an amount of memory; write it like 512M or 4G"))),
+            _ => {
+                let cause = format!("{text:?} is not an amount of memory; write it like 512M or 4G");
+                Err(SettingError::Invalid { setting: "max_memory", cause }.into())
+            }
         }
     }
 }

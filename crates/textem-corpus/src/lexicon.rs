@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::text::{Buffers, require_segmenter};
-use crate::vocabulary::{Key, add_to_checksum, word_hash};
+use crate::vocabulary::{Key, Mark, add_to_checksum, word_hash};
 use crate::{
-    Body, Container, ContainerWriter, Corpus, Document, Error, Record, Result, Row, TextSettings, Tokenizer, Tokens,
-    Vocabulary, WordIds, limits,
+    Body, Container, ContainerWriter, Corpus, DataError, Document, Error, Record, Result, Row, TextSettings, Tokenizer,
+    Tokens, Vocabulary, WordIds, limits,
 };
 
 /// Where a vocabulary came from, which decides what a bare word id can mean.
@@ -31,6 +31,7 @@ pub struct Lexicon {
     pub(crate) origin: Origin,
     settings: TextSettings,
     vocabulary: Vocabulary,
+    mark: Mark,
     /// Built on first use, since counts never need it.
     tokenizer: OnceLock<Arc<Tokenizer>>,
 }
@@ -51,7 +52,11 @@ impl Lexicon {
     }
 
     pub(crate) fn checked(origin: Origin, settings: TextSettings, vocabulary: Vocabulary) -> Self {
-        Self { origin, settings, vocabulary, tokenizer: OnceLock::new() }
+        Self { origin, settings, mark: vocabulary.mark(usize::MAX), vocabulary, tokenizer: OnceLock::new() }
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        self.mark
     }
 
     /// The settings, with whatever was learned from the corpus filled in.
@@ -96,8 +101,11 @@ impl Lexicon {
         checksum
     }
 
-    /// Fails if a document has a word id that this vocabulary lacks.
+    /// Fails if a document was counted over other words than these, or those that they extend, or has an id past them.
     pub fn check(&self, document: Row<'_>) -> Result<()> {
+        if document.words.is_some_and(|mark| mark != self.mark && mark != self.vocabulary.mark(mark.words as usize)) {
+            return Err(DataError::OtherVocabulary.into());
+        }
         let words = self.vocabulary.len();
         match document.ids.iter().find(|&&id| id as usize >= words) {
             Some(&id) => Err(Error::UnknownWordId { document: "given".into(), id, words }),
@@ -109,7 +117,7 @@ impl Lexicon {
     pub fn check_extension(&self, corpus: &Corpus) -> Result<()> {
         match corpus.vocabulary().iter().take(self.vocabulary.len()).eq(self.vocabulary.iter()) {
             true => Ok(()),
-            false => Err(Error::Data("the corpus has other words than the model; make it with Corpus::extend".into())),
+            false => Err(DataError::OtherVocabulary.into()),
         }
     }
 
@@ -119,12 +127,14 @@ impl Lexicon {
     }
 
     /// Adds the `text` and `vocabulary` entries to a file.
+    #[doc(hidden)]
     pub fn store(&self, file: &mut ContainerWriter<'_>) {
         file.json("text", &Stored { origin: self.origin, words: self.vocabulary.len(), settings: &self.settings });
         file.json("vocabulary", &self.vocabulary);
     }
 
     /// Reads what [`Lexicon::store`] wrote.
+    #[doc(hidden)]
     pub fn load(file: &Container) -> Result<Self> {
         let Stored { origin, words, settings } = file.json::<Stored<TextSettings>>("text")?;
         let mut vocabulary: Vocabulary = file.json("vocabulary")?;
@@ -133,7 +143,7 @@ impl Lexicon {
         }
         file.require(vocabulary.len() == words, "the vocabulary has the wrong size")?;
         let tokenizer = OnceLock::from(Arc::new(Tokenizer::new(&settings).map_err(|error| file.damaged(error))?));
-        Self { origin, settings, vocabulary, tokenizer }.if_readable()
+        Self { tokenizer, ..Self::checked(origin, settings, vocabulary) }.if_readable()
     }
 
     /// Fails if this build would split its kind of text wrongly.
@@ -170,7 +180,7 @@ impl Encoder<'_> {
             #[inline(always)]
             |key| tokens.extend(lexicon.vocabulary.find(key)),
         );
-        Document::from_tokens(tokens)
+        Document::from_tokens(tokens).over(lexicon.mark)
     }
 
     /// The tokens of a text in order, with `None` for each that the vocabulary lacks.
@@ -189,11 +199,10 @@ impl Encoder<'_> {
     pub fn encode(&mut self, record: &Record) -> Result<Document> {
         let Lexicon { origin, vocabulary, .. } = self.lexicon;
         let nameless = self.lexicon.is_nameless();
-        let refuse = |problem: &str| Err(Error::Data(format!("document {}: {problem}", record.id)));
         let outside = |id, words| Error::UnknownWordId { document: record.id.to_string(), id, words };
         let entries: Vec<(u32, f32)> = match &record.body {
             Body::Text(_) | Body::Words(_) if nameless => {
-                return refuse("the model knows word ids but no words; fit it again with --vocab, or give it counts");
+                return Err(DataError::NamelessModel { document: record.id.to_string() }.into());
             }
             Body::Text(text) => return Ok(self.encode_text(text)),
             Body::Words(words) => {
@@ -207,7 +216,7 @@ impl Encoder<'_> {
                     return Err(outside(id, vocabulary.len()));
                 }
                 if *origin != Origin::Counts {
-                    return refuse("its word ids are not the model's; name its words with --vocab");
+                    return Err(DataError::NamelessDocument { document: record.id.to_string() }.into());
                 }
                 entries.clone()
             }
@@ -220,7 +229,7 @@ impl Encoder<'_> {
                 kept
             }
         };
-        Document::new(entries)
+        Ok(Document::new(entries)?.over(self.lexicon.mark))
     }
 
     fn translation(&mut self, ids: &Arc<WordIds>) -> Result<&[Option<u32>]> {

@@ -1,5 +1,5 @@
-//! Text and counts for textem. Data flows one way: files → [`Record`]s → tokens → a [`Corpus`] of counts → the
-//! [`em`] pass that both models run on.
+//! Text and counts for textem. Data flows one way: [`Record`]s → tokens → a [`Corpus`] of counts. A [`Lexicon`]
+//! turns new text into counts over the same words.
 //!
 //! ```
 //! use textem_corpus::{Corpus, TextSettings};
@@ -12,31 +12,52 @@
 //! ```
 
 mod corpus;
-pub mod em;
 mod error;
 mod job;
 mod lexicon;
 pub mod limits;
-mod read;
+mod message;
 mod record;
+mod setting;
 mod store;
 mod stream;
 mod text;
 mod vocabulary;
 
-pub use corpus::{Batch, Corpus, CountFormat, Document, Dropped, Labels, Reason, Row, Stats, Summary, class_key};
-pub use error::{Error, Result};
+#[cfg(feature = "disk")]
+pub use corpus::CountFormat;
+pub use corpus::{Corpus, Document, Dropped, Labels, Placeholders, Reason, Row, Stats, Summary, WordGroup, class_key};
+pub use error::{DataError, Error, Result};
 pub use job::{Bytes, Epoch, Job, Progress};
 pub use lexicon::{Encoder, Lexicon};
-pub use read::{
-    Dialect, Format, LabelUse, Placeholders, ReadOptions, Reader, Split, WordGroup, for_each_line, read_lines,
-    read_word_groups,
-};
+pub use message::{Message, Wording, excerpt};
 pub use record::{Body, Cell, Fields, Record, Time, TimeKind, Typed, WordIds};
 #[cfg(feature = "parquet")]
 pub use record::{Entry, Physical, Stored, StoredColumn};
+pub use setting::SettingError;
+#[cfg(feature = "matrix")]
 pub use sprs;
-pub use store::{Container, ContainerWriter, Element, FORMAT_VERSION, Guard, OutputFile, write_file};
+pub use store::FORMAT_VERSION;
+#[cfg(feature = "disk")]
+pub use store::{OutputFile, write_file};
 pub use stream::{Chunk, map_chunks};
 pub use text::{TextSettings, Tokenizer, Tokens, languages, word_ranges};
 pub use vocabulary::Vocabulary;
+
+/// What textem's other crates build on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "cluster")]
+    pub use crate::corpus::cluster;
+    pub use crate::corpus::{BLOCK, Batch, Batches, CorpusFile, Remote, Storage};
+    pub use crate::job::CheckpointFile;
+    pub use crate::message::{listed, quoted};
+    pub use crate::record::{find_column, plain_name, same_name};
+    pub use crate::setting::{More, require, within};
+    pub use crate::store::{Container, ContainerWriter, Element, scratch_file};
+    #[cfg(feature = "disk")]
+    pub use crate::store::{Destination, folder_of};
+    pub use crate::text::is_unspaced;
+}
+
+use store::{Container, ContainerWriter};

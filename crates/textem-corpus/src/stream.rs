@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex};
 
 use crate::corpus::BLOCK;
-use crate::{Error, Job, Progress, Record, Result, limits};
+use crate::{DataError, Error, Job, Progress, Record, Result, limits};
 
 /// A chunk ends once it holds this much text.
 const CHUNK_BYTES: usize = 1 << 17;
@@ -92,7 +92,7 @@ impl<I: Iterator<Item = Result<Record>>> Iterator for Chunks<I> {
         while let Some(records) = &mut self.records {
             match records.next() {
                 Some(Ok(_)) if self.read >= limits::DOCUMENTS => {
-                    self.failure = Some(Error::Data(format!("more than {} documents", limits::DOCUMENTS)));
+                    self.failure = Some(DataError::TooManyDocuments.into());
                     self.records = None;
                 }
                 Some(Ok(record)) => {

@@ -65,6 +65,13 @@ struct Slot {
     id: u32,
 }
 
+/// Tells one list of words from another: their number, and a checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub words: u32,
+    checksum: u32,
+}
+
 /// Distinct words, numbered from 0.
 #[derive(Clone, Default)]
 pub struct Vocabulary {
@@ -170,6 +177,15 @@ impl Vocabulary {
         ends.push(text.len());
         index.insert_unique(hash(hasher, key), slot, |_| unreachable!("there is room"));
         slot.id
+    }
+
+    /// The mark of the first so many words, or of all if there are fewer.
+    pub(crate) fn mark(&self, words: usize) -> Mark {
+        let ends = &self.ends[..words.min(self.len())];
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&self.text.as_bytes()[..ends.last().map_or(0, |&end| end)]);
+        hasher.update(bytemuck::cast_slice(ends));
+        Mark { words: ends.len() as u32, checksum: hasher.finalize() }
     }
 
     /// The memory that it takes.

@@ -98,7 +98,7 @@ fn bad_settings_name_the_way_out() {
     );
     assert!(
         error(TextSettings { tokens: Tokens::Pattern("(".into()), ..TextSettings::default() })
-            .contains("--token-pattern")
+            .contains("`token_pattern`")
     );
 }
 

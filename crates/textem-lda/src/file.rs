@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use textem_corpus::{Container, ContainerWriter, Lexicon};
+use textem_corpus::Lexicon;
+use textem_corpus::internal::{Container, ContainerWriter};
 
 use crate::{LdaModel, Result};
 
@@ -11,6 +12,7 @@ const KIND: &str = "lda";
 
 impl LdaModel {
     /// Saves the model. On any failure, a file already at `path` stays whole.
+    #[cfg(feature = "disk")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(self.container().save(path.as_ref())?)
     }
@@ -31,6 +33,7 @@ impl LdaModel {
     }
 
     /// Loads a model from a file that is open already.
+    #[doc(hidden)]
     pub fn from_container(file: &Container) -> Result<Self> {
         file.require_kind(KIND)?;
         let model = Self::new(Arc::new(Lexicon::load(file)?), file.table("word_topic_counts")?, file.json("info")?);

@@ -1,22 +1,33 @@
 //! Runs a method on a corpus.
 
-use nalgebra::DMatrix;
-use textem_corpus::em::{self, Method as _, States};
-use textem_corpus::{Corpus, Job};
-use textem_math::Real;
+use std::sync::Arc;
 
-use crate::collapsed::{self, Collapsed};
-use crate::vem::{self, Vem};
-use crate::{CheckedLdaParams, Error, LdaModel, Method, Result};
+use nalgebra::DMatrix;
+use textem_corpus::{Corpus, Job};
+
+use crate::collapsed::{self, Earlier};
+use crate::model::Info;
+use crate::outcome::{ForEachGamma, Outcome};
+use crate::{CheckedLdaParams, DataError, LdaModel, Method, Origin, Result, vem};
 
 impl CheckedLdaParams {
     /// Fits topics, with the job's memory limit, checkpoint and observer.
     pub fn fit(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
-        match &self.0.method {
-            Method::Collapsed => collapsed::fit(&self.0, corpus, job),
-            Method::Vem(settings) if settings.double_precision => vem::fit::<f64>(&self.0, settings, corpus, job),
-            Method::Vem(settings) => vem::fit::<f32>(&self.0, settings, corpus, job),
-        }
+        let (origin, outcome) = match &self.0.method {
+            Method::Collapsed(options) => (Origin::Collapsed, collapsed::fit(&self.0, options, corpus, job)?),
+            Method::Vem(options) if options.double_precision => {
+                (Origin::Vem, vem::fit::<f64>(&self.0, options, corpus, job)?)
+            }
+            Method::Vem(options) => (Origin::Vem, vem::fit::<f32>(&self.0, options, corpus, job)?),
+        };
+        let mut fit = LdaFit::new(origin, outcome, corpus)?;
+        fit.model
+            .info
+            .names
+            .iter_mut()
+            .zip(self.0.method.seeds())
+            .for_each(|(name, group)| *name = Some(group.name.clone()));
+        Ok(fit)
     }
 }
 
@@ -25,11 +36,13 @@ impl LdaModel {
     /// it may add words. Topics keep their numbers and names. It uses the collapsed method, whatever the model's was.
     pub fn update(&self, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
         self.lexicon.check_extension(corpus)?;
-        collapsed::update(self, corpus, job)
+        let earlier = Earlier { counts: &self.counts, alpha: self.alpha(), eta: self.eta(), seeds: &self.info.seeds };
+        let mut fit = LdaFit::new(Origin::Collapsed, collapsed::update(&earlier, corpus, job)?, corpus)?;
+        fit.model.info.names.clone_from(&self.info.names);
+        fit.model.info.documents += self.documents();
+        Ok(fit)
     }
 }
-
-type ForEachGamma = dyn Fn(&mut dyn FnMut(&[f64])) -> Result<()> + Send + Sync;
 
 /// A model, with what its fit found out about the training documents.
 pub struct LdaFit {
@@ -37,18 +50,14 @@ pub struct LdaFit {
     pub model: LdaModel,
     /// Seed words that the corpus lacks, and the like.
     pub warnings: Vec<String>,
-    for_each_gamma: Box<ForEachGamma>,
+    for_each_gamma: ForEachGamma,
 }
 
 impl LdaFit {
-    /// `gamma` turns a document's state into its γ.
-    pub(crate) fn new<T: Real>(
-        model: LdaModel,
-        states: States<T>,
-        gamma: impl Fn(&[T]) -> Vec<f64> + Send + Sync + 'static,
-    ) -> Self {
-        let for_each = move |visit: &mut dyn FnMut(&[f64])| Ok(states.for_each(|state| visit(&gamma(state)))?);
-        Self { model, warnings: Vec::new(), for_each_gamma: Box::new(for_each) }
+    fn new(origin: Origin, outcome: Outcome, corpus: &Corpus) -> Result<Self> {
+        let Outcome { counts, alpha, eta, seeds, history, for_each_gamma, warnings } = outcome;
+        let info = Info { seeds, ..Info::new(origin, alpha, eta, corpus.len(), &history) };
+        Ok(Self { model: LdaModel::new(Arc::clone(corpus.lexicon()), counts, info)?, warnings, for_each_gamma })
     }
 
     /// γ, documents × topics: each topic's α plus its expected count in the document, as of the last epoch.
@@ -56,34 +65,8 @@ impl LdaFit {
         let mut values = Vec::new();
         (self.for_each_gamma)(&mut |gamma| values.extend(gamma))?;
         if values.is_empty() {
-            return Err(Error::Data("the documents' γ stayed on the workers; infer it with the model".into()));
+            return Err(DataError::RemoteGamma.into());
         }
         Ok(DMatrix::from_row_slice(values.len() / self.model.topics(), self.model.topics(), &values))
-    }
-}
-
-/// A cluster worker's share of a pass, if `name` is one of this crate's methods. See [`em::remote::expect`].
-#[doc(hidden)]
-pub fn expect_remote(
-    name: &str,
-    method: &[u8],
-    part: &Corpus,
-    state: &[u8],
-) -> Option<textem_corpus::Result<(Vec<u8>, Vec<u8>)>> {
-    match name {
-        Collapsed::NAME => Some(em::remote::expect::<Collapsed>(method, part, state)),
-        Vem::<f32>::NAME => Some(em::remote::expect::<Vem<f32>>(method, part, state)),
-        Vem::<f64>::NAME => Some(em::remote::expect::<Vem<f64>>(method, part, state)),
-        _ => None,
-    }
-}
-
-/// Adds up workers' statistics, if `name` is one of this crate's methods. See [`em::remote::merge`].
-#[doc(hidden)]
-pub fn merge_remote(name: &str, parts: &[&[u8]]) -> Option<textem_corpus::Result<Vec<u8>>> {
-    match name {
-        Collapsed::NAME | Vem::<f32>::NAME => Some(em::remote::merge::<f32>(parts)),
-        Vem::<f64>::NAME => Some(em::remote::merge::<f64>(parts)),
-        _ => None,
     }
 }

@@ -1,18 +1,12 @@
 //! The topics of new documents. Each is inferred on its own, so it gets the same answer alone or in any batch.
 
 use textem_corpus::{Encoder, Record, Row};
-use textem_math::kernels::{self, Momentum, Scratch, Topics};
+use textem_math::kernels::{Scratch, Topics};
+use textem_math::padded;
 
-use crate::collapsed::{inverse_totals, padded};
+use crate::collapsed::{inverse_totals, settle_new};
 use crate::vem::{DocumentStep, WordWeights};
 use crate::{LdaModel, Origin, Result, VemParams};
-
-const MOST_ROUNDS: usize = 40;
-/// A document is done when a round moves under this share of its tokens.
-const TOLERANCE: f32 = 0.005;
-/// A document of at most so many different words is inferred by [`settle_short`].
-const SHORT: usize = 8;
-const MOMENTUM: Momentum = Momentum { step: 2.0, inertia: 0.3 };
 
 impl LdaModel {
     /// An inferrer for one thread.
@@ -88,11 +82,7 @@ impl<'a> Inferrer<'a> {
             Step::Collapsed { scratch, inverse_totals, previous } => {
                 let topics =
                     Topics { counts: &model.counts, inverse_totals, alpha, eta: model.eta() as f32, left_out: 1.0 };
-                if document.ids.len() <= SHORT {
-                    settle_short(&topics, document, (gamma, previous));
-                } else {
-                    settle(&topics, document, (gamma, previous), MOST_ROUNDS, scratch);
-                }
+                settle_new(&topics, document, (gamma, previous), scratch);
                 gamma.iter_mut().zip(&*alpha).for_each(|(weight, alpha)| *weight += alpha);
             }
             Step::Vem(step) => {
@@ -102,58 +92,5 @@ impl<'a> Inferrer<'a> {
             }
         }
         &gamma[..model.topics()]
-    }
-}
-
-/// Finds the expected topic counts of a document that the topics have not seen, in at most so many `rounds`.
-pub(crate) fn settle(
-    topics: &Topics<'_>,
-    document: Row<'_>,
-    (counts, previous): (&mut [f32], &mut [f32]),
-    rounds: usize,
-    scratch: &mut Scratch,
-) {
-    let length = document.length() as f32;
-    counts.fill(0.0);
-    counts[..topics.counts.columns()].fill(length / topics.counts.columns() as f32);
-    for round in 1..=rounds {
-        let new = topics.infer((document.ids, document.counts), counts, scratch);
-        let moved = kernels::distance(counts, new) / 2.0;
-        let last = round == rounds || moved <= TOLERANCE * length;
-        if last || round == 1 { Momentum::NONE } else { MOMENTUM }.move_row(counts, previous, new, length);
-        if last {
-            break;
-        }
-    }
-}
-
-/// The same for a few words, one at a time, each with its last share kept. [`settle`] works that share out from the
-/// document's counts, which fails when the word is most of them: it swings between topics.
-fn settle_short(topics: &Topics<'_>, document: Row<'_>, (counts, new): (&mut [f32], &mut [f32])) {
-    let (width, mut shares) = (topics.counts.columns(), vec![0.0; document.ids.len() * counts.len()]);
-    counts.fill(0.0);
-    new.fill(0.0);
-    for round in 0..MOST_ROUNDS {
-        let mut moved = 0.0;
-        for ((id, count), share) in document.iter().zip(shares.chunks_exact_mut(counts.len())) {
-            // The first round looks at each word alone, so that their order does not pick the topic.
-            let (own, context) = (count.min(1.0), f32::from(round > 0));
-            let (word, alpha, inverse_totals) =
-                (topics.counts.values(id as usize), &topics.alpha[..width], &topics.inverse_totals[..width]);
-            for (topic, new) in new[..width].iter_mut().enumerate() {
-                let others = context * (counts[topic] - own * share[topic]).max(0.0);
-                *new = (others + alpha[topic]) * (word[topic] + topics.eta) * inverse_totals[topic];
-            }
-            let scale = kernels::sum(new).recip();
-            textem_math::scale(new, scale);
-            moved += count * kernels::distance(share, new) / 2.0;
-            for ((total, old), new) in counts.iter_mut().zip(&*share).zip(&*new) {
-                *total = (*total + count * (new - old)).max(0.0);
-            }
-            share.copy_from_slice(new);
-        }
-        if moved <= TOLERANCE * document.length() as f32 {
-            break;
-        }
     }
 }

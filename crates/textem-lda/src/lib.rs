@@ -18,26 +18,45 @@ mod collapsed;
 mod documents;
 mod error;
 mod eval;
+#[cfg(feature = "read")]
 mod exchange;
 mod file;
 mod fit;
 mod infer;
 mod model;
+mod outcome;
 mod params;
 mod ranking;
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub mod remote;
 mod sweep;
+mod top_words;
 mod vem;
 
 pub use nalgebra;
-pub use textem_corpus as corpus;
-pub use textem_corpus::{Corpus, Document, Job, Lexicon, ReadOptions, Reader, Record, Row, TextSettings, WordGroup};
+pub use textem_corpus::{Corpus, Document, Job, Lexicon, Record, Row, TextSettings, WordGroup};
+#[cfg(feature = "read")]
+pub use textem_read::{ReadOptions, Reader};
 
 pub use documents::{Inferred, Typical, TypicalDocuments};
-pub use error::{Error, Result};
+pub use error::{DataError, Error, Result};
 pub use eval::{Coherence, EvalParams, Evaluation, Flaw, coherence};
+#[cfg(feature = "read")]
 pub use exchange::Export;
-pub use fit::{LdaFit, expect_remote, merge_remote};
+pub use fit::LdaFit;
 pub use infer::Inferrer;
 pub use model::{LdaModel, Origin};
-pub use params::{CheckedLdaParams, LdaParams, Method, VemParams};
+pub use params::{CheckedLdaParams, CollapsedParams, LdaParams, Method, VemParams};
 pub use sweep::{Sweep, Trial};
+
+/// The types of documents and counts, and with the `read` feature, of the readers.
+pub mod corpus {
+    pub use textem_corpus::*;
+    #[cfg(feature = "read")]
+    pub use textem_read::*;
+
+    /// Hides the one of `textem_corpus`.
+    #[allow(hidden_glob_reexports)]
+    mod internal {}
+}

@@ -5,16 +5,14 @@ use std::sync::{Arc, OnceLock};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::{Epoch, Lexicon, Vocabulary, class_key, limits};
-use textem_math::{Table, kernels};
+use textem_corpus::internal::within;
+use textem_corpus::{Epoch, Lexicon, SettingError, Vocabulary, class_key, limits};
+use textem_math::{Table, kernels, padded};
 
-use crate::collapsed::padded;
-use crate::params::{PRIORS, within};
-use crate::vem::WordWeights;
-use crate::{Error, Result};
+use crate::params::PRIORS;
+use crate::vem::{LOG_OF_ZERO, WordWeights};
+use crate::{DataError, Result};
 
-/// ln P(w|k) of a word with no count, as in lda-c.
-pub(crate) const LOG_OF_ZERO: f64 = -100.0;
 /// A topic that comes without counts is taken to have seen so many tokens, which is the weight that an update gives it.
 pub(crate) const TOKENS_PER_TOPIC: f64 = 10_000.0;
 
@@ -67,7 +65,7 @@ impl LdaModel {
     /// Checks that the parts fit together.
     pub(crate) fn new(lexicon: Arc<Lexicon>, counts: Table<f32>, info: Info) -> Result<Self> {
         let (words, topics) = (counts.rows(), counts.columns());
-        within("the number of topics", topics, 1..=limits::TOPICS)?;
+        within("topics", topics, 1..=limits::TOPICS)?;
         info.alpha.iter().try_for_each(|&alpha| within("alpha", alpha, PRIORS))?;
         within("eta", info.eta, if info.method == Origin::Vem { 0.0..=0.0 } else { PRIORS })?;
         let fits = words == lexicon.vocabulary().len()
@@ -76,9 +74,9 @@ impl LdaModel {
             && info.seeds.len() <= topics
             && info.seeds.iter().flatten().all(|&word| (word as usize) < words);
         if !fits {
-            return Err(Error::Data("the topics, the priors and the vocabulary differ in size".into()));
+            return Err(DataError::Sizes.into());
         } else if !counts.all(|count| (0.0..1e30).contains(&count)) {
-            return Err(Error::Data("a topic has a weight that is negative or not finite".into()));
+            return Err(DataError::Weights.into());
         }
         Ok(Self { lexicon, totals: counts.column_totals(), counts, info, word_weights: OnceLock::new() })
     }
@@ -145,13 +143,14 @@ impl LdaModel {
         };
         let numbered = topic.trim().parse().ok().filter(|&number| number < self.topics());
         numbered.or_else(|| self.info.names.iter().position(named)).ok_or_else(|| {
-            Error::Settings(format!("no topic {topic:?}; give a name, or a number from 0 to {}", self.topics() - 1))
+            let range = format!("a topic's name, or a number from 0 to {}", self.topics() - 1);
+            SettingError::OutOfRange { setting: "topic", range, given: format!("{topic:?}") }.into()
         })
     }
 
     /// Names a topic. An empty name removes the one that it has.
     pub fn rename(&mut self, topic: usize, name: &str) -> Result<()> {
-        within("the topic", topic, 0..=self.topics() - 1)?;
+        within("topic", topic, 0..=self.topics() - 1)?;
         self.info.names[topic] = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
         Ok(())
     }
@@ -189,6 +188,7 @@ impl LdaModel {
     }
 
     /// Each topic's P(w|k). Several topics are gathered at a time, since the table lies word by word.
+    #[cfg(feature = "read")]
     pub(crate) fn each_topic(&self) -> impl Iterator<Item = Vec<f64>> {
         const AT_ONCE: usize = 16;
         (0..self.topics()).step_by(AT_ONCE).flat_map(|first| {

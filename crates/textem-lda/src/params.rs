@@ -3,21 +3,71 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::{WordGroup, limits};
+use textem_corpus::internal::{More, require, within};
+use textem_corpus::{SettingError, WordGroup, limits, message};
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// Priors, given or learned, stay in this range.
 pub(crate) const PRIORS: RangeInclusive<f64> = 1e-6..=1e6;
 
-/// How to fit.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// How to fit, with the options of that method.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Method {
-    /// Collapsed variational EM, which learns its priors and knows when to stop.
-    #[default]
-    Collapsed,
+    /// Collapsed variational EM, which learns its priors and knows when to stop. It is the default.
+    Collapsed(CollapsedParams),
     /// The variational EM of Blei, Ng and Jordan (2003), as in lda-c.
     Vem(VemParams),
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::Collapsed(CollapsedParams::default())
+    }
+}
+
+impl Method {
+    /// `collapsed` or `vem`, from a user's options. Those of the other method must not be set.
+    pub fn named(name: &str, collapsed: CollapsedParams, vem: Option<VemParams>) -> Result<Self> {
+        let CollapsedParams { effort, eta, seeds, .. } = &collapsed;
+        let given = [("effort", *effort != 1.0), ("eta", eta.is_some()), ("seeds", !seeds.is_empty())];
+        Err(match (name, vem, given.into_iter().find(|&(_, is_given)| is_given)) {
+            ("collapsed", None, _) => return Ok(Self::Collapsed(collapsed)),
+            ("vem", vem, None) => return Ok(Self::Vem(vem.unwrap_or_default())),
+            ("collapsed", Some(_), _) => SettingError::Needs {
+                setting: "method",
+                needs: message!("to be vem for <epochs>, <tolerance> and the like; the default method takes <effort>"),
+            },
+            ("vem", _, Some((setting, _))) => SettingError::Needs { setting, needs: message!("<method=collapsed>") },
+            _ => SettingError::Unknown { setting: "method", given: name.into(), choices: "collapsed, vem".into() },
+        }
+        .into())
+    }
+
+    /// The topics that have seed words.
+    pub(crate) fn seeds(&self) -> &[WordGroup] {
+        if let Self::Collapsed(options) = self { &options.seeds } else { &[] }
+    }
+}
+
+/// The settings of [`Method::Collapsed`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct CollapsedParams {
+    /// Scales its time, from 0.1 to 100. Default 1.
+    pub effort: f64,
+    /// The prior weight of each word in a topic. By default it is learned.
+    pub eta: Option<f64>,
+    /// Names for the first topics, with words that hold each in place.
+    pub seeds: Vec<WordGroup>,
+    #[doc(hidden)]
+    pub more: More,
+}
+
+impl Default for CollapsedParams {
+    fn default() -> Self {
+        Self { effort: 1.0, eta: None, seeds: Vec::new(), more: More::default() }
+    }
 }
 
 /// The settings of [`Method::Vem`].
@@ -45,6 +95,9 @@ pub struct VemParams {
     pub alpha_steps: usize,
     /// Compute in `f64`, not `f32`. Default false.
     pub double_precision: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub more: More,
 }
 
 impl Default for VemParams {
@@ -61,6 +114,7 @@ impl Default for VemParams {
             alpha_tolerance: 1e-5,
             alpha_steps: 1000,
             double_precision: false,
+            more: More::default(),
         }
     }
 }
@@ -74,18 +128,14 @@ pub struct LdaParams {
     pub method: Method,
     /// Where random choices start. Default 0.
     pub seed: u64,
-    /// Scales the collapsed method's time, from 0.1 to 100. Default 1.
-    pub effort: f64,
     /// The prior weight of each topic in a document, at the start. By default the method picks it.
     pub alpha: Option<f64>,
     /// Learn α. Default true.
     pub learn_alpha: bool,
-    /// The prior weight of each word in a topic, for the collapsed method. By default it is learned.
-    pub eta: Option<f64>,
-    /// Names for the first topics, with words that hold each in place. For the collapsed method.
-    pub seeds: Vec<WordGroup>,
     /// Report so many top words of each topic at every epoch. Default 0.
     pub trace_words: usize,
+    #[doc(hidden)]
+    pub more: More,
 }
 
 /// Settings that passed [`LdaParams::check`]. Only this type can fit.
@@ -99,50 +149,43 @@ impl LdaParams {
             topics,
             method: Method::default(),
             seed: 0,
-            effort: 1.0,
             alpha: None,
             learn_alpha: true,
-            eta: None,
-            seeds: Vec::new(),
             trace_words: 0,
+            more: More::default(),
         }
     }
 
     /// Validates the settings, or reports the first that is out of range.
     pub fn check(self) -> Result<CheckedLdaParams> {
-        within("the number of topics", self.topics, 1..=limits::TOPICS)?;
-        within("effort", self.effort, 0.1..=100.0)?;
+        within("topics", self.topics, 1..=limits::TOPICS)?;
         self.alpha.map_or(Ok(()), |alpha| within("alpha", alpha, PRIORS))?;
-        self.eta.map_or(Ok(()), |eta| within("eta", eta, PRIORS))?;
-        if self.seeds.len() > self.topics {
-            let (named, topics) = (self.seeds.len(), self.topics);
-            return Err(Error::Settings(format!(
-                "{named} topics have seed words, but there are only {topics}; raise -k"
-            )));
-        }
-        if let Method::Vem(vem) = &self.method {
-            if !self.seeds.is_empty() || self.eta.is_some() || self.effort != 1.0 {
-                return Err(Error::Settings(
-                    "seed words, eta and effort belong to the collapsed method, not to vem".into(),
-                ));
+        match &self.method {
+            Method::Collapsed(CollapsedParams { effort, eta, seeds, .. }) => {
+                within("effort", *effort, 0.1..=100.0)?;
+                eta.map_or(Ok(()), |eta| within("eta", eta, PRIORS))?;
+                let seeded = format_args!("at least {}, the topics that have seed words", seeds.len());
+                require("topics", self.topics, self.topics >= seeds.len(), seeded)?;
             }
-            for (name, count) in
-                [("epochs", vem.epochs), ("rounds", vem.rounds), ("start documents", vem.start_documents)]
-            {
-                within(name, count, 1..=1_000_000)?;
+            Method::Vem(vem) => {
+                for (name, count) in
+                    [("epochs", vem.epochs), ("rounds", vem.rounds), ("start_documents", vem.start_documents)]
+                {
+                    within(name, count, 1..=1_000_000)?;
+                }
+                within("tolerance", vem.tolerance, 0.0..=1e6)?;
+                within("round_tolerance", vem.round_tolerance, 0.0..=1e6)?;
+                within("alpha_tolerance", vem.alpha_tolerance, 0.0..=1e6)?;
+                within("start_smoothing", vem.start_smoothing, PRIORS)?;
             }
-            [vem.tolerance, vem.round_tolerance, vem.alpha_tolerance]
-                .into_iter()
-                .try_for_each(|tolerance| within("a tolerance", tolerance, 0.0..=1e6))?;
-            within("start smoothing", vem.start_smoothing, PRIORS)?;
         }
         Ok(CheckedLdaParams(self))
     }
-}
 
-pub(crate) fn within<T: PartialOrd + std::fmt::Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
-    if range.contains(&value) {
-        return Ok(());
+    /// Validates the settings for a [sweep](CheckedLdaParams::sweep) over these numbers of topics, if any are given.
+    /// Their own number is not used.
+    pub fn check_sweep(self, topics: &[usize]) -> Result<CheckedLdaParams> {
+        topics.iter().try_for_each(|&topics| Self { topics, ..self.clone() }.check().map(drop))?;
+        Self { topics: self.method.seeds().len().max(1), ..self }.check()
     }
-    Err(Error::Settings(format!("{name} must be from {} to {}, got {value}", range.start(), range.end())))
 }

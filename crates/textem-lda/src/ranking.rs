@@ -1,39 +1,10 @@
-//! Each topic's top words.
+//! Ranks the words of a table of counts.
 
 use rayon::prelude::*;
-use textem_math::{Real, Table, Top, kernels};
-
-use crate::LdaModel;
+use textem_math::{Real, Table, Top};
 
 /// A thread ranks so many topics at a time.
 const TOPICS: usize = 256;
-
-impl LdaModel {
-    /// Each topic's likeliest words, likeliest first.
-    pub fn top_words(&self, count: usize) -> Vec<Vec<&str>> {
-        self.words_of(self.top_word_ids(count, 1.0))
-    }
-
-    /// Each topic's words by relevance λ ln P(w|k) + (1 − λ) ln(P(w|k) / P(w)), after Sievert and Shirley (2014).
-    /// A `relevance` λ of 1 ranks by probability, and 0 by how particular a word is to the topic.
-    pub fn top_word_ids(&self, count: usize, relevance: f64) -> Vec<Vec<u32>> {
-        if relevance >= 1.0 {
-            return ranked(&self.counts, count, 0.0, |_| 1.0);
-        }
-        // A word that was never seen would have a high lift in every small topic.
-        let weight = |(word, overall): (usize, f64)| match kernels::largest(self.counts.row(word)) > 0.0 {
-            true => overall.max(1e-30).powf(relevance - 1.0) as f32,
-            false => 0.0,
-        };
-        let weights: Vec<f32> = self.word_probabilities().into_iter().enumerate().map(weight).collect();
-        ranked(&self.counts, count, self.eta() as f32, |word| weights[word])
-    }
-
-    /// The words with these ids.
-    pub fn words_of(&self, ids: Vec<Vec<u32>>) -> Vec<Vec<&str>> {
-        ids.into_iter().map(|ids| ids.into_iter().map(|id| self.vocabulary().word(id)).collect()).collect()
-    }
-}
 
 /// The top words for a trace of the fit. With a `count` of 0 there is no trace.
 pub(crate) fn likeliest<T: Real>(counts: &Table<T>, count: usize) -> Vec<Vec<u32>> {
@@ -42,7 +13,7 @@ pub(crate) fn likeliest<T: Real>(counts: &Table<T>, count: usize) -> Vec<Vec<u32
 
 /// For each topic, the words with the highest `(count + offset) · weight(word)`. A tie goes to the later word, as in
 /// MALLET.
-fn ranked<T: Real>(
+pub(crate) fn ranked<T: Real>(
     counts: &Table<T>,
     count: usize,
     offset: f32,

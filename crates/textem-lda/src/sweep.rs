@@ -6,8 +6,8 @@ use textem_math::draw;
 
 use crate::collapsed::first_sample;
 use crate::eval::{Coherence, Completion, Counts, TopWords};
-use crate::params::within;
-use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Result};
+use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Method, Result};
+use textem_corpus::internal::within;
 
 /// The numbers of topics that are tried when none are given, as far as each topic gets enough documents and tokens.
 const USUAL: [usize; 11] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50];
@@ -47,12 +47,23 @@ pub struct Sweep {
     pub fit: LdaFit,
 }
 
+impl Sweep {
+    /// The usual number of seeds for each number of topics.
+    pub const SEEDS: usize = 3;
+}
+
 impl CheckedLdaParams {
+    /// A quick [sweep](Self::sweep) over the numbers that suit the corpus, for a user who has given none.
+    pub fn pick_topics(&self, corpus: &Corpus, job: &Job) -> Result<Sweep> {
+        self.sweep(corpus, &[], Sweep::SEEDS - 1, job)
+    }
+
     /// Fits each number of `topics` from so many `seeds`, and recommends one. With no numbers given, it tries those
     /// that suit the corpus's size. These settings' own number of topics is not used.
     pub fn sweep(&self, corpus: &Corpus, topics: &[usize], seeds: usize, job: &Job) -> Result<Sweep> {
-        within("the number of seeds", seeds, 1..=100)?;
-        let mut topics = if topics.is_empty() { usual_topics(corpus, self.0.seeds.len()) } else { topics.to_vec() };
+        within("fits", seeds, 1..=100)?;
+        let mut topics =
+            if topics.is_empty() { usual_topics(corpus, self.0.method.seeds().len()) } else { topics.to_vec() };
         topics.sort_unstable();
         topics.dedup();
         let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
@@ -60,7 +71,8 @@ impl CheckedLdaParams {
 
         // The trials learn from no more than the sample on which the largest fit would find its topics.
         let held_out = (corpus.len() / 10).clamp(1, HELD_OUT).min(corpus.len() - 1);
-        let share = first_sample(&settings[settings.len() - 1].0, corpus);
+        let effort = if let Method::Collapsed(options) = &self.0.method { options.effort } else { 1.0 };
+        let share = first_sample(settings[settings.len() - 1].0.topics, effort, corpus);
         let mut drawn = draw(0..corpus.len(), held_out + (share * corpus.len() as f64) as usize, self.0.seed);
         let mut judged = drawn[..drawn.len().min(10 * HELD_OUT)].to_vec();
         let (held_out, training) = drawn.split_at_mut(held_out);

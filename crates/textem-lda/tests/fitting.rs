@@ -4,14 +4,17 @@ mod common;
 
 use approx::assert_relative_eq;
 use common::*;
-use textem_lda::{Corpus, Document, Job, LdaModel, LdaParams, Method, Record, TextSettings, VemParams, WordGroup};
+use textem_lda::{
+    CollapsedParams, Corpus, Document, Job, LdaModel, LdaParams, Method, Record, TextSettings, VemParams, WordGroup,
+};
 
 fn seeded(groups: &[(&str, &str)], topics: usize) -> LdaParams {
     let group = |&(name, words): &(&str, &str)| WordGroup {
         name: name.into(),
         words: words.split(' ').map(Into::into).collect(),
     };
-    LdaParams { seeds: groups.iter().map(group).collect(), ..LdaParams::new(topics) }
+    let options = CollapsedParams { seeds: groups.iter().map(group).collect(), ..CollapsedParams::default() };
+    LdaParams { method: Method::Collapsed(options), ..LdaParams::new(topics) }
 }
 
 fn update(model: &LdaModel, texts: &[&str]) -> LdaModel {
@@ -74,7 +77,8 @@ fn a_thousand_topics_with_tiny_priors_stay_finite_and_keep_every_token() {
     let [collapsed, vem] =
         both_methods(1000).map(|params| LdaParams { alpha: Some(0.001), learn_alpha: false, ..params });
     let short = Method::Vem(VemParams { epochs: 2, ..VemParams::default() });
-    for params in [LdaParams { eta: Some(0.001), effort: 0.3, ..collapsed }, LdaParams { method: short, ..vem }] {
+    let quick = Method::Collapsed(CollapsedParams { eta: Some(0.001), effort: 0.3, ..CollapsedParams::default() });
+    for params in [LdaParams { method: quick, ..collapsed }, LdaParams { method: short, ..vem }] {
         let model = fit(params, &corpus);
         assert!(model.topic_words().row_iter().all(|topic| (topic.sum() - 1.0).abs() < 1e-9));
         for length in [1.0, 1e6] {
@@ -131,15 +135,15 @@ fn more_topics_than_documents_fit_or_say_why_not() {
     let (corpus, [collapsed, vem]) = (corpus(vec!["red blue", "green"]), both_methods(5));
     assert_eq!(fit(collapsed, &corpus).topics(), 5);
     let error = vem.check().unwrap().fit(&corpus, &Job::default()).err().unwrap().to_string();
-    assert!(error.contains("only 2") && error.contains("lower -k"), "{error}");
+    assert!(error.contains("only 2") && error.contains("lower `topics`"), "{error}");
 }
 
 #[test]
 fn settings_out_of_range_are_named() {
     let error = |params: LdaParams| params.check().unwrap_err().to_string();
-    assert_eq!(error(LdaParams::new(0)), "the number of topics must be from 1 to 10000, got 0");
-    assert!(error(LdaParams { alpha: Some(f64::NAN), ..LdaParams::new(2) }).starts_with("alpha must be"));
-    assert!(error(seeded(&[("a", "x"), ("b", "y")], 1)).contains("raise -k"));
+    assert_eq!(error(LdaParams::new(0)), "`topics` must be from 1 to 10000, got 0");
+    assert!(error(LdaParams { alpha: Some(f64::NAN), ..LdaParams::new(2) }).starts_with("`alpha` must be"));
+    assert!(error(seeded(&[("a", "x"), ("b", "y")], 1)).contains("at least 2"));
 }
 
 #[test]
@@ -217,7 +221,7 @@ fn a_frequent_words_expected_counts_add_up_to_its_count() {
     let [collapsed, vem] =
         both_methods(200).map(|params| LdaParams { alpha: Some(50.0), learn_alpha: false, ..params });
     let short = Method::Vem(VemParams { epochs: 1, rounds: 2, ..VemParams::default() });
-    for params in [LdaParams { effort: 0.1, ..collapsed }, LdaParams { method: short, ..vem }] {
+    for params in [LdaParams { method: with_effort(0.1), ..collapsed }, LdaParams { method: short, ..vem }] {
         let total: f64 = fit(params, &corpus).word_counts(0).iter().map(|&count| f64::from(count)).sum();
         assert_relative_eq!(total - 3e6, 7999.0, max_relative = 0.01);
     }

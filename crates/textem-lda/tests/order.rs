@@ -44,7 +44,7 @@ fn rows_that_cycle_by_ten_get_ten_topics() {
 #[test]
 fn a_sample_gives_the_same_bytes_from_disk_and_after_a_stop() {
     let (corpus, folder) = (of_subjects((0..20_000).map(|row| row / 5000), 40.0), tempfile::tempdir().unwrap());
-    let params = LdaParams { effort: 0.2, ..LdaParams::new(4) }.check().unwrap();
+    let params = LdaParams { method: with_effort(0.2), ..LdaParams::new(4) }.check().unwrap();
     let whole = params.fit(&corpus, &Job::default()).unwrap();
     let tight = Job::default().max_memory(Bytes(25 << 20)).checkpoint(folder.path().join("checkpoint"));
     let job = tight.observe(|progress| match progress {

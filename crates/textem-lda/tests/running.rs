@@ -42,7 +42,7 @@ fn a_corpus_large_enough_for_a_sample_is_still_fitted_whole() {
 fn a_model_that_cannot_fit_is_refused_with_its_need() {
     let error = bytes(&LdaParams::new(10_000), &planted(), &Job::default().max_memory(Bytes(100 << 20))).unwrap_err();
     assert!(matches!(error, Error::Corpus(Fault::Memory { needed, .. }) if needed.0 > 400 << 20), "{error}");
-    assert!(error.to_string().contains("--max-memory"));
+    assert!(error.to_string().contains("`max_memory`"));
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod dense;
 mod gamma;
 pub mod kernels;
 mod real;
+mod rows;
 mod sample;
 mod slices;
 mod softmax;
@@ -27,8 +28,9 @@ mod top;
 
 pub use gamma::{digamma, ln_gamma, trigamma};
 pub use real::Real;
+pub use rows::{Rows, numbers};
 pub use sample::{Sample, draw, lot, mix};
-pub use slices::{add_scaled, center, normalize, scale};
+pub use slices::{add_scaled, center, normalize, padded, scale};
 pub use softmax::{log_sum_exp, softmax};
 pub use table::Table;
 pub use tally::{ExactSum, Scales, Tallies, Tally};

@@ -26,3 +26,10 @@ pub fn center(values: &mut [f32]) {
     let mean = values.iter().sum::<f32>() / values.len() as f32;
     values.iter_mut().for_each(|value| *value -= mean);
 }
+
+/// Values as a padded row for the kernels.
+pub fn padded<T: crate::Real>(values: &[f64]) -> Vec<T> {
+    let mut row: Vec<T> = values.iter().map(|&value| T::of(value)).collect();
+    row.resize(crate::Table::<T>::stride_for(values.len()), T::zero());
+    row
+}

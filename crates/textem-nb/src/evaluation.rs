@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use textem_corpus::{Cell, Chunk, Encoder, Job, Record, class_key, limits, map_chunks};
 use textem_math::Top;
 
-use crate::{Error, Hits, NaiveBayes, Result, Verdict};
+use crate::{Error, Hits, LabelError, NaiveBayes, Result, Verdict};
 
 /// Probabilities are counted in this many equal bins.
 const STEPS: usize = 100;
@@ -227,9 +227,7 @@ impl NaiveBayes {
                         })
                     });
                     if strangers.len() > limits::CLASSES {
-                        return Err(Error::Labels(
-                            "the labels are not the model's; name them with --label-column".into(),
-                        ));
+                        return Err(Error::Labels(LabelError::Foreign));
                     }
                     evaluation.held_out += usize::from(seen.is_some());
                     evaluation.score(given, verdict);

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use textem_corpus::{Corpus, Document, Epoch, Job};
+use textem_corpus::{Corpus, Epoch, Job};
 
-use crate::model::{Parameters, Seen};
-use crate::{CheckedNbParams, Error, Method, NaiveBayes, NbParams, Result, Targets, Training, auto, textbook};
+use crate::model::Parameters;
+use crate::training::Task;
+use crate::{CheckedNbParams, LabelError, Method, ModelError, NaiveBayes, NbParams, Result, Targets, auto, textbook};
 
 /// A fitted model, and what happened on the way.
 #[derive(Clone, Debug)]
@@ -17,21 +18,6 @@ pub struct Fit {
     pub history: Vec<Epoch>,
     /// Seed words that were not found, and classes with nothing to learn from.
     pub warnings: Vec<String>,
-}
-
-/// All that a method is given.
-pub(crate) struct Task<'a> {
-    pub params: NbParams,
-    pub corpus: &'a Corpus,
-    pub targets: Targets,
-    pub seeds: Vec<(usize, Document)>,
-    /// The counts of documents, those of earlier fits included.
-    pub training: Training,
-    /// The corpus's documents that have no label.
-    pub unlabeled: usize,
-    /// The labeled documents of earlier fits; the method adds the new ones.
-    pub seen: Seen,
-    pub job: &'a Job,
 }
 
 impl CheckedNbParams {
@@ -69,14 +55,14 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     training.class_sizes.resize(targets.classes.len(), 0);
     targets.by_document().for_each(|labels| training.class_sizes[labels[0].class] += 1);
     let unlabeled = corpus.len() - targets.by_document().count();
-    training.unlabeled += if params.method == Method::Supervised { 0 } else { unlabeled };
+    training.unlabeled += if matches!(params.method, Method::Supervised(_)) { 0 } else { unlabeled };
 
     let mut taught = vec![false; targets.classes.len()];
     taught[..earlier.map_or(0, |model| model.classes.len())].fill(true);
     targets.labels.iter().for_each(|label| taught[label.class] |= label.weight > 0.0);
     seeds.iter().for_each(|(class, _)| taught[*class] = true);
     if !taught.contains(&true) {
-        return Err(Error::Labels("no class has a labeled document or a word that is in the vocabulary".into()));
+        return Err(LabelError::NothingToLearn.into());
     }
     for (class, _) in targets.classes.iter().zip(taught).filter(|(_, taught)| !taught) {
         warnings.push(format!("class {:?} has no labeled document and no word to learn from", class.text()));
@@ -84,14 +70,14 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
 
     let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
     let mut task = Task { params, corpus, targets, seeds, training, unlabeled, seen, job };
+    let by_auto = |(linear, memory, history)| (Parameters::Auto(linear, memory), history);
+    let by_textbook = |(logs, counts, history)| (Parameters::Textbook(logs, Some(counts)), history);
     let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {
-        (_, Some(Parameters::Auto(_, memory))) => auto::fit(&mut task, Some(memory))?,
-        (_, Some(Parameters::Textbook(_, Some(counts)))) => textbook::fit(&mut task, Some(counts))?,
-        (_, Some(Parameters::Textbook(_, None))) => {
-            return Err(Error::Model("a model made from given parameters has no counts to update".into()));
-        }
-        (Method::Auto, None) => auto::fit(&mut task, None)?,
-        (Method::Em | Method::Supervised, None) => textbook::fit(&mut task, None)?,
+        (_, Some(Parameters::Auto(_, memory))) => by_auto(auto::fit(&mut task, Some(memory))?),
+        (_, Some(Parameters::Textbook(_, Some(counts)))) => by_textbook(textbook::fit(&mut task, Some(counts))?),
+        (_, Some(Parameters::Textbook(_, None))) => return Err(ModelError::NoCounts.into()),
+        (Method::Auto, None) => by_auto(auto::fit(&mut task, None)?),
+        (Method::Em(_) | Method::Supervised(_), None) => by_textbook(textbook::fit(&mut task, None)?),
     };
     let Task { targets, training, seen, .. } = task;
     let lexicon = Arc::clone(corpus.lexicon());

@@ -24,28 +24,38 @@
 
 mod auto;
 mod error;
-mod estimate;
 mod evaluation;
 mod fit;
+#[cfg(feature = "read")]
+pub mod labeling;
 mod model;
 mod params;
-mod remote;
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub mod remote;
 mod rows;
 mod suggest;
-mod targets;
 mod textbook;
+mod training;
 
-pub use error::{Error, Result};
-pub use estimate::{Effect, Estimate, Hits};
+pub use error::{Error, LabelError, ModelError, Result};
 pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation};
 pub use fit::Fit;
-pub use model::{Explanation, NaiveBayes, Prediction, Training, Verdict, WordWeight};
-pub use params::{CheckedNbParams, Method, NbParams};
-#[doc(hidden)]
-pub use remote::{expect_remote, merge_remote};
+pub use model::{Explanation, NaiveBayes, Prediction, WordWeight};
+pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
 pub use suggest::Suggester;
-pub use targets::Targets;
-pub use textem_corpus::{
-    self as corpus, Cell, Corpus, Document, Job, Lexicon, ReadOptions, Reader, Record, Row, TextSettings, Vocabulary,
-    WordGroup,
-};
+pub use textem_corpus::{Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup};
+#[cfg(feature = "read")]
+pub use textem_read::{ReadOptions, Reader};
+pub use training::{Effect, Estimate, Hits, Targets, Training, Verdict};
+
+/// The types of documents and counts, and with the `read` feature, of the readers.
+pub mod corpus {
+    pub use textem_corpus::*;
+    #[cfg(feature = "read")]
+    pub use textem_read::*;
+
+    /// Hides the one of `textem_corpus`.
+    #[allow(hidden_glob_reexports)]
+    mod internal {}
+}

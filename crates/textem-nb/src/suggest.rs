@@ -8,10 +8,10 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use textem_corpus::{Body, Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_math::kernels::{self, dot};
-use textem_math::{Table, add_scaled, best, lot, normalize, scale};
+use textem_math::{Rows, Table, add_scaled, best, lot, normalize, numbers, scale};
 
 use crate::auto::{Latent, Weighting};
-use crate::rows::{Rows, fingerprint, numbers};
+use crate::rows::fingerprint;
 use crate::{NaiveBayes, Result};
 
 /// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.

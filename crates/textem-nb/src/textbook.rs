@@ -2,15 +2,12 @@
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Footprint, Shape, Statistics, Totals};
-use textem_corpus::{Batch, Epoch, Row};
-use textem_math::{Scales, Table, kernels, softmax};
+use textem_corpus::{Epoch, Row};
+use textem_em::{self as em, Batch, Footprint, Shape, Statistics, Totals};
+use textem_math::{Rows, Scales, Table, kernels, softmax};
 
-use crate::fit::Task;
-use crate::model::Parameters;
-use crate::rows::Rows;
-use crate::targets::DocumentSet;
-use crate::{Method, NbParams, Result};
+use crate::training::{DocumentSet, Task};
+use crate::{BayesParams, EmParams, Method, Result};
 
 /// Weighted counts, before smoothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,11 +86,11 @@ fn smoothed_logs(totals: &[f64], words: usize, smoothing: f64) -> impl Fn(&mut [
     }
 }
 
-pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Parameters, Vec<Epoch>)> {
-    let (params, corpus, classes) = (task.params, task.corpus, task.targets.classes.len());
+pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Logs, Counts, Vec<Epoch>)> {
+    let (params, corpus, classes) = (task.params.method.options(), task.corpus, task.targets.classes.len());
     let words = corpus.vocabulary().len();
     let table_bytes = Table::<f64>::bytes_for(words, classes);
-    let iterates = params.method == Method::Em && params.max_iterations > 0 && task.unlabeled > 0;
+    let iterates = matches!(task.params.method, Method::Em(_)) && params.max_iterations > 0 && task.unlabeled > 0;
     // Sparse counts take at most one and a half tables. An earlier model stays in memory meanwhile.
     let entries = corpus.document_frequencies().iter().map(|&documents| classes.min(documents as usize)).sum::<usize>();
     let held = earlier.map_or(0, |counts| table_bytes + 2 * counts.words.bytes()) + 32 * task.targets.labels.len();
@@ -112,9 +109,9 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
     })?;
     task.seeds.iter().for_each(|(class, document)| add(document.row(), *class, 1.0));
     let (fixed, fixed_tokens) = (Counts::of(&logs.words, logs.prior.clone()), logs.words.column_totals());
-    logs.normalize(params.smoothing);
+    logs.normalize(params.bayes.smoothing);
     if !iterates {
-        return Ok((Parameters::Textbook(logs, Some(fixed)), Vec::new()));
+        return Ok((logs, fixed, Vec::new()));
     }
 
     let fitted = em::fit::<_, crate::Error>(corpus, task.job, footprint, || {
@@ -124,7 +121,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
             labeled: task.targets.labeled_set(),
             tokens: corpus.summary().tokens,
             fixed_objective: (0..words)
-                .map(|word| fixed.log_posterior(word, logs.words.row(word), params.smoothing))
+                .map(|word| fixed.log_posterior(word, logs.words.row(word), params.bayes.smoothing))
                 .sum(),
             logs,
             fixed,
@@ -134,13 +131,13 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Para
             last_counts: None,
         })
     })?;
-    Ok((Parameters::Textbook(fitted.method.logs, fitted.method.last_counts), fitted.history))
+    Ok((fitted.method.logs, fitted.method.last_counts.expect("the last epoch keeps them"), fitted.history))
 }
 
 /// The sums of a pass are each class's documents, each class's tokens, and the unlabeled documents' log likelihood.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Em {
-    params: NbParams,
+    params: EmParams,
     logs: Logs,
     /// The counts of labeled documents, and of earlier fits.
     fixed: Counts,
@@ -167,7 +164,7 @@ impl em::Method for Em {
         let (classes, mut shares) = (self.logs.prior.len(), self.logs.words.blank_row());
         for (_, row) in batch.numbered().filter(|&(number, _)| !self.labeled.contains(number)) {
             self.logs.joints(row, &mut shares);
-            statistics.sums[2 * classes].add(softmax(&mut shares[..classes], self.params.cutoff));
+            statistics.sums[2 * classes].add(softmax(&mut shares[..classes], self.params.bayes.cutoff));
             // The cutoff leaves most documents in one class or a few, and those are quicker to add one by one.
             let few = shares.iter().filter(|&&share| share > 0.0).count() <= classes.div_ceil(8);
             let length = row.length();
@@ -186,7 +183,8 @@ impl em::Method for Em {
     }
 
     fn maximize(&mut self, Totals { words, mut sums }: Totals<'_, f64>) -> Epoch {
-        let NbParams { smoothing, tolerance, max_iterations, unlabeled_weight, .. } = self.params;
+        let EmParams { bayes: BayesParams { smoothing, .. }, tolerance, max_iterations, unlabeled_weight, .. } =
+            self.params;
         let Self { logs, fixed, .. } = self;
         sums.iter_mut().for_each(|sum| *sum *= unlabeled_weight);
         let of_prior = logs.prior.iter().zip(&fixed.classes).map(|(log, count)| (count + smoothing) * log);

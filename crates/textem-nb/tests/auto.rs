@@ -19,7 +19,7 @@ fn estimate(model: &NaiveBayes) -> &Estimate {
 fn unlabeled_text_helps_and_the_estimate_says_so() {
     let documents = planted(10, 1000, 30, 0);
     let model = fit(Method::Auto, &documents);
-    assert!(accuracy(&model, 10) > 0.97 && accuracy(&fit(Method::Supervised, &documents), 10) < 0.8);
+    assert!(accuracy(&model, 10) > 0.97 && accuracy(&fit(supervised(), &documents), 10) < 0.8);
     assert_eq!(estimate(&model).overall().total, 30);
     assert_eq!(estimate(&model).unlabeled.unwrap().helped(), Some(true));
     for (class, words) in model.telling_words(5).iter().enumerate() {
@@ -146,7 +146,7 @@ fn after_an_update_a_new_text_is_not_taken_for_an_old_one_that_it_extends() {
     let mut old = planted(2, 1200, 20, 15);
     old.extend(records(&[("c0", "c0w1"), ("c0", "c0w2 otter")]));
     let corpus = Corpus::from_records(old, &TextSettings::default()).unwrap();
-    for method in METHODS {
+    for method in methods() {
         let model = NbParams::new(method).check().unwrap().fit(&corpus, &Job::default()).unwrap().model;
         assert_eq!(model.lexicon().vocabulary().id("otter"), None);
         let model = update(&model, &records(&[("wild", "otter heron"), ("wild", "heron otter otter")]));

@@ -3,14 +3,14 @@
 mod common;
 
 use common::*;
-use textem_nb::corpus::{Container, ContainerWriter, Element};
+use textem_corpus::internal::{Container, ContainerWriter, Element};
 use textem_nb::*;
 
 #[test]
 fn models_saved_in_format_version_1_still_open() {
     let saved: [(&[u8], Method, f64); 3] = [
-        (include_bytes!("fixtures/supervised-1.textem"), Method::Supervised, 0.75),
-        (include_bytes!("fixtures/em-1.textem"), Method::Em, 0.800000),
+        (include_bytes!("fixtures/supervised-1.textem"), supervised(), 0.75),
+        (include_bytes!("fixtures/em-1.textem"), em(), 0.800000),
         (include_bytes!("fixtures/auto-1.textem"), Method::Auto, 0.935802),
     ];
     for (bytes, method, expected) in saved {
@@ -63,7 +63,7 @@ fn copy<T: Element>(file: &Container, out: &mut ContainerWriter<'static>, target
 #[test]
 fn inconsistent_content_is_refused_or_harmless() {
     let (documents, mut refused) = (planted(3, 30, 12, 0), 0);
-    for method in METHODS {
+    for method in methods() {
         let file = Container::from_bytes(&fit(method, &documents).to_bytes()).unwrap();
         let weights = file.table::<f32>("weights").ok().map(|table| &*Box::leak(Box::new(table)));
         let values = [None, Some(0.0), Some(-1.0), Some(1e29), Some(f64::NAN)];

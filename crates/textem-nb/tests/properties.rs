@@ -18,7 +18,7 @@ fn documents() -> impl Strategy<Value = Vec<Record>> {
 }
 
 fn methods() -> impl Strategy<Value = Method> {
-    prop::sample::select(&METHODS[..])
+    prop::sample::select(common::methods().to_vec())
 }
 
 proptest! {
@@ -27,7 +27,9 @@ proptest! {
     /// Exact EM, which has no cutoff, cannot lower the log likelihood plus the log prior.
     #[test]
     fn em_never_lowers_its_objective(documents in documents(), smoothing in 0.01..10.0, unlabeled_weight in 0.1..2.0) {
-        let params = NbParams { smoothing, unlabeled_weight, cutoff: None, tolerance: 0.0, max_iterations: 12, ..NbParams::new(Method::Em) };
+        let bayes = BayesParams { smoothing, cutoff: None, ..BayesParams::default() };
+        let options = EmParams { bayes, unlabeled_weight, tolerance: 0.0, max_iterations: 12, ..EmParams::default() };
+        let params = NbParams::new(Method::Em(options));
         for step in params.check()?.fit(&corpus(&documents), &Job::default())?.history.windows(2) {
             let (before, after) = (step[0].objective, step[1].objective);
             prop_assert!(after >= before - 1e-10 * before.abs(), "fell from {before} to {after}");
@@ -73,7 +75,7 @@ proptest! {
     #[test]
     fn a_supervised_update_equals_one_fit(first in documents(), second in documents()) {
         let all = [first.clone(), second.clone()].concat();
-        let (updated, whole) = (update(&fit(Method::Supervised, &first), &second), fit(Method::Supervised, &all));
+        let (updated, whole) = (update(&fit(supervised(), &first), &second), fit(supervised(), &all));
         prop_assert_eq!(updated.training(), whole.training());
         for (ours, theirs) in updated.predict_all(&all)?.iter().zip(whole.predict_all(&all)?) {
             assert_close(&ours.scores, &theirs.scores, 1e-12);

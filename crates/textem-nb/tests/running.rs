@@ -9,13 +9,14 @@ use textem_nb::corpus::{Bytes, Progress};
 use textem_nb::*;
 
 fn fit_in(job: &Job, method: Method, corpus: &Corpus) -> Result<Fit> {
-    NbParams { tolerance: 0.0, max_iterations: 5, ..NbParams::new(method) }.check()?.fit(corpus, job)
+    let short = Method::Em(EmParams { tolerance: 0.0, max_iterations: 5, ..EmParams::default() });
+    NbParams::new(if method == em() { short } else { method }).check()?.fit(corpus, job)
 }
 
 #[test]
 fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
     let documents = planted(5, 2000, 40, 0);
-    for method in METHODS {
+    for method in methods() {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| fit(method, &documents).to_bytes())
@@ -28,7 +29,7 @@ fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
 #[test]
 fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
     let (corpus, folder) = (corpus(&planted(3, 21_000, 6, 1)), tempfile::tempdir().unwrap());
-    for method in [Method::Auto, Method::Em] {
+    for method in [Method::Auto, em()] {
         let job = Job::default().checkpoint(folder.path().join(method.name()));
         let stop = |progress: Progress<'_>| match progress {
             Progress::Epoch(_) => ControlFlow::Break(()),
@@ -51,7 +52,7 @@ fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
 
 #[test]
 fn a_job_that_cannot_fit_is_refused_and_the_memory_that_it_names_is_enough() {
-    for method in METHODS {
+    for method in methods() {
         let corpus = corpus(&planted(50, 1000, 100, 4));
         let error = fit_in(&Job::default().max_memory(Bytes(1 << 20)), method, &corpus).unwrap_err();
         let Error::Corpus(corpus::Error::Memory { needed, .. }) = error else { panic!("{error}") };

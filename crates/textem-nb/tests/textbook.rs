@@ -19,7 +19,7 @@ fn the_toy_gives_three_quarters_and_ignores_unseen_words() {
 fn a_long_document_does_not_underflow() {
     let long = "red ".repeat(500_001) + &"green ".repeat(500_000);
     assert_close(&toy().predict_text(&long).probabilities, &[0.75, 0.25], 1e-6);
-    for method in METHODS {
+    for method in methods() {
         let model = fit(method, &records(&[TOY[0], TOY[1], ("", &long)]));
         assert!((0..2).flat_map(|class| model.word_weights(class)).chain(model.prior()).all(f64::is_finite));
     }
@@ -27,18 +27,39 @@ fn a_long_document_does_not_underflow() {
 
 #[test]
 fn settings_out_of_range_are_refused() {
-    let defaults = NbParams::default();
+    let (defaults, check) = (EmParams::default(), |options| NbParams::new(Method::Em(options)).check());
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(NbParams { smoothing: bad, ..defaults }.check().unwrap_err().to_string().contains("smoothing"));
-        assert!(NbParams { cutoff: Some(-bad), ..defaults }.check().is_err());
+        let error =
+            check(EmParams { bayes: BayesParams { smoothing: bad, ..defaults.bayes }, ..defaults }).unwrap_err();
+        assert!(matches!(error, Error::Settings(corpus::SettingError::OutOfRange { setting: "smoothing", .. })));
+        assert!(check(EmParams { bayes: BayesParams { cutoff: Some(-bad), ..defaults.bayes }, ..defaults }).is_err());
     }
-    assert!(NbParams { tolerance: f64::NAN, ..defaults }.check().is_err());
-    assert!(NbParams { unlabeled_weight: -1.0, ..defaults }.check().is_err());
+    assert!(check(EmParams { tolerance: f64::NAN, ..defaults }).is_err());
+    assert!(check(EmParams { unlabeled_weight: -1.0, ..defaults }).is_err());
+}
+
+#[test]
+fn a_method_refuses_the_options_of_another() {
+    let options = EmParams { max_iterations: 3, ..EmParams::default() };
+    assert_eq!(Method::named("em", options).unwrap(), Method::Em(options));
+    assert_eq!(Method::named("supervised", options).unwrap_err().to_string(), "`max_iterations` needs `method = em`");
+}
+
+#[test]
+fn counts_over_other_words_are_refused_but_those_of_an_earlier_model_are_not() {
+    let (model, other) = (toy(), corpus(&records(&[("", "pink teal")])));
+    let foreign = [other.lexicon().encode_text("pink"), other.select(&[0]).unwrap().remove(0)];
+    for document in foreign {
+        let error = model.predict(document.row()).unwrap_err();
+        assert!(matches!(error, Error::Corpus(corpus::Error::Data(corpus::DataError::OtherVocabulary))), "{error}");
+    }
+    let updated = update(&model, &records(&[("c", "pink")]));
+    assert_eq!(updated.predict(model.lexicon().encode_text("red").row()).unwrap(), updated.predict_text("red"));
 }
 
 #[test]
 fn documents_with_no_known_word_keep_their_rows_and_get_the_prior() {
-    for method in METHODS {
+    for method in methods() {
         let model = fit(method, &records(&TOY));
         let predictions = model.predict_all(&["red", "", "!!!", "zzz", "green"].map(Record::new)).unwrap();
         assert_eq!(predictions.iter().map(|prediction| prediction.known_words).collect::<Vec<_>>(), [1, 0, 0, 0, 1]);
@@ -53,7 +74,7 @@ fn a_training_document_may_be_emptied_by_a_filter() {
     let corpus =
         Corpus::from_records(records(&[("a", "red blue"), ("a", "the"), ("b", "green"), ("", "the")]), &settings)
             .unwrap();
-    for method in METHODS {
+    for method in methods() {
         let model = NbParams::new(method).check().unwrap().fit(&corpus, &Job::default()).unwrap().model;
         assert_eq!(model.training().class_sizes, [2, 1]);
         assert_eq!(model.predict_text("red").class(), 0);
@@ -92,7 +113,7 @@ fn a_class_with_no_example_has_a_finite_column() {
     let corpus = corpus(&records(&[TOY[0], TOY[1], ("", "red blue"), ("", "green")]));
     let mut targets = Targets::of(&corpus);
     targets.class(&"c".into());
-    for method in METHODS {
+    for method in methods() {
         let fit = NbParams::new(method).check().unwrap().fit_with(&corpus, &targets, &Job::default()).unwrap();
         let prediction = fit.model.predict_text("red");
         assert_eq!((prediction.class(), prediction.probabilities.len()), (0, 3));
@@ -122,10 +143,10 @@ fn log_probabilities_have_no_cutoff() {
 #[test]
 fn unlabeled_documents_of_no_weight_change_nothing() {
     let documents = planted(3, 100, 9, 0);
-    let params = NbParams { unlabeled_weight: 0.0, ..NbParams::new(Method::Em) }.check().unwrap();
+    let params = NbParams::new(Method::Em(EmParams { unlabeled_weight: 0.0, ..EmParams::default() })).check().unwrap();
     let model = params.fit(&corpus(&documents), &Job::default()).unwrap().model;
-    assert_eq!(model.word_weights(1), fit(Method::Supervised, &documents).word_weights(1));
-    assert_ne!(model.word_weights(1), fit(Method::Em, &documents).word_weights(1));
+    assert_eq!(model.word_weights(1), fit(supervised(), &documents).word_weights(1));
+    assert_ne!(model.word_weights(1), fit(em(), &documents).word_weights(1));
 }
 
 #[test]

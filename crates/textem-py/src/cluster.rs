@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyList;
-use textem_corpus::em::remote::{self, Cluster};
+use textem_corpus::internal::cluster::{self, Cluster};
 
 use crate::documents;
 use crate::error::{Error, Result};
@@ -57,18 +57,18 @@ fn slices(messages: &[PyBackedBytes]) -> Vec<&[u8]> {
 #[pyfunction]
 pub fn survey_part(py: Python<'_>, settings: &[u8], texts: &Bound<'_, PyList>) -> Result<Vec<u8>> {
     let texts = documents::texts(texts)?;
-    task(py, || Some(remote::survey(settings, &texts)))
+    task(py, || Some(cluster::survey(settings, &texts)))
 }
 
 #[pyfunction]
 pub fn merge_surveys(py: Python<'_>, surveys: Vec<PyBackedBytes>) -> Result<Vec<u8>> {
-    task(py, || Some(remote::merge_surveys(&slices(&surveys))))
+    task(py, || Some(cluster::merge_surveys(&slices(&surveys))))
 }
 
 #[pyfunction]
 pub fn count_part(py: Python<'_>, plan: &[u8], part: usize, texts: &Bound<'_, PyList>) -> Result<(Vec<u8>, usize)> {
     let texts = documents::texts(texts)?;
-    task(py, || Some(remote::count(plan, part, &texts)))
+    task(py, || Some(cluster::count(plan, part, &texts)))
 }
 
 #[pyfunction]
@@ -79,9 +79,9 @@ pub fn expect_part(
     counts: &[u8],
     state: &[u8],
 ) -> Result<(Vec<u8>, Vec<u8>)> {
-    task(py, || match remote::open(counts) {
-        Ok(part) => textem_lda::expect_remote(name, method, &part, state)
-            .or_else(|| textem_nb::expect_remote(name, method, &part, state)),
+    task(py, || match cluster::open(counts) {
+        Ok(part) => textem_lda::remote::expect(name, method, &part, state)
+            .or_else(|| textem_nb::remote::expect(name, method, &part, state)),
         Err(error) => Some(Err(error)),
     })
 }
@@ -89,10 +89,10 @@ pub fn expect_part(
 #[pyfunction]
 pub fn merge_statistics(py: Python<'_>, name: &str, statistics: Vec<PyBackedBytes>) -> Result<Vec<u8>> {
     let parts = slices(&statistics);
-    task(py, || textem_lda::merge_remote(name, &parts).or_else(|| textem_nb::merge_remote(name, &parts)))
+    task(py, || textem_lda::remote::merge(name, &parts).or_else(|| textem_nb::remote::merge(name, &parts)))
 }
 
 #[pyfunction]
 pub fn select_documents(py: Python<'_>, counts: &[u8], documents: Vec<usize>) -> Result<Vec<u8>> {
-    task(py, || Some(remote::select(counts, &documents)))
+    task(py, || Some(cluster::select(counts, &documents)))
 }

@@ -13,7 +13,7 @@ use textem_corpus::{
 };
 
 use crate::cluster::Dask;
-use crate::error::{Error, Result, reworded};
+use crate::error::{Error, Result, worded};
 use crate::run::{Caller, Run};
 
 /// Input with fewer bytes of text than this is done on the calling thread, before another could wake up.
@@ -66,7 +66,7 @@ pub fn label<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
 pub fn placeholders(labels: Vec<Bound<'_, PyAny>>, unlabeled_as: Vec<String>) -> PyResult<(Vec<bool>, Vec<String>)> {
     let (mut rule, mut notes) = (Placeholders::new(&unlabeled_as), Vec::new());
     let found = labels.iter().map(|label| Ok(rule.include(&cell(label)?, &mut notes))).collect::<PyResult<_>>()?;
-    Ok((found, notes.iter().map(reworded).collect()))
+    Ok((found, notes.iter().map(worded).collect()))
 }
 
 /// The different labels, and each document's place among them, or −1.

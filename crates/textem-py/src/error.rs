@@ -2,38 +2,41 @@
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use textem_corpus::Error as CorpusError;
+use textem_corpus::{Error as CorpusError, Message};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// The libraries' advice names options of the command line. Of two phrases that start alike, the longer comes first.
-const WORDING: [(&str, &str); 22] = [
-    ("name their column with --label-column, give --words, or run `textem nb label`", "or give seed_words"),
-    ("; check that --text-column names the right column", ""),
-    ("; pick the right column with --label-column", ""),
-    ("name its words with --vocab", "give it text, like the documents that it was fitted on"),
-    ("name them with --vocab", "give the same kind of input as before"),
-    ("--keep-function-words", "drop_function_words"),
-    ("--keep-numbers", "drop_numbers"),
-    ("add --unlabeled-as ", "set unlabeled_as="),
-    ("--token-pattern", "token_pattern"),
-    ("--min-documents", "min_documents"),
-    ("--min-length", "min_length"),
-    ("--max-memory", "max_memory"),
-    ("--max-share", "max_share"),
-    ("--max-words", "max_words"),
-    ("--stop-words", "stop_words"),
-    ("--checkpoint", "checkpoint"),
-    ("--language", "languages"),
-    ("--date-order", "date_order"),
-    ("--no-text", "excerpts=False"),
-    ("--by", "by"),
-    ("--vocab", "vocabulary"),
-    ("raise -k", "raise n_components"),
-];
+/// A message of the libraries, with parameters for the settings that it names.
+pub fn worded(message: &Message) -> String {
+    message.worded(&parameter)
+}
 
-pub fn reworded(message: impl ToString) -> String {
-    WORDING.iter().fold(message.to_string(), |message, (option, parameter)| message.replace(option, parameter))
+/// A parameter is named like its setting, unless it is listed here.
+fn parameter(setting: &str, value: Option<&str>) -> Option<String> {
+    let name = match setting {
+        // Documents come as values, not as files.
+        "text_columns" | "label_column" | "metadata" => return None,
+        "no_text" => return Some("excerpts=False".into()),
+        "unlabeled_as" => {
+            return Some(format!("unlabeled_as=[{}]", value.filter(|&label| label != "''").unwrap_or("")));
+        }
+        "alpha" => "doc_topic_prior",
+        "epochs" | "max_iterations" => "max_iter",
+        "eta" => "topic_word_prior",
+        "fits" => "seeds",
+        "seeds" => "seed_words",
+        "smoothing" => "alpha",
+        "tolerance" => "tol",
+        "top_words" => "top",
+        "topics" => "n_components",
+        same => same,
+    };
+    Some(match value {
+        None => name.into(),
+        Some("true") => format!("{name}=True"),
+        Some("false") => format!("{name}=False"),
+        Some(value) => format!("{name}='{value}'"),
+    })
 }
 
 /// An exception that `?` can make from any of the libraries' errors.
@@ -41,7 +44,7 @@ pub struct Error(PyErr);
 
 impl Error {
     pub fn value(message: impl ToString) -> Self {
-        Self(PyValueError::new_err(reworded(message)))
+        Self(PyValueError::new_err(message.to_string()))
     }
 }
 
@@ -59,7 +62,7 @@ impl From<PyErr> for Error {
 
 impl From<CorpusError> for Error {
     fn from(error: CorpusError) -> Self {
-        let message = reworded(&error);
+        let message = worded(&error.message());
         Self(match error {
             CorpusError::Io { cause, .. } | CorpusError::Scratch(cause) => {
                 std::io::Error::new(cause.kind(), message).into()
@@ -73,13 +76,23 @@ impl From<CorpusError> for Error {
 
 impl From<textem_lda::Error> for Error {
     fn from(error: textem_lda::Error) -> Self {
-        if let textem_lda::Error::Corpus(error) = error { error.into() } else { Self::value(error) }
+        if let textem_lda::Error::Corpus(error) = error { error.into() } else { Self::value(worded(&error.message())) }
     }
 }
 
 impl From<textem_nb::Error> for Error {
     fn from(error: textem_nb::Error) -> Self {
-        if let textem_nb::Error::Corpus(error) = error { error.into() } else { Self::value(error) }
+        if let textem_nb::Error::Corpus(error) = error { error.into() } else { Self::value(worded(&error.message())) }
+    }
+}
+
+impl From<textem_report::Error> for Error {
+    fn from(error: textem_report::Error) -> Self {
+        if let textem_report::Error::Corpus(error) = error {
+            error.into()
+        } else {
+            Self::value(worded(&error.message()))
+        }
     }
 }
 

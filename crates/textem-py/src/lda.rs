@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use textem_corpus::{Container, Corpus, TextSettings};
-use textem_lda::{EvalParams, LdaFit, LdaModel, LdaParams, Method, Origin, VemParams};
+use textem_corpus::internal::Container;
+use textem_corpus::{Corpus, TextSettings};
+use textem_lda::{CollapsedParams, EvalParams, LdaFit, LdaModel, LdaParams, Method, Origin, Sweep, VemParams};
 
 use crate::documents::{Documents, Labels, Source};
-use crate::error::{Error, Result, reworded};
+use crate::error::Result;
 use crate::lexicon::Words;
 use crate::run::Run;
 use crate::settings::{seed, seed_words, setting, text_settings};
@@ -26,41 +27,34 @@ pub struct Topics(pub LdaModel);
 
 impl Topics {
     pub fn open(file: &Container) -> Result<Self> {
-        Ok(Self::ready(LdaModel::from_container(file)?))
-    }
-
-    /// Builds what inference makes on first use, while a pool is at hand.
-    fn ready(model: LdaModel) -> Self {
-        model.infer_text("");
-        Self(model)
+        Ok(Self(LdaModel::from_container(file)?))
     }
 
     fn finish(fit: LdaFit) -> Fitted {
-        (Self::ready(fit.model), fit.warnings.iter().map(reworded).collect())
+        (Self(fit.model), fit.warnings)
     }
 }
 
 fn params(estimator: &Bound<'_, PyAny>, topics: usize) -> Result<LdaParams> {
     let (epochs, tolerance): (Option<usize>, Option<f64>) =
         (setting(estimator, "max_iter")?, setting(estimator, "tol")?);
-    let method = match &*setting::<String>(estimator, "method")? {
-        "collapsed" if epochs.is_none() && tolerance.is_none() => Method::Collapsed,
-        "collapsed" => return Err(Error::value("max_iter and tol need method='vem'; the default method takes effort")),
-        "vem" => {
-            let defaults = VemParams::default();
-            let (epochs, tolerance) = (epochs.unwrap_or(defaults.epochs), tolerance.unwrap_or(defaults.tolerance));
-            Method::Vem(VemParams { epochs, tolerance, ..defaults })
-        }
-        other => return Err(Error::value(format!("the method must be collapsed or vem, got {other:?}"))),
-    };
-    Ok(LdaParams {
-        method,
-        seed: seed(estimator)?,
+    let defaults = VemParams::default();
+    let vem = (epochs.is_some() || tolerance.is_some()).then(|| VemParams {
+        epochs: epochs.unwrap_or(defaults.epochs),
+        tolerance: tolerance.unwrap_or(defaults.tolerance),
+        ..defaults
+    });
+    let collapsed = CollapsedParams {
         effort: setting(estimator, "effort")?,
-        alpha: setting(estimator, "doc_topic_prior")?,
-        learn_alpha: setting(estimator, "learn_doc_topic_prior")?,
         eta: setting(estimator, "topic_word_prior")?,
         seeds: seed_words(estimator)?,
+        ..CollapsedParams::default()
+    };
+    Ok(LdaParams {
+        method: Method::named(&setting::<String>(estimator, "method")?, collapsed, vem)?,
+        seed: seed(estimator)?,
+        alpha: setting(estimator, "doc_topic_prior")?,
+        learn_alpha: setting(estimator, "learn_doc_topic_prior")?,
         ..LdaParams::new(topics)
     })
 }
@@ -90,18 +84,22 @@ impl Topics {
         })
     }
 
+    /// With no `topics` at all, it is the quick sweep for a user who has given no number.
     #[staticmethod]
     fn sweep(
         estimator: &Bound<'_, PyAny>,
         source: Source,
-        topics: Vec<usize>,
-        seeds: usize,
+        topics: Option<Vec<usize>>,
+        seeds: Option<usize>,
     ) -> Result<(Fitted, Vec<Trial>)> {
-        let params = params(estimator, seed_words(estimator)?.len().max(1))?.check()?;
+        let params = params(estimator, 1)?.check_sweep(topics.as_deref().unwrap_or_default())?;
         let (settings, run) = (text_settings(estimator, &TextSettings::for_topics())?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&Labels::default(), &settings, job, caller)?;
-            let sweep = params.sweep(&corpus, &topics, seeds, job)?;
+            let sweep = match topics {
+                Some(topics) => params.sweep(&corpus, &topics, seeds.unwrap_or(Sweep::SEEDS), job)?,
+                None => params.pick_topics(&corpus, job)?,
+            };
             let row = |trial: textem_lda::Trial| {
                 (trial.topics, trial.perplexity, trial.npmi, trial.diversity, trial.stability, trial.best)
             };

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textem_corpus::{Container, ContainerWriter, Corpus, Document, Lexicon, TextSettings};
+use textem_corpus::internal::{Container, ContainerWriter};
+use textem_corpus::{Corpus, Document, Lexicon, TextSettings};
+use textem_math::Rows;
 
 use crate::documents::{Documents, Labels};
 use crate::error::Result;
@@ -38,10 +40,10 @@ impl Words {
         let (words, matrix) = Run::of(estimator)?.run(estimator.py(), |job, _| {
             let corpus = Corpus::build(documents.records(&Labels::default()), &settings, job)?;
             let mut matrix = Rows::default();
-            corpus.for_each_row(|_, row| matrix.push(row))?;
+            corpus.for_each_row(|_, row| push(&mut matrix, row))?;
             Ok((Self(Arc::clone(corpus.lexicon())), matrix))
         })?;
-        Ok((words, matrix.into_arrays(estimator.py())))
+        Ok((words, arrays(matrix, estimator.py())))
     }
 
     fn transform<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents) -> Result<Matrix<'py>> {
@@ -53,8 +55,8 @@ impl Words {
         documents
             .map(estimator, (&self.0, 1), || (), copy)?
             .into_iter()
-            .for_each(|document| matrix.push(document.row()));
-        Ok(matrix.into_arrays(estimator.py()))
+            .for_each(|document| push(&mut matrix, document.row()));
+        Ok(arrays(matrix, estimator.py()))
     }
 
     /// A text's known words, in order.
@@ -83,22 +85,12 @@ impl Words {
     }
 }
 
-#[derive(Default)]
-struct Rows {
-    counts: Vec<f32>,
-    ids: Vec<i32>,
-    starts: Vec<i64>,
+fn push(matrix: &mut Rows, row: textem_corpus::Row<'_>) {
+    matrix.push_apart(row.ids.iter().copied(), row.counts.iter().copied());
 }
 
-impl Rows {
-    fn push(&mut self, row: textem_corpus::Row<'_>) {
-        self.starts.push(self.ids.len() as i64);
-        self.ids.extend(row.ids.iter().map(|&id| id as i32));
-        self.counts.extend(row.counts);
-    }
-
-    fn into_arrays(mut self, py: Python<'_>) -> Matrix<'_> {
-        self.starts.push(self.ids.len() as i64);
-        (self.counts.into_pyarray(py), self.ids.into_pyarray(py), self.starts.into_pyarray(py))
-    }
+fn arrays(Rows { ends, ids, values }: Rows, py: Python<'_>) -> Matrix<'_> {
+    let ids: Vec<i32> = ids.into_iter().map(u32::cast_signed).collect();
+    let starts = [0].into_iter().chain(ends.into_iter().map(u64::cast_signed));
+    (values.into_pyarray(py), ids.into_pyarray(py), PyArray1::from_iter(py, starts))
 }

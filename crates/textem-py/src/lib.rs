@@ -19,7 +19,7 @@ mod _textem {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
-    use textem_corpus::Container;
+    use textem_corpus::internal::Container;
 
     #[pymodule_export]
     use crate::cluster::{count_part, expect_part, merge_statistics, merge_surveys, select_documents, survey_part};

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textem_corpus::{Cell, Container, Corpus, Row, WordGroup};
-use textem_nb::{Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
+use textem_corpus::internal::Container;
+use textem_corpus::{Cell, Corpus, Row, WordGroup};
+use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
 
 use crate::documents::{Documents, Labels, Source, cell, label};
-use crate::error::{Error, Result, reworded};
+use crate::error::{Result, worded};
 use crate::lexicon::Words;
 use crate::run::Run;
 use crate::settings::{seed, seed_words, setting, text_settings};
@@ -31,7 +32,7 @@ impl Classifier {
     }
 
     fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
-        let warnings = corpus.labels().notes().iter().chain(&fit.warnings).map(reworded).collect();
+        let warnings = corpus.labels().notes().iter().map(worded).chain(fit.warnings).collect();
         (Self(fit.model), warnings, fit.history.len())
     }
 
@@ -49,19 +50,21 @@ impl Classifier {
 }
 
 fn params(estimator: &Bound<'_, PyAny>) -> Result<NbParams> {
-    let params = NbParams {
-        method: setting::<String>(estimator, "method")?.parse()?,
-        seed: seed(estimator)?,
-        smoothing: setting(estimator, "alpha")?,
-        cutoff: setting(estimator, "cutoff")?,
+    let options = EmParams {
+        bayes: BayesParams {
+            smoothing: setting(estimator, "alpha")?,
+            cutoff: setting(estimator, "cutoff")?,
+            ..BayesParams::default()
+        },
         max_iterations: setting(estimator, "max_iter")?,
         tolerance: setting(estimator, "tol")?,
         unlabeled_weight: setting(estimator, "unlabeled_weight")?,
+        ..EmParams::default()
     };
-    if params.method == Method::Auto && params != (NbParams { seed: params.seed, ..NbParams::default() }) {
-        return Err(Error::value("alpha, cutoff, max_iter, tol and unlabeled_weight need method='em' or 'supervised'"));
-    }
-    Ok(params)
+    Ok(NbParams {
+        seed: seed(estimator)?,
+        ..NbParams::new(Method::named(&setting::<String>(estimator, "method")?, options)?)
+    })
 }
 
 /// The corpus's labels, the `declared` classes that it lacks, and the seed words.
@@ -210,11 +213,12 @@ impl Classifier {
         let (params, parameters) = (self.0.params(), PyDict::new(py));
         parameters.set_item("method", params.method.name())?;
         parameters.set_item("random_state", Some(params.seed).filter(|&seed| seed != 0))?;
-        parameters.set_item("alpha", params.smoothing)?;
-        parameters.set_item("cutoff", params.cutoff)?;
-        parameters.set_item("max_iter", params.max_iterations)?;
-        parameters.set_item("tol", params.tolerance)?;
-        parameters.set_item("unlabeled_weight", params.unlabeled_weight)?;
+        let options = params.method.options();
+        parameters.set_item("alpha", options.bayes.smoothing)?;
+        parameters.set_item("cutoff", options.bayes.cutoff)?;
+        parameters.set_item("max_iter", options.max_iterations)?;
+        parameters.set_item("tol", options.tolerance)?;
+        parameters.set_item("unlabeled_weight", options.unlabeled_weight)?;
         Ok(parameters)
     }
 

@@ -9,7 +9,7 @@ use textem_corpus::{Cell, Fields, Job, Record};
 use textem_report::{Report, ReportOptions};
 
 use crate::documents::{Documents, Labels, cell};
-use crate::error::{Error, Result, reworded};
+use crate::error::{Result, worded};
 use crate::lda::Topics;
 use crate::nb::Classifier;
 use crate::run::Run;
@@ -35,19 +35,18 @@ fn page(
         values.iter().map(|value| value.as_ref().map_or(Ok(Cell::Empty), cell)).collect::<PyResult<Vec<_>>>()
     };
     let columns = columns.iter().map(cells).collect::<PyResult<Vec<_>>>()?;
-    let date_order = date_order.map(|order| order.parse()).transpose().map_err(Error::value)?;
-    let options = ReportOptions { title, no_text: !excerpts, by: names.to_vec(), date_order };
+    let date_order = date_order.map(|order| order.parse()).transpose()?;
+    let options =
+        ReportOptions { title, no_text: !excerpts, by: names.to_vec(), date_order, ..ReportOptions::default() };
     let with_fields = |row: usize, mut record: Record| {
         let cells = columns.iter().map(|column| column.get(row).cloned().unwrap_or_default()).collect();
         record.fields = Fields { columns: Some(Arc::clone(&names)), cells };
         record
     };
     Run::of(estimator)?.run(estimator.py(), |job, _| {
-        match render(&mut records.enumerate().map(|(row, record)| Ok(with_fields(row, record?))), &options, job) {
-            Ok(report) => Ok((report.html, report.warnings.iter().map(reworded).collect())),
-            Err(textem_report::Error::Corpus(error)) => Err(error.into()),
-            Err(error) => Err(Error::value(error)),
-        }
+        let report =
+            render(&mut records.enumerate().map(|(row, record)| Ok(with_fields(row, record?))), &options, job)?;
+        Ok((report.html, report.warnings.iter().map(worded).collect()))
     })
 }
 

@@ -93,9 +93,7 @@ impl Run {
         });
         IDLE.lock().expect("no holder panics").push((std::process::id(), n_jobs, pool));
         watch.show(py, true)?;
-        let result = interruption.map_or_else(|| result.expect("the work has ended"), |error| Err(error.into()))?;
-        job.remove_checkpoint()?;
-        Ok(result)
+        job.complete(|| interruption.map_or_else(|| result.expect("the work has ended"), |error| Err(error.into())))
     }
 
     fn job(&self, watch: Arc<Watch>) -> Job {

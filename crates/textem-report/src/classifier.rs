@@ -70,7 +70,11 @@ pub fn classifier(
     let coverage = evaluation.coverage().into_iter().map(|point| [point.hits.right, point.hits.total]);
     let estimate = model.training().estimate.as_ref().filter(|estimate| estimate.is_telling()).map(Estimate::overall);
     let excerpts = evaluation.mislabeled.len() + evaluation.least_certain.len();
-    let mut report = Report { excerpts, warnings: warnings(model, &evaluation), ..Report::default() };
+    let mut report = Report {
+        excerpts,
+        warnings: warnings(model, &evaluation).into_iter().map(Into::into).collect(),
+        ..Report::default()
+    };
     let content = json!({
         "documents": documents,
         "scored": hits.total,

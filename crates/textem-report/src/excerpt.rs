@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use textem_corpus::{Lexicon, word_ranges};
 
-/// Marked words are sought in so many bytes.
+/// Marked words are sought in so many characters.
 const SEARCHED: usize = 4000;
 /// The most words that form one token.
 const PHRASE: usize = 3;
@@ -12,8 +12,7 @@ const PHRASE: usize = 3;
 /// Up to `bytes` of a text, as pieces that are plain and marked by turns. A word is marked if the lexicon makes a
 /// `wanted` token of it. The excerpt starts with the text, unless it would then have no mark.
 pub fn excerpt(text: &str, bytes: usize, lexicon: &Lexicon, wanted: impl Fn(u32) -> bool) -> Vec<String> {
-    let searched = &text[..text.floor_char_boundary(SEARCHED)];
-    let flat = searched.split_whitespace().collect::<Vec<_>>().join(" ");
+    let flat = textem_corpus::excerpt(text, SEARCHED);
     let words = word_ranges(&flat);
     let mut marks = marks(&flat, &words, lexicon, wanted).peekable();
     let word_at = |place: usize| words.get(words.partition_point(|word| word.start < place)).map(|word| word.start);
@@ -28,8 +27,7 @@ pub fn excerpt(text: &str, bytes: usize, lexicon: &Lexicon, wanted: impl Fn(u32)
         pieces.extend([flat[done..mark.start].to_owned(), flat[mark.clone()].to_owned()]);
         done = mark.end;
     }
-    let goes_on = end < flat.len() || searched.len() < text.len();
-    pieces.push(flat[done..end].to_owned() + if goes_on { "…" } else { "" });
+    pieces.push(flat[done..end].to_owned() + if end < flat.len() { "…" } else { "" });
     if start > 0 {
         pieces[0].insert(0, '…');
     }

@@ -28,7 +28,7 @@ mod privacy;
 mod topics;
 
 pub use classifier::classifier;
-pub use error::{Error, Result};
+pub use error::{ColumnProblem, Error, Result};
 pub use options::{DateOrder, ReportOptions};
 pub use page::Report;
 pub use topics::topics;

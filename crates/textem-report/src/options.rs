@@ -1,5 +1,8 @@
 //! What a user can say about a report.
 
+use textem_corpus::SettingError;
+use textem_corpus::internal::More;
+
 use crate::Error;
 
 /// The settings of a report. The default shows excerpts, and every column that groups the documents.
@@ -11,11 +14,13 @@ pub struct ReportOptions {
     /// but those in [`by`](Self::by).
     pub no_text: bool,
     /// The columns to compare topics or classes by; if empty, all that suit. Records have columns if they were read with
-    /// [`keep_columns`](textem_corpus::ReadOptions::keep_columns).
+    /// `keep_columns`.
     pub by: Vec<String>,
     /// How to read a date such as 03/04/2025. By default the column's other dates decide, and if they do not, the page
     /// shows both readings with a warning.
     pub date_order: Option<DateOrder>,
+    #[doc(hidden)]
+    pub more: More,
 }
 
 /// Which comes first in a date such as 03/04/2025.
@@ -34,7 +39,12 @@ impl std::str::FromStr for DateOrder {
         match name {
             "day-first" => Ok(Self::DayFirst),
             "month-first" => Ok(Self::MonthFirst),
-            _ => Err(Error::Settings(format!("the date order must be day-first or month-first, got {name:?}"))),
+            _ => Err(SettingError::OutOfRange {
+                setting: "date_order",
+                range: "day-first or month-first".into(),
+                given: format!("{name:?}"),
+            }
+            .into()),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Users' text enters the page only as the escaped title and as JSON, which the scripts turn into text nodes.
 
 use serde::Serialize;
+use textem_corpus::Message;
 
 use crate::ReportOptions;
 use crate::privacy::FEWEST_DOCUMENTS;
@@ -23,9 +24,9 @@ pub struct Report {
     /// The columns whose values are in it.
     pub columns: Vec<String>,
     /// Choices that were made for the user.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// What may make the page mislead. The page shows these too.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// The assets of one kind of report.
@@ -42,7 +43,7 @@ struct Data<'a, T> {
     fewest_documents: usize,
     excerpts: usize,
     shown_columns: &'a [String],
-    warnings: &'a [String],
+    warnings: Vec<String>,
     #[serde(flatten)]
     content: T,
 }
@@ -56,7 +57,7 @@ impl Template {
             fewest_documents: FEWEST_DOCUMENTS,
             excerpts: report.excerpts,
             shown_columns: &report.columns,
-            warnings: &report.warnings,
+            warnings: report.warnings.iter().map(|warning| warning.worded(&|_, _| None)).collect(),
             content,
         };
         // Without a `<`, nothing in the data can end its script element.

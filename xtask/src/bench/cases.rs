@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use textem_corpus::{ReadOptions, Reader};
+use textem_read::{ReadOptions, Reader};
 
 use crate::generate::Shape;
 

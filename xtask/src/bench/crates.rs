@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use textem_corpus::{Corpus, CountFormat, Job, ReadOptions, Reader, Record, TextSettings, Tokenizer, map_chunks};
+use textem_corpus::{Corpus, CountFormat, Job, Record, TextSettings, Tokenizer, map_chunks};
 use textem_lda::{EvalParams, Export, LdaModel, LdaParams, VemParams};
-use textem_nb::{Method, NaiveBayes, NbParams, Suggester};
+use textem_nb::{EmParams, Method, NaiveBayes, NbParams, Suggester};
+use textem_read::{ReadOptions, Reader};
 use textem_report::ReportOptions;
 
 use super::{Case, ONE_TEXT, Timings, fastest};
@@ -74,8 +75,10 @@ impl Bench<'_> {
         let (job, path) = (&self.job, self.folder.join("nb.textem"));
         let fit = |params: NbParams| Ok(params.check()?.fit(&self.count(&params.method.text_settings())?, job)?.model);
         let model: NaiveBayes = timings.time("nb fit", || fit(NbParams::default()))?;
-        timings.time("nb fit, em", || fit(NbParams { max_iterations: 30, ..NbParams::new(Method::Em) }))?;
-        timings.time("nb fit, supervised", || fit(NbParams::new(Method::Supervised)))?;
+        timings.time("nb fit, em", || {
+            fit(NbParams::new(Method::Em(EmParams { max_iterations: 30, ..EmParams::default() })))
+        })?;
+        timings.time("nb fit, supervised", || fit(NbParams::new(Method::Supervised(Default::default()))))?;
         model.save(&path)?;
         timings.time("nb load", || Ok(NaiveBayes::load(&path)?))?;
         timings.time("nb predict", || Ok(model.predict_all(&self.records)?))?;

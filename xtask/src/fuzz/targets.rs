@@ -7,9 +7,10 @@ use std::path::Path;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
-use textem_corpus::{Bytes, Corpus, Job, Progress, ReadOptions, Reader, Record, TextSettings, read_word_groups};
+use textem_corpus::{Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_lda::{Export, LdaModel, LdaParams, VemParams};
 use textem_nb::{Method, NaiveBayes, NbParams};
+use textem_read::{ReadOptions, Reader, read_word_groups};
 use textem_report::ReportOptions;
 
 use super::mutate::mutate;
@@ -99,7 +100,7 @@ fn models<'a>(corpus: &Corpus, folder: &'a Path) -> anyhow::Result<Attempt<'a>> 
     for params in lda_settings() {
         files.push(params.check()?.fit(corpus, &Job::default())?.model.to_bytes());
     }
-    for method in [Method::Auto, Method::Em, Method::Supervised] {
+    for method in [Method::Auto, Method::Em(Default::default()), Method::Supervised(Default::default())] {
         files.push(NbParams::new(method).check()?.fit(corpus, &job)?.model.to_bytes());
     }
     Ok(Box::new(move |rng| {
@@ -144,7 +145,7 @@ fn checkpoints(corpus: Corpus, folder: &Path) -> anyhow::Result<Attempt<'_>> {
     let fit = move |method: usize| -> anyhow::Result<()> {
         match method {
             0 | 1 => drop(lda_settings()[method].clone().check()?.fit(&corpus, &job)?),
-            _ => drop(NbParams::new(Method::Em).check()?.fit(&corpus, &job)?),
+            _ => drop(NbParams::new(Method::Em(Default::default())).check()?.fit(&corpus, &job)?),
         }
         Ok(())
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand_pcg::Pcg64;
-use textem_corpus::ContainerWriter;
+use textem_corpus::internal::ContainerWriter;
 use textem_math::Table;
 
 use super::mutate::mutate;

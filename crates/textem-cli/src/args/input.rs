@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{Corpus, Format, LabelUse, ReadOptions, Reader, Split, TextSettings};
+use textem_corpus::{Corpus, TextSettings};
+use textem_read::{Format, LabelUse, ReadOptions, Reader, Split};
 
 use crate::Terminal;
 

@@ -53,10 +53,12 @@ impl SaveArgs {
         (job, terminal): (&Job, &Terminal),
         save: impl FnOnce(&Path) -> Result<(), E>,
     ) -> anyhow::Result<()> {
-        match &self.output {
-            Some(path) => save(path).map(|()| terminal.saved(path)).map_err(Into::into)?,
-            None => terminal.say("The model was not saved; add -o MODEL to keep it."),
-        }
-        Ok(job.remove_checkpoint()?)
+        job.complete(|| {
+            match &self.output {
+                Some(path) => save(path).map(|()| terminal.saved(path)).map_err(Into::into)?,
+                None => terminal.say("The model was not saved; add -o MODEL to keep it."),
+            }
+            Ok(())
+        })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{ReadOptions, TextSettings, Tokens, read_lines};
+use textem_corpus::{TextSettings, Tokens};
+use textem_read::{ReadOptions, read_lines};
 
 const HEADING: &str = "Words";
 

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{Cell, LabelUse};
+use textem_corpus::Cell;
 use textem_lda::{Coherence, EvalParams, LdaModel};
+use textem_read::LabelUse;
 
 use super::{TOP_WORDS, words};
 use crate::Terminal;
@@ -41,7 +42,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.output.check(terminal)?;
     let (model, mut reader) =
         (LdaModel::from_container(&terminal.open(&args.model)?)?, args.input.reader(LabelUse::Ignored, terminal)?);
-    let params = EvalParams { top_words: args.top, window: args.window, seed: terminal.seed };
+    let params = EvalParams { top_words: args.top, window: args.window, seed: terminal.seed, ..EvalParams::default() };
     let (scores, flaws) = (model.evaluate(&mut reader, &params, &terminal.job(None))?, model.flaws());
     terminal.reader_notes(&reader);
     if !scores.absent_words.is_empty() {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{LabelUse, ReadOptions, Reader};
 use textem_lda::{Export, LdaModel};
+use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::overview;
 use crate::args::ReadArgs;

@@ -4,18 +4,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textem_corpus::{Corpus, Job, LabelUse, Progress, TextSettings, read_word_groups};
-use textem_lda::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Method, Trial, VemParams};
+use textem_corpus::{Corpus, Job, Progress, TextSettings};
+use textem_lda::{CheckedLdaParams, CollapsedParams, LdaFit, LdaModel, LdaParams, Method, Sweep, Trial, VemParams};
+use textem_read::{LabelUse, read_word_groups};
 
 use super::overview;
 use super::vem::VemArgs;
+use crate::Terminal;
 use crate::args::{InputArgs, SaveArgs, TextArgs};
 use crate::output::{FormatArgs, Value, columns, lined_up, row};
 use crate::terminal::printable;
-use crate::{Terminal, usage};
 
-/// The fits for each number of topics, when `fit` has to pick one.
-const QUICK_SEEDS: usize = 2;
 const TRIAL_COLUMNS: [&str; 6] = ["k", "perplexity", "npmi", "stability", "diversity", "best"];
 
 /// Find the topics of a collection
@@ -40,7 +39,7 @@ pub struct SweepArgs {
     #[arg(short = 'k', long, value_name = "K,K,...", value_delimiter = ',')]
     topics: Vec<usize>,
     /// The fits for each number, from different seeds
-    #[arg(long, default_value_t = 3, value_name = "N")]
+    #[arg(long, default_value_t = Sweep::SEEDS, value_name = "N")]
     seeds: usize,
     #[command(flatten)]
     format: FormatArgs,
@@ -104,31 +103,19 @@ enum MethodName {
 impl Common {
     /// Checks the settings for each number of `topics`, and the outputs, and only then reads the inputs.
     fn prepare(&self, topics: &[usize], terminal: &Terminal) -> anyhow::Result<(CheckedLdaParams, Corpus)> {
-        let vem = self.vem.params();
-        let method = match self.method {
-            MethodName::Vem => Method::Vem(vem),
-            MethodName::Collapsed if vem == VemParams::default() => Method::Collapsed,
-            MethodName::Collapsed => {
-                return Err(usage("these options need --method vem; the default method takes --effort"));
-            }
-        };
         let options = self.input.read.options(LabelUse::Ignored, terminal);
         let seeds = self.words.as_deref().map(|path| read_word_groups(path, &options)).transpose()?.unwrap_or_default();
-        let mut params = LdaParams {
-            method,
+        let collapsed = CollapsedParams { effort: self.effort, eta: self.eta, seeds, ..CollapsedParams::default() };
+        let (name, vem) = (if self.method == MethodName::Vem { "vem" } else { "collapsed" }, self.vem.params());
+        let params = LdaParams {
+            method: Method::named(name, collapsed, (vem != VemParams::default()).then_some(vem))?,
             seed: terminal.seed,
-            effort: self.effort,
             alpha: self.alpha,
             learn_alpha: !self.fixed_alpha,
-            eta: self.eta,
             trace_words: self.trace.unwrap_or(0),
-            ..LdaParams::new(seeds.len().max(1))
+            ..LdaParams::new(topics.first().copied().unwrap_or(1))
         };
-        params.seeds = seeds;
-        let mut checked = params.clone().check()?;
-        for &topics in topics {
-            checked = LdaParams { topics, ..params.clone() }.check()?;
-        }
+        let checked = if topics.len() == 1 { params.check() } else { params.check_sweep(topics) }?;
         let settings = self.text.settings(TextSettings::for_topics(), &options)?;
         self.save.check(terminal)?;
         Ok((checked, self.input.corpus(LabelUse::Ignored, &settings, terminal)?))
@@ -163,7 +150,7 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let fit = if args.topics.is_some() {
         params.fit(&corpus, &job)?
     } else {
-        let sweep = params.sweep(&corpus, &[], QUICK_SEEDS, &job)?;
+        let sweep = params.pick_topics(&corpus, &job)?;
         terminal.say(lined_up(&TRIAL_COLUMNS, sweep.trials.iter().map(|trial| trial_row(trial, true)).collect()));
         terminal
             .say(format!("No -k was given, so these were tried, and {} topics were picked.", sweep.fit.model.topics()));

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{Cell, LabelUse, Reader};
+use textem_corpus::Cell;
 use textem_lda::{LdaModel, Typical, TypicalDocuments};
+use textem_read::{LabelUse, Reader};
 
 use super::{TOP_WORDS, has_names, overview, words};
 use crate::args::ReadArgs;
 use crate::output::{OutputArgs, Value, columns, row};
-use crate::terminal::excerpt;
 use crate::{Terminal, usage};
+use textem_corpus::excerpt;
 
 /// The characters of a typical document that a table shows.
 const EXCERPT: usize = 110;

@@ -46,11 +46,11 @@ impl VemArgs {
             round_tolerance: self.round_tolerance,
             carry_gamma: self.carry_gamma,
             start_documents: self.start_documents,
-            start_from: None,
             start_smoothing: self.start_smoothing,
             alpha_tolerance: self.alpha_tolerance,
             alpha_steps: self.alpha_steps,
             double_precision: self.double_precision,
+            ..VemParams::default()
         }
     }
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde_json::json;
-use textem_corpus::{LabelUse, Reader, write_file};
+use textem_corpus::write_file;
 use textem_nb::{Coverage, Evaluation, NaiveBayes};
+use textem_read::{LabelUse, Reader};
 
-use super::answer_file::Answered;
+use super::find_answers;
 use super::json;
 use super::summary::{percent, range};
 use crate::Terminal;
@@ -39,7 +40,7 @@ pub fn evaluate(
     listed: usize,
     terminal: &Terminal,
 ) -> anyhow::Result<Evaluation> {
-    let mut answered = Answered::find(&input.inputs, terminal)?;
+    let mut answered = find_answers(&input.inputs, terminal)?;
     output.check(terminal)?;
     let labels = if answered.files.is_empty() { LabelUse::Required } else { LabelUse::Optional };
     let (model, mut reader) = (

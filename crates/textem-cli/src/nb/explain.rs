@@ -8,8 +8,8 @@ use textem_nb::{NaiveBayes, WordWeight};
 use super::{eval, json};
 use crate::args::{InputArgs, ReadArgs};
 use crate::output::{Answers, OutputArgs, Value, columns, row};
-use crate::terminal::excerpt;
 use crate::{Terminal, usage};
+use textem_corpus::excerpt;
 
 /// Show each class's telling words, the words that decided a document, or the labels that look wrong
 #[derive(clap::Args)]

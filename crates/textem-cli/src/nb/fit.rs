@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Corpus, Job, LabelUse, ReadOptions, Reader, Record, WordGroup, read_word_groups};
-use textem_nb::{Fit, Method, NaiveBayes, NbParams, Targets};
+use textem_corpus::{Corpus, Job, Record, WordGroup};
+use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Targets};
+use textem_read::{LabelUse, ReadOptions, Reader, read_word_groups};
 
-use super::answer_file::Answered;
+use super::find_answers;
 use super::summary;
+use crate::Terminal;
 use crate::args::{InputArgs, SaveArgs, TextArgs};
-use crate::{Terminal, usage};
 
 const TEXTBOOK: &str = "Methods em and supervised";
 
@@ -22,8 +23,8 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
     /// auto; em, the textbook EM; or supervised, plain Naive Bayes on the labeled documents
-    #[arg(long, default_value_t = Method::Auto)]
-    method: Method,
+    #[arg(long, default_value = "auto")]
+    method: String,
     #[command(flatten)]
     text: TextArgs,
     /// The count added to every word in every class [default: 1]
@@ -80,7 +81,7 @@ impl Source {
         terminal: &Terminal,
         count: impl FnOnce(Records<'_>) -> textem_corpus::Result<Corpus>,
     ) -> anyhow::Result<(Corpus, Targets)> {
-        let mut answered = Answered::find(&self.input.inputs, terminal)?;
+        let mut answered = find_answers(&self.input.inputs, terminal)?;
         let words = word_groups(self.words.as_deref(), &self.input.read.options(LabelUse::Ignored, terminal))?;
 
         // Of several inputs, some may well have no label column.
@@ -90,7 +91,9 @@ impl Source {
         let corpus = count(&mut answered.apply(&mut reader));
         terminal.reader_notes(&reader);
         let corpus = corpus.inspect(|corpus| terminal.describe(corpus))?;
-        answered.warn_of_unused(terminal);
+        if let unused @ 1.. = answered.unused() {
+            terminal.warn(format!("{unused} answers match no document and were not used; read the input with the options that `nb label` had"));
+        }
         let targets = Targets::of(&corpus).with_words(&words);
         Ok((corpus, targets))
     }
@@ -106,35 +109,32 @@ impl Source {
 
 impl Args {
     fn params(&self, seed: u64) -> anyhow::Result<NbParams> {
-        let of_em = self.max_iterations.is_some() || self.tolerance.or(self.unlabeled_weight).is_some();
-        if of_em && self.method != Method::Em {
-            return Err(usage("--max-iterations, --tolerance and --unlabeled-weight need --method em"));
-        } else if self.smoothing.or(self.cutoff).is_some() && self.method == Method::Auto {
-            return Err(usage("--smoothing and --cutoff need --method em or --method supervised"));
-        }
-        let defaults = NbParams::new(self.method);
-        Ok(NbParams {
-            seed,
-            smoothing: self.smoothing.unwrap_or(defaults.smoothing),
-            cutoff: self.cutoff.or(defaults.cutoff).filter(|&cutoff| cutoff != f64::NEG_INFINITY),
+        let (defaults, of_model) = (EmParams::default(), BayesParams::default());
+        let options = EmParams {
+            bayes: BayesParams {
+                smoothing: self.smoothing.unwrap_or(of_model.smoothing),
+                cutoff: self.cutoff.or(of_model.cutoff).filter(|&cutoff| cutoff != f64::NEG_INFINITY),
+                ..of_model
+            },
             max_iterations: self.max_iterations.unwrap_or(defaults.max_iterations),
             tolerance: self.tolerance.unwrap_or(defaults.tolerance),
             unlabeled_weight: self.unlabeled_weight.unwrap_or(defaults.unlabeled_weight),
             ..defaults
-        })
+        };
+        Ok(NbParams { seed, ..NbParams::new(Method::named(&self.method, options)?) })
     }
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    let (params, source) = (args.params(terminal.seed)?.check()?, &args.source);
+    let (params, source) = (args.params(terminal.seed)?, &args.source);
     source.save.check(terminal)?;
     let (settings, job) = (
-        args.text.settings(args.method.text_settings(), &source.input.read.options(LabelUse::Ignored, terminal))?,
+        args.text.settings(params.method.text_settings(), &source.input.read.options(LabelUse::Ignored, terminal))?,
         terminal.job(source.save.checkpoint.clone()),
     );
     let (corpus, targets) =
         source.read(LabelUse::Required, terminal, |records| Corpus::build(records, &settings, &job))?;
-    source.finish(&params.fit_with(&corpus, &targets, &job)?, &job, terminal)
+    source.finish(&params.check()?.fit_with(&corpus, &targets, &job)?, &job, terminal)
 }
 
 pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {

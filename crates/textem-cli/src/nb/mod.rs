@@ -1,6 +1,5 @@
 //! `textem nb`.
 
-mod answer_file;
 mod eval;
 mod explain;
 mod fit;
@@ -9,8 +8,10 @@ mod predict;
 mod suggest;
 mod summary;
 
-pub use answer_file::Answered;
+use std::path::PathBuf;
+
 pub use summary::info;
+use textem_nb::labeling::Answered;
 
 use crate::Terminal;
 
@@ -36,6 +37,16 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Label(args) => label::run(&args, terminal),
         Command::Update(args) => fit::update(&args, terminal),
     }
+}
+
+/// The inputs, with the answers that `nb label` has kept beside them.
+pub fn find_answers(inputs: &[PathBuf], terminal: &Terminal) -> textem_corpus::Result<Answered> {
+    let answered = Answered::find(inputs, &terminal.guard)?;
+    answered
+        .files
+        .iter()
+        .for_each(|(file, count)| terminal.note(format!("using the {count} answers in {}", file.display())));
+    Ok(answered)
 }
 
 fn json(value: serde_json::Value) -> crate::output::Value {

@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
     /// Leave the label empty when its probability is lower than this
-    #[arg(long, alias = "min-probability", default_value_t = 0.0, value_name = "PROBABILITY")]
+    #[arg(long, default_value_t = 0.0, value_name = "PROBABILITY")]
     threshold: f64,
     /// Give the N likeliest classes
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]

@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use textem_corpus::{Cell, Container, LabelUse, Reader};
+use textem_corpus::Cell;
+use textem_corpus::internal::Container;
 use textem_nb::{Method, NaiveBayes, Suggester};
+use textem_read::{LabelUse, Reader};
 
-use super::answer_file::Answered;
+use super::find_answers;
 use crate::args::{InputArgs, TextArgs};
 use crate::output::{OutputArgs, columns, row};
-use crate::terminal::excerpt;
 use crate::{Terminal, usage};
+use textem_corpus::excerpt;
 
 /// List the documents most worth labeling next
 #[derive(clap::Args)]
@@ -44,7 +46,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.output.check(terminal)?;
     terminal.guard.reads(&args.input.inputs[0])?;
     let model = model_in(&args.input.inputs[0])?;
-    let mut answered = Answered::find(&args.input.inputs[usize::from(model.is_some())..], terminal)?;
+    let mut answered = find_answers(&args.input.inputs[usize::from(model.is_some())..], terminal)?;
     if answered.inputs.is_empty() {
         return Err(usage("name the documents to pick from after the model"));
     }

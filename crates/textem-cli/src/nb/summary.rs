@@ -29,7 +29,7 @@ pub fn describe(fit: &Fit) -> String {
         lines.push(format!("and {} more classes; see `textem nb explain`", model.classes().len() - LISTED));
     }
     lines.push(String::new());
-    if let Some(last) = fit.history.last().filter(|_| model.params().method == Method::Em) {
+    if let Some(last) = fit.history.last().filter(|_| matches!(model.params().method, Method::Em(_))) {
         lines.push(format!("EM ran {} iterations, to a log posterior of {:.1}.", last.number, last.objective));
     }
     match &training.estimate {
@@ -68,7 +68,7 @@ pub fn collapse(model: &NaiveBayes) -> Option<String> {
     let labeled = |class: usize| training.class_sizes[class] as f64 / training.labeled().max(1) as f64;
     let class =
         (0..shares.len()).find(|&class| shares[class] > 0.5 && 1.0 - shares[class] < 0.2 * (1.0 - labeled(class)))?;
-    (model.params().method == Method::Em).then(|| {
+    matches!(model.params().method, Method::Em(_)).then(|| {
         format!(
             "EM put {} of the documents in class {:?}; if that is wrong, use --method auto",
             percent(shares[class]),
@@ -125,7 +125,7 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
     }
     fields.push(match method {
         Method::Auto => ("keeps", "the word counts of each labeled document, for updates".into()),
-        Method::Em | Method::Supervised => ("keeps", "the word counts of each class, for updates".into()),
+        _ => ("keeps", "the word counts of each class, for updates".into()),
     });
     fields
 }

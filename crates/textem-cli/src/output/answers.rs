@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use textem_corpus::{Chunk, LabelUse, ReadOptions, Reader, Record, map_chunks};
+use textem_corpus::{Chunk, Record, map_chunks};
+use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::kept::{Kept, Route};
 use super::{Column, Format, OutputArgs, Value};

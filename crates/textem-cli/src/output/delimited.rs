@@ -45,9 +45,10 @@ impl Style {
         let text = if self.on_terminal { printable(text) } else { text.into() };
         let text = if would_run(&text) { Cow::Owned(format!("'{text}")) } else { text };
         if text.bytes().any(|byte| byte == self.separator || b"\",;\t\n\r".contains(&byte)) {
-            out.push(b'"');
-            out.extend(text.replace('"', "\"\"").as_bytes());
-            out.push(b'"');
+            let start = out.len() + 1;
+            out.resize(start + 2 * text.len() + 1, b'"');
+            let (.., length) = csv_core::quote(text.as_bytes(), &mut out[start..], b'"', b'"', true);
+            out.truncate(start + length + 1);
         } else {
             out.extend(text.as_bytes());
         }

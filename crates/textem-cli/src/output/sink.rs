@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use textem_corpus::{Cell, Dialect, OutputFile};
+use textem_corpus::{Cell, OutputFile};
+use textem_read::Dialect;
 
 use super::{Column, Format, OutputArgs, Value, aligned, delimited, json, parquet, workbook};
 use crate::Terminal;

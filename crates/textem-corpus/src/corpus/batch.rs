@@ -1,92 +1,14 @@
-//! Sparse counts: one document's, a batch's, and the shelf of all batches.
+//! Documents in batches, and the shelf of all batches.
 
-use serde::{Deserialize, Serialize};
+use textem_math::Rows;
 
 use crate::store::{Shelf, Span};
-use crate::{Error, Result, limits};
+use crate::{Document, Result, Row};
 
 /// Documents in a block. No batch crosses a block's bounds.
 pub const BLOCK: usize = 256;
 /// A batch of long documents ends at so many entries, so that threads can share the work evenly.
 const ENTRIES: usize = 1 << 14;
-
-/// One document's counts, borrowed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Row<'a> {
-    /// Word ids, ascending.
-    pub ids: &'a [u32],
-    /// Their counts, all above 0.
-    pub counts: &'a [f32],
-}
-
-impl<'a> Row<'a> {
-    /// Each id with its count.
-    pub fn iter(self) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + 'a {
-        self.ids.iter().copied().zip(self.counts.iter().copied())
-    }
-
-    /// The number of tokens.
-    pub fn length(self) -> f64 {
-        let (fours, rest) = self.counts.as_chunks::<4>();
-        let sums =
-            fours.iter().fold([0.0; 4], |sums: [f64; 4], four| std::array::from_fn(|i| sums[i] + f64::from(four[i])));
-        sums.iter().sum::<f64>() + rest.iter().map(|&count| f64::from(count)).fold(0.0, |sum, count| sum + count)
-    }
-
-    /// Whether it has no known word.
-    pub fn is_empty(self) -> bool {
-        self.ids.is_empty()
-    }
-
-    /// A copy.
-    pub fn to_document(self) -> Document {
-        Document { ids: self.ids.to_vec(), counts: self.counts.to_vec() }
-    }
-}
-
-/// One document's counts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Document {
-    pub(crate) ids: Vec<u32>,
-    pub(crate) counts: Vec<f32>,
-}
-
-impl Document {
-    /// A document of (word id, count) pairs in any order. Repeated ids add up, and zeros are left out.
-    pub fn new(entries: impl IntoIterator<Item = (u32, f32)>) -> Result<Self> {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|&(id, _)| id);
-        let mut document = Self { ids: Vec::with_capacity(entries.len()), counts: Vec::with_capacity(entries.len()) };
-        for run in entries.chunk_by(|a, b| a.0 == b.0) {
-            let count = run.iter().map(|&(_, count)| checked_count(count)).sum::<Result<f32>>()?;
-            if count > 0.0 {
-                document.ids.push(run[0].0);
-                document.counts.push(count);
-            }
-        }
-        Ok(document)
-    }
-
-    /// A document of these word ids, one for each token.
-    pub fn from_tokens(mut tokens: Vec<u32>) -> Self {
-        tokens.sort_unstable();
-        let (ids, counts) = tokens.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f32)).unzip();
-        Self { ids, counts }
-    }
-
-    /// The counts, borrowed.
-    pub fn row(&self) -> Row<'_> {
-        Row { ids: &self.ids, counts: &self.counts }
-    }
-}
-
-#[inline]
-pub(crate) fn checked_count(count: f32) -> Result<f32> {
-    if (0.0..=limits::COUNT).contains(&count) {
-        return Ok(count);
-    }
-    Err(Error::Data(format!("a word's count must be from 0 to {}, got {count}", limits::COUNT)))
-}
 
 /// Neighboring documents, in compressed sparse row form.
 #[derive(Clone, Copy, Debug)]
@@ -113,7 +35,7 @@ impl<'a> Batch<'a> {
     }
 
     /// A batch of a sample, with the numbers that all of the sample's documents have in the corpus.
-    pub(crate) fn of_sample(self, numbers: Option<&'a [u32]>) -> Self {
+    pub fn of_sample(self, numbers: Option<&'a [u32]>) -> Self {
         Self { numbers, ..self }
     }
 
@@ -124,50 +46,45 @@ impl<'a> Batch<'a> {
 
     fn row(self, index: usize) -> Row<'a> {
         let entries = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize;
-        Row { ids: &self.ids[entries.clone()], counts: &self.counts[entries] }
+        Row::new(&self.ids[entries.clone()], &self.counts[entries])
     }
 }
 
 /// A batch being filled.
 #[derive(Default)]
 pub(super) struct BatchBuffer {
-    pub ends: Vec<u32>,
+    pub rows: Rows,
+    /// Each document's [`Lexicon::checksum`](crate::Lexicon::checksum).
     pub checksums: Vec<u32>,
-    pub ids: Vec<u32>,
-    pub counts: Vec<f32>,
 }
 
 impl BatchBuffer {
-    /// Ends the document that has this [`Lexicon::checksum`](crate::Lexicon::checksum).
-    pub fn end_document(&mut self, checksum: u32) {
-        self.ends.push(self.ids.len() as u32);
-        self.checksums.push(checksum);
-    }
-
     /// Moves the batch onto the shelf, and leaves the buffer empty.
     pub fn shelve(&mut self, first: usize, shelf: &Shelf) -> Result<Place> {
-        let documents = self.ends.len();
-        self.ends.append(&mut self.checksums);
-        self.ends.append(&mut self.ids);
-        self.ends.extend(self.counts.drain(..).map(f32::to_bits));
-        let span = shelf.push(bytemuck::cast_slice(&self.ends))?;
-        self.ends.clear();
+        let (Rows { ends, ids, values }, documents) = (&self.rows, self.rows.len());
+        let ends: Vec<u32> = ends.iter().map(|&end| end as u32).collect();
+        let span =
+            shelf.push(bytemuck::cast_slice(&[&ends, &self.checksums, ids, bytemuck::cast_slice(values)].concat()))?;
+        self.rows.clear();
+        self.checksums.clear();
         Ok(Place { first, documents, span })
     }
 }
 
 /// Which documents a batch holds, and where it lies.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+#[allow(missing_docs)]
+pub struct Place {
     pub first: usize,
     pub documents: usize,
     pub(super) span: Span,
 }
 
 /// All batches of a corpus, in order.
-pub(crate) struct Batches {
+pub struct Batches {
+    /// Which documents each holds.
     pub places: Vec<Place>,
-    pub shelf: Shelf,
+    pub(super) shelf: Shelf,
     /// Each batch's document ids.
     pub(super) ids: Vec<Span>,
     pub(super) id_shelf: Shelf,
@@ -198,31 +115,32 @@ impl Batches {
         let (shelf, mut places, mut batch, mut documents) =
             (Shelf::new(allowance), Vec::new(), BatchBuffer::default(), 0);
         source(&mut |row| {
-            batch.ids.extend(row.ids);
-            batch.counts.extend(row.counts);
-            batch.end_document(0);
+            batch.rows.push_apart(row.ids.iter().copied(), row.counts.iter().copied());
+            batch.checksums.push(0);
             documents += 1;
-            if documents % BLOCK == 0 || batch.ids.len() >= ENTRIES {
-                places.push(batch.shelve(documents - batch.ends.len(), &shelf)?);
+            if documents % BLOCK == 0 || batch.rows.entries() >= ENTRIES {
+                places.push(batch.shelve(documents - batch.rows.len(), &shelf)?);
             }
             Ok(())
         })?;
-        if !batch.ends.is_empty() {
-            places.push(batch.shelve(documents - batch.ends.len(), &shelf)?);
+        if !batch.rows.is_empty() {
+            places.push(batch.shelve(documents - batch.rows.len(), &shelf)?);
         }
         Ok(Self::without_ids(places, shelf))
     }
 
+    /// Lends one batch to `read`; `buffer` holds it if it has to come from disk.
     pub fn with<T>(&self, place: &Place, buffer: &mut Vec<u32>, read: impl FnOnce(Batch<'_>) -> T) -> Result<T> {
         place.with(&self.shelf, buffer, read)
     }
 
+    /// Lends each batch to `visit`, in order.
     pub fn try_for_each(&self, mut visit: impl FnMut(Batch<'_>) -> Result<()>) -> Result<()> {
         let mut buffer = Vec::new();
         self.places.iter().try_for_each(|place| self.with(place, &mut buffer, &mut visit)?)
     }
 
-    pub fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
+    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
         let place_of = |document| self.places.partition_point(|place| place.first + place.documents <= document);
         let mut wanted: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (place_of(document), slot)).collect();

@@ -8,7 +8,9 @@ use super::intake::Intake;
 use super::spool::Spool;
 use super::{Corpus, Storage};
 use crate::lexicon::Origin;
-use crate::{Body, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits};
+use crate::{
+    Body, DataError, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits,
+};
 
 type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + Send + 'a>;
 
@@ -33,7 +35,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
     settings.check()?;
     let mut records = records.peekable();
     let (mut settings, mut is_text, mut can_learn) = (settings.clone(), true, false);
-    match records.peek().ok_or_else(no_documents)?.as_ref().map(|first| &first.body) {
+    match records.peek().ok_or(DataError::NoDocuments)?.as_ref().map(|first| &first.body) {
         Ok(Body::Text(_)) | Err(_) => can_learn = true,
         Ok(Body::Counts(_, ids)) if let WordIds::Tokenized(theirs) = &**ids => {
             // A corpus file brings its own tokens. Options that ask for others are refused.
@@ -126,12 +128,16 @@ pub(super) fn choose(
         settings.languages = Some(census.languages());
     }
     let (words, summary) = census.select(settings, known.unwrap_or(&Vocabulary::default()))?;
-    if summary.tokens == 0.0 && known.is_none() { Err(nothing_left(&summary)) } else { Ok((words, summary)) }
+    if summary.tokens == 0.0 && known.is_none() {
+        Err(DataError::NoWords { dropped: summary.dropped }.into())
+    } else {
+        Ok((words, summary))
+    }
 }
 
 fn check_size(words: usize) -> Result<()> {
     if words > limits::WORDS {
-        return Err(Error::Data(format!("more than {} words; set --max-words or --min-documents", limits::WORDS)));
+        return Err(DataError::TooManyWords.into());
     }
     Ok(())
 }
@@ -148,10 +154,6 @@ pub(super) fn profile(vocabulary: &Vocabulary, words: &[Word]) -> Result<(Vec<f6
     Ok((word_totals, document_frequencies))
 }
 
-pub(super) fn no_documents() -> Error {
-    Error::Data("the input has no documents".into())
-}
-
 /// Counts are pruned only on request. Ids without names are neither function words nor numbers.
 fn for_counts(mut settings: TextSettings, first: &Body) -> TextSettings {
     let is_nameless = matches!(first, Body::Counts(_, ids) if ids.vocabulary().is_none());
@@ -166,12 +168,4 @@ fn extended<'a>(first: impl Iterator<Item = &'a str>, words: &[Word]) -> Vocabul
     let mut vocabulary: Vocabulary = first.collect();
     vocabulary.add_all(words.iter().map(|word| &*word.text));
     vocabulary
-}
-
-fn nothing_left(summary: &Summary) -> Error {
-    let dropped: Vec<String> = summary.dropped.iter().map(ToString::to_string).collect();
-    Error::Data(match dropped.is_empty() {
-        true => "the documents have no words; check that --text-column names the right column".into(),
-        false => format!("no word is left after dropping {}", dropped.join("; ")),
-    })
 }

@@ -3,18 +3,20 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::batch::{Batches, Place};
-use super::build::{choose, learn, no_documents, profile};
+use super::build::{choose, learn, profile};
 use super::census::Census;
 use super::draft::Draft;
 use super::labels::LabelCollector;
 use super::segment::{Usage, Usages};
-use super::{Corpus, Labels, Storage};
-use crate::em::remote::{Cluster, decode, encode};
+use super::{Corpus, Labels, Remote, Storage};
 use crate::lexicon::Origin;
 use crate::store::Shelf;
 use crate::{
-    Cell, Document, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, limits,
+    Cell, DataError, Document, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary,
+    limits,
 };
 
 /// The number of a part's texts, and their checksum.
@@ -22,15 +24,32 @@ type Stamp = (usize, u32);
 /// The stamps of neighboring parts, and the usage of their words.
 type Survey<'a> = (Vec<Stamp>, Vec<(&'a str, Usage)>);
 
+/// Workers that each hold a part of a corpus. Each method has them call a function whose result depends on its
+/// arguments alone, so a lost one can be made again. Texts never travel. Whoever implements this does the scheduling.
+pub trait Cluster: Send + Sync {
+    /// Runs [`survey`] on the texts of every part, and returns the [`merge_surveys`] of the results, in order.
+    fn survey(&self, settings: Vec<u8>) -> Result<Vec<u8>>;
+
+    /// Runs [`count`] on the texts of every part, and keeps the counts. Returns the total of empty documents.
+    fn count(&self, plan: Vec<u8>) -> Result<usize>;
+
+    /// See [`Remote::pass`].
+    fn expect(&self, name: &str, method: Vec<u8>, pass: usize) -> Result<Vec<u8>>;
+
+    /// Runs [`select`] on each of these parts for the documents listed with it, and returns the results in order.
+    fn select(&self, wanted: Vec<(usize, Vec<usize>)>) -> Result<Vec<Vec<u8>>>;
+}
+
 /// The workers, and where each of their parts ends.
-pub(crate) struct Parts {
-    pub cluster: Box<dyn Cluster>,
+struct Parts {
+    cluster: Box<dyn Cluster>,
     ends: Vec<usize>,
 }
 
 impl Corpus {
     /// Counts the texts on a cluster, where they stay. Fits on it give the same models as on one machine.
     /// `labels` has the labeled documents' numbers in the whole, ascending.
+    #[doc(hidden)]
     pub fn on_cluster<'a>(
         cluster: Box<dyn Cluster>,
         labels: impl IntoIterator<Item = (usize, &'a Cell)>,
@@ -41,9 +60,9 @@ impl Corpus {
         let census = |settings: &TextSettings| {
             let (stamps, usages) = merged(&[&cluster.survey(encode(settings))?])?;
             let documents = match stamps.iter().map(|(documents, _)| documents).sum() {
-                0 => return Err(no_documents()),
+                0 => return Err(Error::from(DataError::NoDocuments)),
                 documents @ ..=limits::DOCUMENTS => documents,
-                _ => return Err(Error::Data(format!("more than {} documents", limits::DOCUMENTS))),
+                _ => return Err(DataError::TooManyDocuments.into()),
             };
             Ok((Census::of(documents, [Ok(usages)], settings, &Vocabulary::default(), job)?, stamps))
         };
@@ -66,13 +85,17 @@ impl Corpus {
             document_frequencies,
             labels: collector.finish()?,
             summary,
-            storage: Storage::Remote(Parts { cluster, ends: ends.collect() }),
+            storage: Storage::Remote(Box::new(Parts { cluster, ends: ends.collect() })),
         })
     }
 }
 
-impl Parts {
-    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
+impl Remote for Parts {
+    fn pass(&self, name: &str, method: Vec<u8>, pass: usize) -> Result<Vec<u8>> {
+        self.cluster.expect(name, method, pass)
+    }
+
+    fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
         let part_of = |document| self.ends.partition_point(|&end| end <= document);
         let mut slots: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (part_of(document), slot)).collect();
@@ -105,9 +128,7 @@ pub fn merge_surveys(surveys: &[&[u8]]) -> Result<Vec<u8>> {
 pub fn count(plan: &[u8], part: usize, texts: &[impl AsRef<str> + Sync]) -> Result<(Vec<u8>, usize)> {
     let (settings, vocabulary, stamps): (TextSettings, Vocabulary, Vec<Stamp>) = decode(plan)?;
     if stamps.get(part) != Some(&stamp(texts)) {
-        return Err(Error::Data(format!(
-            "partition {part} had other texts, or another order, when it was read again; save the data first"
-        )));
+        return Err(DataError::ChangedPart { part }.into());
     }
     let first = stamps[..part].iter().map(|(documents, _)| documents).sum();
     let (batches, empty) = draft(first, texts, &settings)?.renumber(&vocabulary, &Job::default())?;
@@ -122,7 +143,7 @@ pub fn count(plan: &[u8], part: usize, texts: &[impl AsRef<str> + Sync]) -> Resu
     Ok((bytes, empty))
 }
 
-/// The counts that [`count`] returned, as the part that [`expect`](crate::em::remote::expect) takes. It has no words.
+/// The counts that [`count`] returned, as a corpus for a pass. It has no words.
 pub fn open(mut counts: &[u8]) -> Result<Corpus> {
     let (shelf, mut places) = (Shelf::new(usize::MAX), Vec::new());
     let cut_short = || Error::Remote("a part's counts are cut short".into());
@@ -172,4 +193,15 @@ fn merged(surveys: &[&[u8]]) -> Result<(Vec<Stamp>, Usages)> {
         words.into_iter().for_each(|(word, usage)| usages.add(word, usage));
     }
     Ok((all_stamps, usages))
+}
+
+/// A value as it travels between machines.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data serializes")
+}
+
+/// The reverse of [`encode`].
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
+    postcard::from_bytes(bytes)
+        .map_err(|_| Error::Remote("a message cannot be read; install the same textem on every worker".into()))
 }

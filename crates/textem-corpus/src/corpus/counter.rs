@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::batch::{BatchBuffer, checked_count};
+use super::batch::BatchBuffer;
+use super::document::checked_count;
 use super::segment::{Segment, Usage, Usages};
 use crate::store::Shelf;
 use crate::text::Buffers;
 use crate::vocabulary::{Key, add_to_checksum, word_hash};
-use crate::{Body, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
+use crate::{Body, DataError, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
 
 /// In place of the id of a word that has none.
 pub(super) const UNSEEN: u32 = u32::MAX;
@@ -64,8 +65,7 @@ impl Counter {
         };
         match &record.body {
             Body::Text(text) if text.len() > limits::DOCUMENT_BYTES => {
-                let limit = crate::Bytes(limits::DOCUMENT_BYTES);
-                return Err(Error::Data(format!("document {} is over the limit of {limit}; split it", record.id)));
+                return Err(DataError::TooLong { document: record.id.to_string() }.into());
             }
             Body::Text(text) => tokenizer.scan(
                 text,
@@ -97,15 +97,16 @@ impl Counter {
         self.usages.resize(self.words.len(), Usage::default());
         self.hashes.extend((self.hashes.len()..self.words.len()).map(|id| word_hash(self.words.word(id as u32))));
         let mut checksum = 0;
-        self.batch.ids.extend(&self.seen[..distinct]);
-        self.batch.counts.extend(self.seen[..distinct].iter().map(|&id| {
+        let ids = &self.seen[..distinct];
+        let counts = ids.iter().map(|&id| {
             let (count, usage) = (std::mem::take(&mut self.counts[id as usize]), &mut self.usages[id as usize]);
             checksum = add_to_checksum(checksum, self.hashes[id as usize], count);
             usage.documents += 1;
             usage.total.add(count.into());
             count
-        }));
-        self.batch.end_document(checksum);
+        });
+        self.batch.rows.push_apart(ids.iter().copied(), counts);
+        self.batch.checksums.push(checksum);
         Ok(())
     }
 

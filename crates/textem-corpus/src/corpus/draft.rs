@@ -97,9 +97,9 @@ impl Draft {
                         entries.extend(row.iter().map(|(id, count)| new_id(id) << 32 | u64::from(count.to_bits())));
                         entries.sort_unstable();
                         entries.truncate(entries.partition_point(|entry| (entry >> 32) as u32 != UNSEEN));
-                        batch.ids.extend(entries.iter().map(|entry| (entry >> 32) as u32));
-                        batch.counts.extend(entries.iter().map(|&entry| f32::from_bits(entry as u32)));
-                        batch.end_document(checksum);
+                        let counts = entries.iter().map(|&entry| f32::from_bits(entry as u32));
+                        batch.rows.push_apart(entries.iter().map(|entry| (entry >> 32) as u32), counts);
+                        batch.checksums.push(checksum);
                         if entries.is_empty() {
                             empty.fetch_add(1, Ordering::Relaxed);
                         }

@@ -7,11 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::BatchBuffer;
 use crate::lexicon::Origin;
-use crate::{Body, Cell, Container, ContainerWriter, Corpus, Error, Lexicon, OutputFile, Record, Result, WordIds};
-
-const PART_ENTRIES: usize = 1 << 18;
+use crate::{Body, Cell, Container, Lexicon, Record, Result, WordIds};
 
 #[derive(Serialize, Deserialize)]
 struct Info {
@@ -19,35 +16,34 @@ struct Info {
     classes: Vec<Cell>,
 }
 
-impl Corpus {
+#[cfg(feature = "disk")]
+impl crate::Corpus {
     /// Saves the counts, ids and labels, but not the text. The file is an input like any other.
     pub fn save(&self, path: &Path) -> Result<()> {
+        use crate::{ContainerWriter, Error, OutputFile};
+        const PART_ENTRIES: usize = 1 << 18;
         let (batches, mut file) = (self.local()?, OutputFile::create(path)?);
         let mut head = ContainerWriter::new("corpus");
         head.json("info", &Info { documents: self.len(), classes: self.labels.classes().to_vec() });
         self.lexicon.store(&mut head);
         head.write(&mut file).map_err(Error::io(path))?;
 
-        let (mut part, mut ids, mut spans) = (BatchBuffer::default(), Vec::<Cell>::new(), batches.ids.iter());
+        let (mut part, mut ids, mut spans) = (textem_math::Rows::default(), Vec::<Cell>::new(), batches.ids.iter());
         batches.try_for_each(|batch| {
-            let before = part.ids.len() as u32;
-            part.ends.extend(batch.ends.iter().map(|end| before + end));
-            part.ids.extend(batch.ids);
-            part.counts.extend(batch.counts);
+            batch.rows().for_each(|row| part.push_apart(row.ids.iter().copied(), row.counts.iter().copied()));
             ids.extend(batches.id_shelf.get::<Vec<Cell>>(*spans.next().expect("every batch has ids"))?);
             if part.ids.len() + ids.len() >= PART_ENTRIES || spans.len() == 0 {
                 let end = batch.first() + batch.ends.len();
                 let labels: Vec<_> = (end - ids.len()..end).map(|document| self.labels.of(document)).collect();
                 let mut container = ContainerWriter::new("corpus-part");
-                container.vector("ends", &part.ends);
+                let ends: Vec<u32> = part.ends.iter().map(|&end| end as u32).collect();
+                container.vector("ends", &ends);
                 container.vector("words", &part.ids);
-                container.vector("counts", &part.counts);
+                container.vector("counts", &part.values);
                 container.json("ids", &std::mem::take(&mut ids));
                 container.json("labels", &labels);
                 container.write(&mut file).map_err(Error::io(path))?;
-                part.ends.clear();
-                part.ids.clear();
-                part.counts.clear();
+                part.clear();
             }
             Ok(())
         })?;
@@ -56,7 +52,7 @@ impl Corpus {
 }
 
 /// The records of a saved corpus.
-pub(crate) struct CorpusFile {
+pub struct CorpusFile {
     input: Box<dyn BufRead + Send>,
     path: PathBuf,
     words: Arc<WordIds>,
@@ -66,6 +62,7 @@ pub(crate) struct CorpusFile {
 }
 
 impl CorpusFile {
+    /// Reads the head of the file.
     pub fn open(mut input: Box<dyn BufRead + Send>, path: &Path) -> Result<Self> {
         let head = Container::read(&mut input, path)?;
         head.require_kind("corpus")?;
@@ -100,7 +97,7 @@ impl CorpusFile {
             let entries = words[range.clone()].iter().copied().zip(counts[range].iter().copied()).collect();
             let label = class.map(|class| self.info.classes[class].clone());
             Record {
-                continues: crate::read::is_later_part(&id),
+                continues: is_later_part(&id),
                 id,
                 label,
                 ..Record::new(Body::Counts(entries, Arc::clone(&self.words)))
@@ -109,10 +106,17 @@ impl CorpusFile {
         Ok(records.collect())
     }
 
+    /// The next document, or `None` after the last.
     pub fn next_record(&mut self) -> Result<Option<Record>> {
         if self.part.len() == 0 && self.info.documents > 0 {
             self.part = self.read_part()?.into_iter();
         }
         Ok(self.part.next())
     }
+}
+
+/// Whether an id reads as that of a part after the first. A corpus file keeps no other trace of a split.
+fn is_later_part(id: &Cell) -> bool {
+    let Cell::Text(id) = id else { return false };
+    id.rsplit_once('#').is_some_and(|(whole, part)| !whole.is_empty() && part.parse().is_ok_and(|part: u64| part > 1))
 }

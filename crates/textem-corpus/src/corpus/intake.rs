@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::labels::LabelCollector;
 use crate::lexicon::Origin;
-use crate::{Body, Error, Lexicon, Record, Result, TextSettings, WordIds};
+use crate::{Body, DataError, Lexicon, Record, Result, TextSettings, WordIds};
 
 pub(super) struct Intake<'a> {
     settings: &'a TextSettings,
@@ -65,9 +65,7 @@ impl<'a> Intake<'a> {
             Body::Text(_) | Body::Words(_) => self.named = true,
         }
         if self.named && self.unnamed.is_some() {
-            return Err(Error::Data(
-                "word ids without names cannot be mixed with words; name them with --vocab".into(),
-            ));
+            return Err(DataError::MixedIds.into());
         }
         Ok(record)
     }

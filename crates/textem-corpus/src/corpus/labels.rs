@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{listed, quoted};
-use crate::{Cell, Error, Result, limits};
+use crate::message::{listed, quoted};
+use crate::{Cell, DataError, Message, Result, limits, message};
 
 const UNLABELED: u32 = u32::MAX;
 const PLACEHOLDERS: [&str; 16] = [
@@ -37,6 +37,15 @@ pub fn class_key(label: &Cell) -> String {
         Ok(integer) if !key.starts_with('0') || key == "0.0" => integer.to_string(),
         _ => key,
     }
+}
+
+/// A class or topic, with words that stand for it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct WordGroup {
+    /// The class's or topic's name.
+    pub name: String,
+    /// The words as they were typed.
+    pub words: Vec<String>,
 }
 
 /// The labels of a corpus.
@@ -71,19 +80,21 @@ impl Labels {
     }
 
     /// What a user should know: which spellings were merged, and which classes look like "no label".
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Message> {
         let merged = self.classes.iter().zip(&self.other_spellings).filter(|(_, others)| !others.is_empty());
-        let mut notes: Vec<String> = merged
+        let mut notes: Vec<Message> = merged
             .map(|(class, others)| {
-                format!("class {} also takes in the spelling {}", quoted(&class.text()), listed(others))
+                message!("class {} also takes in the spelling {}", quoted(&class.text()), listed(others))
             })
             .collect();
         for (class, size) in self.classes.iter().zip(&self.sizes) {
             if PLACEHOLDERS.contains(&class_key(class).as_str()) {
                 let class = quoted(&class.text());
-                notes.push(format!(
-                    "class {class} ({size} documents) looks like a placeholder; if it means no label, add --unlabeled-as {class}"
-                ));
+                let advice = vec![Message::Setting("unlabeled_as", Some(class.clone()))];
+                notes.push(Message::joined([
+                    message!("class {} ({} documents) looks like a placeholder", class, size),
+                    Message::Template("if it means no label, set {}", advice),
+                ]));
             }
         }
         notes
@@ -108,7 +119,7 @@ impl LabelCollector {
         self.spellings[spelling as usize].1 += 1;
         self.of_document.resize(document, UNLABELED);
         self.of_document.push(spelling);
-        if self.spellings.len() > 4 * limits::CLASSES { Err(too_many_classes()) } else { Ok(()) }
+        if self.spellings.len() > 4 * limits::CLASSES { Err(DataError::TooManyLabels.into()) } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Result<Labels> {
@@ -139,12 +150,8 @@ impl LabelCollector {
             .filter(|slot| **slot != UNLABELED)
             .for_each(|slot| *slot = class_of[*slot as usize]);
         if labels.classes.len() > limits::CLASSES {
-            return Err(too_many_classes());
+            return Err(DataError::TooManyLabels.into());
         }
         Ok(Labels { of_document: self.of_document, ..labels })
     }
-}
-
-fn too_many_classes() -> Error {
-    Error::Data(format!("more than {} different labels; pick the right column with --label-column", limits::CLASSES))
 }

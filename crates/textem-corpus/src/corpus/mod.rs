@@ -3,13 +3,19 @@
 mod batch;
 mod build;
 mod census;
-pub(crate) mod cluster;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod counter;
+mod document;
 mod draft;
+#[cfg(feature = "disk")]
 mod export;
 mod file;
 mod intake;
 mod labels;
+#[cfg(feature = "matrix")]
+mod matrix;
+mod placeholders;
 mod segment;
 mod spool;
 mod stats;
@@ -18,18 +24,17 @@ mod summary;
 
 use std::sync::Arc;
 
-use sprs::{CsMatI, CsMatViewI};
-
-pub(crate) use batch::Batches;
-pub use batch::{BLOCK, Batch, Document, Row};
-use cluster::Parts;
+pub use batch::{BLOCK, Batch, Batches};
+pub use document::{Document, Row};
+#[cfg(feature = "disk")]
 pub use export::CountFormat;
-pub(crate) use file::CorpusFile;
-pub use labels::{Labels, class_key};
+pub use file::CorpusFile;
+pub use labels::{Labels, WordGroup, class_key};
+pub use placeholders::Placeholders;
 pub use stats::Stats;
 pub use summary::{Dropped, Reason, Summary};
 
-use crate::{Body, Error, Job, Lexicon, Record, Result, TextSettings, Vocabulary, WordIds};
+use crate::{DataError, Job, Lexicon, Record, Result, TextSettings, Vocabulary};
 
 /// Documents as bags of words, with their labels and the [`Lexicon`] that made them.
 pub struct Corpus {
@@ -38,12 +43,25 @@ pub struct Corpus {
     document_frequencies: Vec<u32>,
     labels: Labels,
     summary: Summary,
-    pub(crate) storage: Storage,
+    storage: Storage,
 }
 
-pub(crate) enum Storage {
+/// Where a corpus's counts are.
+pub enum Storage {
+    /// On this machine.
     Local(Batches),
-    Remote(Parts),
+    /// In parts on others.
+    Remote(Box<dyn Remote>),
+}
+
+/// Counts that lie in parts on other machines.
+pub trait Remote: Send + Sync {
+    /// See [`Corpus::select_with_checksums`].
+    fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>>;
+
+    /// Has every part run the `method` of this `name`, and returns the sum of their statistics. A part's state starts
+    /// empty in a fit's pass 0, and after that is the one that its last pass left.
+    fn pass(&self, name: &str, method: Vec<u8>, pass: usize) -> Result<Vec<u8>>;
 }
 
 impl Corpus {
@@ -61,27 +79,6 @@ impl Corpus {
         settings: &TextSettings,
     ) -> Result<Self> {
         Self::build(records.into_iter().map(Ok), settings, &Job::default())
-    }
-
-    /// Takes a documents × words matrix as it is. Without `words`, they are known by their columns alone.
-    pub fn from_matrix(counts: CsMatViewI<'_, f32, u32, usize>, words: Option<Vocabulary>) -> Result<Self> {
-        let ids = Arc::new(words.map_or(WordIds::Unnamed(counts.cols()), WordIds::Named));
-        let by_document = counts.to_csr();
-        let records = (0..by_document.rows()).filter_map(|document| by_document.outer_view(document)).map(|row| {
-            Record::new(Body::Counts(row.iter().map(|(word, &count)| (word as u32, count)).collect(), Arc::clone(&ids)))
-        });
-        Self::from_records(records, &TextSettings::default())
-    }
-
-    /// The counts as a documents × words matrix.
-    pub fn to_matrix(&self) -> Result<CsMatI<f32, u32, usize>> {
-        let (mut ends, mut ids, mut counts) = (vec![0], Vec::new(), Vec::new());
-        self.for_each_row(|_, row| {
-            ids.extend(row.ids);
-            counts.extend(row.counts);
-            ends.push(ids.len());
-        })?;
-        Ok(CsMatI::new((self.len(), self.vocabulary().len()), ends, ids, counts))
     }
 
     /// The number of documents, which is at least 1.
@@ -127,16 +124,17 @@ impl Corpus {
 
     /// The same, each with the [`Lexicon::checksum`] of what it was counted from.
     pub fn select_with_checksums(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
-        match &self.storage {
+        let selected = match &self.storage {
             Storage::Local(batches) => batches.select(documents),
             Storage::Remote(parts) => parts.select(documents),
-        }
+        };
+        Ok(selected?.into_iter().map(|(document, checksum)| (document.over(self.lexicon.mark()), checksum)).collect())
     }
 
     /// Visits every document in order, with its number, on the calling thread.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, Row<'_>)) -> Result<()> {
         self.local()?.try_for_each(|batch| {
-            batch.numbered().for_each(|(number, row)| visit(number, row));
+            batch.numbered().for_each(|(number, row)| visit(number, Row { words: Some(self.lexicon.mark()), ..row }));
             Ok(())
         })
     }
@@ -153,20 +151,27 @@ impl Corpus {
         }
     }
 
+    #[doc(hidden)]
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
     fn local(&self) -> Result<&Batches> {
         match &self.storage {
             Storage::Local(batches) => Ok(batches),
-            Storage::Remote(_) => Err(Error::Data("this needs the documents on one machine".into())),
+            Storage::Remote(_) => Err(DataError::NotLocal.into()),
         }
     }
 
     /// The memory that stays in use when the counts are on disk.
-    pub(crate) fn profile_bytes(&self) -> usize {
+    #[doc(hidden)]
+    pub fn profile_bytes(&self) -> usize {
         self.vocabulary().bytes() + 12 * self.vocabulary().len() + 5 * self.len()
     }
 
     /// A checksum of the words and the counts.
-    pub(crate) fn fingerprint(&self) -> Result<u32> {
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> Result<u32> {
         let mut hasher = crc32fast::Hasher::new();
         self.vocabulary().iter().for_each(|word| hasher.update(word.as_bytes()));
         self.for_each_row(|number, row| {

@@ -1,7 +1,7 @@
 //! Texts set aside to be read again, since an input may be a pipe.
 
 use crate::store::{Shelf, Span};
-use crate::{Body, Cell, Chunk, Error, Job, Record, Result, map_chunks};
+use crate::{Body, Cell, Chunk, DataError, Job, Record, Result, map_chunks};
 
 pub(super) struct Spool {
     shelf: Shelf,
@@ -14,7 +14,7 @@ impl Spool {
         let store = |(): &mut (), chunk: Chunk| {
             let texts = chunk.records.iter().map(|record| match &record.body {
                 Body::Text(text) => Ok((&record.id, &record.label, text)),
-                _ => Err(Error::Data("stems, pairs and phrases need text, but an input holds counts".into())),
+                _ => Err(DataError::NeedsText.into()),
             });
             shelf.put(&texts.collect::<Result<Vec<_>>>()?)
         };

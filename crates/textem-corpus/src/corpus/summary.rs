@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::TextSettings;
+use crate::{Message, TextSettings, message};
 
 /// Why a word was left out of the vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    fn describe(self, settings: &TextSettings) -> String {
+    fn describe(self, settings: &TextSettings) -> Message {
         match self {
             Self::FunctionWord => {
                 let wanted = |&(code, name): &(&str, &str)| {
@@ -35,17 +35,17 @@ impl Reason {
                         .any(|given| given.eq_ignore_ascii_case(code) || given.eq_ignore_ascii_case(name))
                 };
                 let names: Vec<&str> = crate::languages().filter(wanted).map(|(_, name)| name).collect();
-                format!("{} function words (--keep-function-words)", names.join(" and "))
+                message!("{} function words (<drop_function_words=false>)", names.join(" and "))
             }
-            Self::StopWord => "stop words (--stop-words)".into(),
-            Self::Number => "numbers (--keep-numbers)".into(),
-            Self::Length => "words too short or too long (--min-length)".into(),
+            Self::StopWord => message!("stop words (<stop_words>)"),
+            Self::Number => message!("numbers (<drop_numbers=false>)"),
+            Self::Length => message!("words too short or too long (<min_length>)"),
             Self::Rare => match settings.min_documents.unwrap_or(2) {
-                2 => "words found in only one document (--min-documents)".into(),
-                least => format!("words found in fewer than {least} documents (--min-documents)"),
+                2 => message!("words found in only one document (<min_documents>)"),
+                least => message!("words found in fewer than {} documents (<min_documents>)", least),
             },
-            Self::Common => format!("words found in over {}% of documents (--max-share)", 100.0 * settings.max_share),
-            Self::Surplus => "less frequent words (--max-words)".into(),
+            Self::Common => message!("words found in over {}% of documents (<max_share>)", 100.0 * settings.max_share),
+            Self::Surplus => message!("less frequent words (<max_words>)"),
         }
     }
 }
@@ -55,8 +55,8 @@ impl Reason {
 pub struct Dropped {
     /// The reason.
     pub reason: Reason,
-    /// The reason in words, with the option that changes it.
-    pub description: String,
+    /// The reason in words, with the setting that changes it.
+    pub description: Message,
     /// How many different words.
     pub words: usize,
     /// How many tokens.
@@ -65,10 +65,17 @@ pub struct Dropped {
     pub examples: Vec<String>,
 }
 
+impl Dropped {
+    /// How many words, why, and which.
+    pub fn message(&self) -> Message {
+        let examples = if self.examples.is_empty() { String::new() } else { format!(": {}", self.examples.join(", ")) };
+        Message::Template("{} {}{}", vec![self.words.to_string().into(), self.description.clone(), examples.into()])
+    }
+}
+
 impl fmt::Display for Dropped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} {}", self.words, self.description)?;
-        if self.examples.is_empty() { Ok(()) } else { write!(formatter, ": {}", self.examples.join(", ")) }
+        self.message().fmt(formatter)
     }
 }
 

@@ -32,17 +32,20 @@ impl Cell {
         if let Self::Typed(typed) = self { &typed.plain } else { self }
     }
 
-    pub(crate) fn into_plain(self) -> Self {
+    #[doc(hidden)]
+    pub fn into_plain(self) -> Self {
         if let Self::Typed(typed) = self { typed.plain } else { self }
     }
 
     /// A whole number of any length.
-    pub(crate) fn whole(digits: &str) -> Self {
+    #[doc(hidden)]
+    pub fn whole(digits: &str) -> Self {
         digits.parse().map_or_else(|_| Self::Json(digits.to_owned()), Self::Integer)
     }
 
     /// Takes the value from its source, so that no digit is rounded away and members keep their order.
-    pub(crate) fn from_json(value: &RawValue) -> serde_json::Result<Self> {
+    #[doc(hidden)]
+    pub fn from_json(value: &RawValue) -> serde_json::Result<Self> {
         let json = value.get();
         Ok(match json.as_bytes() {
             b"null" => Self::Empty,

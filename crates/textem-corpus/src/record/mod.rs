@@ -1,6 +1,7 @@
 //! A document as it was read, before any tokenizing.
 
 mod cell;
+mod names;
 #[cfg(feature = "parquet")]
 mod stored;
 mod typed;
@@ -9,6 +10,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use cell::Cell;
+pub use names::{find_column, plain_name, same_name};
 #[cfg(feature = "parquet")]
 pub use stored::{Entry, Physical, Stored, StoredColumn};
 pub use typed::{Time, TimeKind, Typed};
@@ -24,12 +26,13 @@ pub struct Record {
     pub label: Option<Cell>,
     /// What it says.
     pub body: Body,
-    /// The whole row, if [`ReadOptions::keep_columns`](crate::ReadOptions::keep_columns) is set.
+    /// The whole row, if it was read with `keep_columns`.
     pub fields: Fields,
     /// It is a further part of the same text as the record before it, which was split.
     pub continues: bool,
     /// Nothing more has arrived on a live input yet, so whoever waits should be answered now.
-    pub(crate) pause: bool,
+    #[doc(hidden)]
+    pub pause: bool,
 }
 
 impl Record {
@@ -106,7 +109,8 @@ pub enum WordIds {
 }
 
 impl WordIds {
-    pub(crate) fn vocabulary(&self) -> Option<&Vocabulary> {
+    /// The words, if they have names.
+    pub fn vocabulary(&self) -> Option<&Vocabulary> {
         match self {
             Self::Unnamed(_) => None,
             Self::Named(vocabulary) => Some(vocabulary),
@@ -142,7 +146,7 @@ impl Fields {
     /// column of that name. Letter case and spacing count only if they tell columns apart.
     pub fn places(names: &[String], columns: &[String]) -> Vec<Option<usize>> {
         let (mut places, mut is_taken) = (vec![None; names.len()], vec![false; columns.len()]);
-        for key in [str::to_owned, crate::read::plain_name] {
+        for key in [str::to_owned, plain_name] {
             let mut free = foldhash::HashMap::<_, Vec<usize>>::default();
             for column in (0..columns.len()).rev().filter(|&column| !is_taken[column]) {
                 free.entry(key(&columns[column])).or_default().push(column);
@@ -156,6 +160,6 @@ impl Fields {
 
     /// The cell of a column, matched without regard to letter case or spacing.
     pub fn get(&self, column: &str) -> Option<&Cell> {
-        self.cells.get(crate::read::find_column(self.columns.as_deref()?, column)?)
+        self.cells.get(find_column(self.columns.as_deref()?, column)?)
     }
 }

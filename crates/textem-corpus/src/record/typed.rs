@@ -1,14 +1,12 @@
 //! What a file says about a value beyond its plain form, so that a file with types can be written with the same.
 
-use std::fmt;
 use std::sync::Arc;
 
-use chrono::{DateTime, Datelike};
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
 
-/// A cell with its type. Only [`ReadOptions::keep_types`](crate::ReadOptions::keep_types) gives these.
+/// A cell with its type. Only a reader with `keep_types` gives these.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Typed {
     /// The cell as it is read without its type.
@@ -26,7 +24,7 @@ pub struct Typed {
 
 impl Typed {
     /// The cell, with its type if that is wanted.
-    pub(crate) fn into_cell(self, keep_type: bool) -> Cell {
+    pub fn into_cell(self, keep_type: bool) -> Cell {
         if keep_type { Cell::Typed(Box::new(self)) } else { self.plain }
     }
 }
@@ -34,12 +32,6 @@ impl Typed {
 impl From<Cell> for Typed {
     fn from(plain: Cell) -> Self {
         Self { plain, ..Self::default() }
-    }
-}
-
-impl From<Time> for Typed {
-    fn from(time: Time) -> Self {
-        Self { plain: time.to_string().into(), time: Some(time), ..Self::default() }
     }
 }
 
@@ -72,29 +64,4 @@ impl Time {
     pub const SECOND: i128 = 1_000_000_000;
     /// The nanoseconds in a day.
     pub const DAY: i128 = 86_400 * Self::SECOND;
-}
-
-/// As `2024-03-01 10:20:30.75`, with only as many decimals as it has.
-impl fmt::Display for Time {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut nanos = self.nanos;
-        if matches!(self.kind, TimeKind::Date | TimeKind::Local | TimeKind::Utc) {
-            let seconds = i64::try_from(nanos.div_euclid(Self::SECOND)).ok();
-            // Databases write "forever" as a day that no calendar reaches.
-            let Some(date) = seconds.and_then(|seconds| DateTime::from_timestamp(seconds, 0)) else {
-                return formatter.write_str(if nanos < 0 { "-infinity" } else { "infinity" });
-            };
-            write!(formatter, "{:04}-{:02}-{:02}", date.year(), date.month(), date.day())?;
-            if self.kind == TimeKind::Date {
-                return Ok(());
-            }
-            formatter.write_str(" ")?;
-            nanos = nanos.rem_euclid(Self::DAY);
-        }
-        let (sign, seconds) = (if nanos < 0 { "-" } else { "" }, nanos.abs() / Self::SECOND);
-        write!(formatter, "{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)?;
-        let decimals = format!(".{:09}", nanos.abs() % Self::SECOND);
-        formatter.write_str(decimals.trim_end_matches('0').trim_end_matches('.'))?;
-        formatter.write_str(if self.kind == TimeKind::Utc { "+00:00" } else { "" })
-    }
 }

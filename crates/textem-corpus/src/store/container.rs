@@ -91,7 +91,7 @@ impl Container {
     }
 
     /// Whether a file that starts like this is a container.
-    pub(crate) fn starts(head: &[u8]) -> bool {
+    pub fn starts(head: &[u8]) -> bool {
         head.get(8..).is_some_and(|header| header.starts_with(br#"{"__metadata__":{"textem""#))
     }
 
@@ -140,8 +140,8 @@ impl Container {
     /// Fails, saying what the file holds instead, unless it is of this kind.
     pub fn require_kind(&self, kind: &str) -> Result<()> {
         let describe = |kind| match kind {
-            "nb" => "a classifier (see `textem nb`)",
-            "lda" => "a topic model (see `textem lda`)",
+            "nb" => "a classifier",
+            "lda" => "a topic model",
             "corpus" => "a corpus (pass it as an input)",
             _ => "something else",
         };

@@ -22,7 +22,7 @@ enum Target {
 }
 
 /// Where a path leads, past all links.
-pub(super) enum Destination {
+pub enum Destination {
     /// A regular file, or nothing yet.
     File(PathBuf),
     /// A device, a pipe, or a file that is open already, as that behind `/dev/stdout` is.
@@ -30,6 +30,7 @@ pub(super) enum Destination {
 }
 
 impl Destination {
+    /// Follows a path.
     pub fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
@@ -62,7 +63,8 @@ impl Destination {
     }
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
+/// The folder that a path is in.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 

@@ -11,6 +11,14 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
+/// A file with no name.
+pub fn scratch_file() -> Result<File> {
+    cfg_select! {
+        feature = "disk" => tempfile::tempfile().map_err(Error::Scratch),
+        _ => Err(Error::MissingFeature { job: "a job that is larger than its memory", feature: "disk" }),
+    }
+}
+
 /// The place of one blob.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
@@ -67,12 +75,12 @@ impl Shelf {
     }
 
     pub fn put(&self, value: &impl Serialize) -> Result<Span> {
-        self.push(&postcard::to_stdvec(value).expect("plain data serializes"))
+        self.push(&serde_json::to_vec(value).expect("plain data serializes"))
     }
 
     /// Reads back what [`Shelf::put`] stored.
     pub fn get<T: DeserializeOwned>(&self, span: Span) -> Result<T> {
-        self.with(span, &mut Vec::new(), |bytes| postcard::from_bytes(bytes).expect("the shelf holds what was put"))
+        self.with(span, &mut Vec::new(), |bytes| serde_json::from_slice(bytes).expect("the shelf holds what was put"))
     }
 
     /// The bytes held in memory.
@@ -87,7 +95,7 @@ impl Shelf {
     pub fn spill(&self) -> Result<()> {
         let mut store = self.store.write().expect("no writer panics");
         if let Store::Memory(words) = &*store {
-            let mut file = tempfile::tempfile().map_err(Error::Scratch)?;
+            let mut file = scratch_file()?;
             file.write_all(bytemuck::cast_slice(words)).map_err(Error::Scratch)?;
             *store = Store::Disk { file, length: size_of_val(&words[..]) };
         }

@@ -1,16 +1,14 @@
 //! Writes a [`Container`](super::Container).
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::Path;
 
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Serialize;
 use textem_math::Table;
 
 use super::container::{Element, FORMAT_VERSION, KEY, Stamp, checksum};
-use crate::{Result, write_file};
 
 /// A tensor's data, in order.
 type Pieces<'a> = Vec<Cow<'a, [u8]>>;
@@ -64,7 +62,7 @@ impl<'a> ContainerWriter<'a> {
             (*name, info, hasher)
         });
         let stamp = Stamp { version: FORMAT_VERSION, kind: self.kind.into(), checksum: checksum(self.kind, contents) };
-        let stamp = HashMap::from([(KEY.to_owned(), serde_json::to_string(&stamp)?)]);
+        let stamp = [(KEY.to_owned(), serde_json::to_string(&stamp)?)].into_iter().collect();
         let index = tensors.iter().map(|(name, (info, _))| (name.to_string(), info.clone())).collect();
         let mut header = serde_json::to_vec(&Metadata::new(Some(stamp), index).map_err(io::Error::other)?)?;
         header.resize(header.len().next_multiple_of(8), b' ');
@@ -81,7 +79,8 @@ impl<'a> ContainerWriter<'a> {
     }
 
     /// Saves the container; on any failure, a file already at `path` stays whole.
-    pub fn save(self, path: &Path) -> Result<()> {
-        write_file(path, |file| self.write(file))
+    #[cfg(feature = "disk")]
+    pub fn save(self, path: &std::path::Path) -> crate::Result<()> {
+        crate::write_file(path, |file| self.write(file))
     }
 }

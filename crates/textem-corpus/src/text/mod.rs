@@ -16,4 +16,5 @@ pub use scan::word_ranges;
 pub use settings::{TextSettings, Tokens};
 pub use tokenizer::Tokenizer;
 pub(crate) use tokenizer::{Buffers, JOINER};
-pub(crate) use unspaced::{is_han, is_unspaced, require_segmenter};
+pub use unspaced::is_unspaced;
+pub(crate) use unspaced::{is_han, require_segmenter};

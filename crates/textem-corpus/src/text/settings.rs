@@ -3,7 +3,8 @@
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Tokenizer};
+use crate::setting::{More, require};
+use crate::{DataError, Result, Tokenizer};
 
 /// What a token is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +78,9 @@ pub struct TextSettings {
     pub max_share: f64,
     /// Keep only so many of the most frequent words.
     pub max_words: Option<usize>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub more: More,
 }
 
 impl Default for TextSettings {
@@ -99,6 +103,7 @@ impl Default for TextSettings {
             min_documents: None,
             max_share: 1.0,
             max_words: None,
+            more: More::default(),
         }
     }
 }
@@ -126,12 +131,8 @@ impl TextSettings {
     }
 
     pub(super) fn check_pruning(&self) -> Result<()> {
-        if !(self.max_share > 0.0 && self.max_share <= 1.0) {
-            return Err(Error::Settings(format!("--max-share must be above 0 and at most 1, got {}", self.max_share)));
-        } else if self.max_words == Some(0) {
-            return Err(Error::Settings("--max-words must be at least 1".into()));
-        }
-        Ok(())
+        require("max_share", self.max_share, self.max_share > 0.0 && self.max_share <= 1.0, "above 0 and at most 1")?;
+        Ok(require("max_words", 0, self.max_words != Some(0), "at least 1")?)
     }
 
     /// Whether a text's tokens can be told only after a look at the whole corpus.
@@ -176,6 +177,6 @@ impl TextSettings {
         if adopted == (Self { languages, phrases, find_phrases, ..self.clone() }) {
             return Ok(());
         }
-        Err(Error::Data("the corpus file was tokenized with other text options; use the text itself instead".into()))
+        Err(DataError::OtherTokens.into())
     }
 }

@@ -12,7 +12,7 @@ use super::scan::scan;
 use super::spelling::{Spelling, compose};
 use super::{Filter, TextSettings, Tokens, is_han};
 use crate::vocabulary::Key;
-use crate::{Error, Result};
+use crate::{Result, SettingError};
 
 /// Stands between the words of a pair or a phrase.
 pub(crate) const JOINER: char = '_';
@@ -52,7 +52,8 @@ impl Tokenizer {
         let spelling = Spelling { lowercase: settings.lowercase, fold_accents: settings.fold_accents };
         Ok(Self {
             spelling,
-            pattern: pattern.map_err(|error| Error::Settings(format!("--token-pattern is not valid: {error}")))?,
+            pattern: pattern
+                .map_err(|error| SettingError::Invalid { setting: "token_pattern", cause: error.to_string() })?,
             takes_group: matches!(settings.tokens, Tokens::Group(_)),
             filter: Filter::new(settings, &languages, spelling),
             stemmer: stemmer.map(Stemmer::create),

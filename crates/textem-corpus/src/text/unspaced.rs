@@ -6,7 +6,7 @@ use crate::{Error, Result, Vocabulary};
 const FREQUENT: usize = 1000;
 
 /// Whether a character belongs to a script that puts no spaces between words.
-pub(crate) fn is_unspaced(letter: char) -> bool {
+pub fn is_unspaced(letter: char) -> bool {
     matches!(letter,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{3007}'
         | '\u{3041}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}')
@@ -38,9 +38,8 @@ pub(crate) fn require_segmenter(words: &Vocabulary) -> Result<()> {
     if cfg!(feature = "segmenter") || 100 * unspaced() <= words.len().min(FREQUENT) {
         return Ok(());
     }
-    Err(Error::Data(
-        "text without spaces between its words, such as Chinese, Japanese or Thai, needs dictionaries; \
-         add features = [\"segmenter\"] to the textem crate in Cargo.toml"
-            .into(),
-    ))
+    Err(Error::MissingFeature {
+        job: "text without spaces between its words, such as Chinese, Japanese or Thai,",
+        feature: "segmenter",
+    })
 }

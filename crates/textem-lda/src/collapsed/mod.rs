@@ -1,25 +1,27 @@
 //! Collapsed variational EM on expected counts alone: N_wk in the model, and N_dk as each document's state.
 //! The visit to a document is [`textem_math::kernels::Topics::train`]; `docs/methods-lda.md` has the reasons.
 
+mod document;
 mod priors;
 mod schedule;
 mod seeds;
 mod start;
 mod surplus;
-
-use std::sync::Arc;
+mod tuning;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Fitted, Footprint, Shape, Statistics, Totals};
-use textem_corpus::{Batch, Corpus, Epoch, Job};
+use textem_corpus::{Corpus, Epoch, Job};
+use textem_em::{self as em, Batch, Fitted, Footprint, Shape, Statistics, Totals};
 use textem_math::kernels::{self, Scratch, Topics};
-use textem_math::{Real, Sample, Scales, Table};
+use textem_math::{Sample, Scales, Table, padded};
 
-use crate::infer::settle;
-use crate::model::Info;
+use document::settle;
+pub(crate) use document::settle_new;
+
+use crate::outcome::{Outcome, for_each_gamma};
 use crate::ranking::likeliest;
-use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result};
+use crate::{CollapsedParams, Error, LdaParams, Result};
 use priors::{Priors, TableCounter};
 use schedule::Schedule;
 pub(crate) use schedule::first_sample;
@@ -50,31 +52,37 @@ pub(crate) struct Collapsed {
     survivors: Option<Vec<usize>>,
 }
 
-pub(crate) fn fit(params: &LdaParams, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
-    let (seeds, warnings) = Seeds::find(&params.seeds, corpus.lexicon());
+pub(crate) fn fit(params: &LdaParams, options: &CollapsedParams, corpus: &Corpus, job: &Job) -> Result<Outcome> {
+    let (seeds, warnings) = Seeds::find(&options.seeds, corpus.lexicon());
     let wide = surplus::starting_topics(params.topics, corpus.len());
     let table = Table::<f32>::bytes_for(corpus.vocabulary().len(), wide);
     let footprint =
         Footprint { model: table.saturating_mul(2).saturating_add(surplus::bytes(wide)), statistics: table };
     let fitted = em::fit(corpus, job, footprint, || {
-        let schedule = Schedule::for_fit(params, corpus);
+        let schedule = Schedule::for_fit(params, options.effort, corpus);
         let counts = start::counts(corpus, wide, &seeds, schedule.sample().share, params.seed)?;
-        let method = Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, corpus, wide), seeds);
+        let method =
+            Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, options.eta, corpus, wide), seeds);
         Ok::<_, Error>(Collapsed { topics: params.topics, trace_words: params.trace_words, ..method })
     })?;
 
     // Seeded topics keep their places, and the others follow by size.
     let mut order: Vec<usize> = (0..params.topics).collect();
-    order[params.seeds.len()..].sort_by(|&a, &b| fitted.method.totals[b].total_cmp(&fitted.method.totals[a]));
-    let mut fit = finish(fitted, corpus, order)?;
-    fit.model.info.names.iter_mut().zip(&params.seeds).for_each(|(name, group)| *name = Some(group.name.clone()));
-    fit.warnings = warnings;
-    Ok(fit)
+    order[options.seeds.len()..].sort_by(|&a, &b| fitted.method.totals[b].total_cmp(&fitted.method.totals[a]));
+    Ok(Outcome { warnings, ..finish(fitted, order) })
+}
+
+/// The topics that an update starts from.
+pub(crate) struct Earlier<'a> {
+    pub counts: &'a Table<f32>,
+    pub alpha: &'a [f64],
+    pub eta: f64,
+    pub seeds: &'a [Vec<u32>],
 }
 
 /// Fits `corpus`, whose vocabulary extends the model's, on top of the model's counts.
-pub(crate) fn update(model: &LdaModel, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
-    let (words, topics) = (corpus.vocabulary().len(), model.topics());
+pub(crate) fn update(model: &Earlier<'_>, corpus: &Corpus, job: &Job) -> Result<Outcome> {
+    let (words, topics) = (corpus.vocabulary().len(), model.alpha.len());
     let table = Table::<f32>::bytes_for(words, topics);
     let fitted = em::fit(corpus, job, Footprint { model: table.saturating_mul(4), statistics: table }, || {
         let earlier = Table::from_fn(words, topics, |word, row| {
@@ -82,31 +90,33 @@ pub(crate) fn update(model: &LdaModel, corpus: &Corpus, job: &Job) -> Result<Lda
                 row.copy_from_slice(model.counts.values(word));
             }
         });
-        let seeds = Seeds::new(model.info.seeds.clone());
-        let method =
-            Collapsed::new(corpus, earlier.clone(), Schedule::for_update(corpus), Priors::for_update(model), seeds);
+        let seeds = Seeds::new(model.seeds.to_vec());
+        let method = Collapsed::new(
+            corpus,
+            earlier.clone(),
+            Schedule::for_update(corpus),
+            Priors::for_update(model.alpha, model.eta),
+            seeds,
+        );
         Ok::<_, Error>(Collapsed { earlier: Some(earlier), ..method })
     })?;
-    let mut fit = finish(fitted, corpus, (0..topics).collect())?;
-    fit.model.info.names.clone_from(&model.info.names);
-    fit.model.info.documents += model.documents();
-    Ok(fit)
+    Ok(finish(fitted, (0..topics).collect()))
 }
 
 /// The fit, with its topics in `order`.
-fn finish(fitted: Fitted<Collapsed>, corpus: &Corpus, order: Vec<usize>) -> Result<LdaFit> {
+fn finish(fitted: Fitted<Collapsed>, order: Vec<usize>) -> Outcome {
     let Collapsed { mut counts, priors, seeds, .. } = { fitted.method };
     counts.par_rows_mut().for_each_init(Vec::new, |old, row| {
         row.clone_into(old);
         row.iter_mut().zip(&order).for_each(|(count, &topic)| *count = old[topic]);
     });
     let alpha: Vec<f64> = order.iter().map(|&topic| priors.alpha[topic]).collect();
-    let info = Info::new(Origin::Collapsed, alpha.clone(), priors.eta, corpus.len(), &fitted.history);
-    let model = LdaModel::new(Arc::clone(corpus.lexicon()), counts, Info { seeds: seeds.into_words(), ..info })?;
+    let offsets = alpha.clone();
     let gamma = move |counts: &[f32]| {
-        order.iter().zip(&alpha).map(|(&topic, alpha)| alpha + f64::from(counts[topic])).collect()
+        order.iter().zip(&offsets).map(|(&topic, alpha)| alpha + f64::from(counts[topic])).collect()
     };
-    Ok(LdaFit::new(model, fitted.states, gamma))
+    let (for_each_gamma, history) = (for_each_gamma(fitted.states, gamma), fitted.history);
+    Outcome { counts, alpha, eta: priors.eta, seeds: seeds.into_words(), history, for_each_gamma, warnings: Vec::new() }
 }
 
 impl Collapsed {
@@ -226,13 +236,6 @@ impl em::Method for Collapsed {
         }
         Epoch { objective, per_token, change, top_words, last, ..Epoch::default() }
     }
-}
-
-/// Values as a padded row for the kernels.
-pub(crate) fn padded<T: Real>(values: &[f64]) -> Vec<T> {
-    let mut row: Vec<T> = values.iter().map(|&value| T::of(value)).collect();
-    row.resize(Table::<T>::stride_for(values.len()), T::zero());
-    row
 }
 
 /// 1 / (N_k + Vη), padded.

@@ -8,23 +8,9 @@ use serde::{Deserialize, Serialize};
 use textem_corpus::Corpus;
 use textem_math::{ExactSum, Real, Table, digamma};
 
+use crate::LdaParams;
+use crate::collapsed::tuning::{ETA_MARGIN, ETA_WORDS, FIRST_ALPHA_SUM, FIRST_ETA, LEAST_PRIOR, MOST_ALPHA, MOST_ETA};
 use crate::params::PRIORS;
-use crate::{LdaModel, LdaParams};
-
-/// Σα and η until they are learned.
-const FIRST_ALPHA_SUM: f64 = 10.0;
-const FIRST_ETA: f64 = 0.05;
-/// The likeliest η for the training words is too small for new documents. It is widened by this factor.
-const ETA_MARGIN: f64 = 1.4;
-/// A learned prior's optimum can lie at 0.
-const LEAST: f64 = 1e-4;
-/// On a small corpus, large priors flatten the counts, and flat counts raise the priors, until all topics are one. So
-/// Σα stays under these shares of a document's mean length, and Vη under these of a topic's mean size, early
-/// and late in the fit. The first finds the broad subjects, and the second parts topics that are still twins.
-const MOST_ALPHA: [f64; 2] = [0.25, 0.1];
-const MOST_ETA: [f64; 2] = [1.0, 0.2];
-/// η is learned on about so many words.
-const ETA_WORDS: usize = 500;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Priors {
@@ -36,28 +22,28 @@ pub(super) struct Priors {
 }
 
 impl Priors {
-    pub fn for_fit(params: &LdaParams, corpus: &Corpus, topics: usize) -> Self {
+    pub fn for_fit(params: &LdaParams, eta: Option<f64>, corpus: &Corpus, topics: usize) -> Self {
         let mean_length = corpus.summary().mean_length();
         Self {
             alpha: vec![
-                params
-                    .alpha
-                    .unwrap_or((FIRST_ALPHA_SUM.min(MOST_ALPHA[0] * mean_length) / topics as f64).max(LEAST));
+                params.alpha.unwrap_or(
+                    (FIRST_ALPHA_SUM.min(MOST_ALPHA[0] * mean_length) / topics as f64).max(LEAST_PRIOR)
+                );
                 topics
             ],
-            eta: params.eta.unwrap_or(FIRST_ETA),
+            eta: eta.unwrap_or(FIRST_ETA),
             learns_alpha: params.learn_alpha,
-            learns_eta: params.eta.is_none(),
+            learns_eta: eta.is_none(),
             mean_length,
         }
     }
 
     /// A few new documents would be a poor guide to α, so it stays. A model without an η gets one.
-    pub fn for_update(model: &LdaModel) -> Self {
-        let learns_eta = model.eta() == 0.0;
+    pub fn for_update(alpha: &[f64], eta: f64) -> Self {
+        let learns_eta = eta == 0.0;
         Self {
-            alpha: model.alpha().to_vec(),
-            eta: if learns_eta { FIRST_ETA } else { model.eta() },
+            alpha: alpha.to_vec(),
+            eta: if learns_eta { FIRST_ETA } else { eta },
             learns_alpha: false,
             mean_length: 0.0,
             learns_eta,
@@ -72,12 +58,12 @@ impl Priors {
     /// One step for each prior.
     pub fn learn(&mut self, sums: &[f64], counts: &Table<f32>, totals: &[f64], late: bool) {
         let stepped = |prior: f64, numerator: f64, denominator: f64| {
-            if denominator > 0.0 { (prior * numerator / denominator).max(LEAST) } else { prior }
+            if denominator > 0.0 { (prior * numerator / denominator).max(LEAST_PRIOR) } else { prior }
         };
         if self.learns_alpha {
             self.alpha.iter_mut().zip(&sums[1..]).for_each(|(alpha, &sum)| *alpha = stepped(*alpha, sum, sums[0]));
             let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA[usize::from(late)] * self.mean_length)).max(1.0);
-            self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST, *PRIORS.end()));
+            self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST_PRIOR, *PRIORS.end()));
         }
         if self.learns_eta {
             let (eta, words) = (self.eta / ETA_MARGIN, counts.rows());
@@ -91,7 +77,7 @@ impl Priors {
             let most = MOST_ETA[usize::from(late)] * totals.iter().sum::<f64>() / (totals.len() * words) as f64;
             self.eta = (ETA_MARGIN * stepped(eta, terms / sampled.len() as f64, denominator))
                 .min(most)
-                .clamp(LEAST, *PRIORS.end());
+                .clamp(LEAST_PRIOR, *PRIORS.end());
         }
     }
 }

@@ -6,33 +6,10 @@ use textem_math::Sample;
 use textem_math::kernels::Momentum;
 
 use crate::LdaParams;
-
-/// Epochs at effort 1: exploring the first sample, exploring each larger one, and settling.
-const EXPLORING: f64 = 38.0;
-const GROWING: f64 = 4.0;
-const SETTLING: [f64; 2] = [3.0, 20.0];
-/// Documents shorter than this are slower to find their topics, and get up to twice the exploring.
-const SHORT: f64 = 80.0;
-/// Settling ends at a gain per token under this, at effort 1.
-const TOLERANCE: f64 = 0.003;
-/// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
-const DROPS: [f64; 2] = [0.13, 0.195];
-
-/// The first sample has at least so many tokens, tokens for each topic, and documents.
-const SAMPLE_TOKENS: f64 = 2e6;
-const SAMPLE_TOKENS_PER_TOPIC: f64 = 2e4;
-const SAMPLE_DOCUMENTS: f64 = 8192.0;
-const GROWTH: f64 = 4.0;
-/// About so many documents inform α.
-const PRIOR_DOCUMENTS: f64 = 1000.0;
-
-/// Where most words occur once or twice, leaving a token out leaves nothing, and all topics become one. So a corpus
-/// with fewer tokens than the first of these gets plain EM, and only one with the second leaves whole tokens out.
-const TINY: [f64; 2] = [100.0, 600.0];
-
-const WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
-/// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
-const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
+use crate::collapsed::tuning::{
+    DROPS, EXPLORING, EXPLORING_DOCUMENTS, EXPLORING_WORDS, GROWING, GROWTH, PRIOR_DOCUMENTS, SAMPLE_DOCUMENTS,
+    SAMPLE_TOKENS, SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE,
+};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Phase {
@@ -63,16 +40,16 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn for_fit(params: &LdaParams, corpus: &Corpus) -> Self {
-        let exploring = params.effort * EXPLORING * (SHORT / corpus.summary().mean_length()).sqrt().clamp(1.0, 2.0);
+    pub fn for_fit(params: &LdaParams, effort: f64, corpus: &Corpus) -> Self {
+        let exploring = effort * EXPLORING * (SLOW_LENGTH / corpus.summary().mean_length()).sqrt().clamp(1.0, 2.0);
         Self {
-            effort: params.effort,
+            effort,
             documents: corpus.len(),
             left_out: ((corpus.summary().tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
-            sample: Sample { share: first_sample(params, corpus), seed: params.seed },
+            sample: Sample { share: first_sample(params.topics, effort, corpus), seed: params.seed },
             calm_until: 2,
             last_per_token: 0.0,
         }
@@ -80,7 +57,7 @@ impl Schedule {
 
     /// The topics are there already, so an update explores for half as long.
     pub fn for_update(corpus: &Corpus) -> Self {
-        let fit = Self::for_fit(&LdaParams::new(1), corpus);
+        let fit = Self::for_fit(&LdaParams::new(1), 1.0, corpus);
         Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, left_out: 1.0, ..fit }
     }
 
@@ -119,7 +96,7 @@ impl Schedule {
     }
 
     pub fn word_momentum(&self) -> Momentum {
-        if self.epoch < self.calm_until || self.is_last() { Momentum::NONE } else { WORDS }
+        if self.epoch < self.calm_until || self.is_last() { Momentum::NONE } else { EXPLORING_WORDS }
     }
 
     pub fn document_momentum(&self) -> Momentum {
@@ -163,8 +140,8 @@ impl Schedule {
 }
 
 /// The share of the documents on which the topics are found.
-pub(crate) fn first_sample(params: &LdaParams, corpus: &Corpus) -> f64 {
-    let tokens = params.effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * params.topics as f64);
+pub(crate) fn first_sample(topics: usize, effort: f64, corpus: &Corpus) -> f64 {
+    let tokens = effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * topics as f64);
     whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_DOCUMENTS / corpus.len() as f64))
 }
 

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::collapsed::tuning::{SEED_BOOST, SEED_REACH};
 use serde::{Deserialize, Serialize};
 use textem_corpus::{Lexicon, Row, WordGroup};
-
-/// A topic's seed words together get this share of an average topic's tokens on top of their own, so rare ones count.
-const BOOST: f64 = 0.02;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Seeds {
@@ -64,18 +62,17 @@ impl Seeds {
             let share = counts.iter().sum::<f32>() / topics.len() as f32;
             counts.fill(0.0);
             topics.iter().for_each(|&topic| {
-                counts[topic] = share + (BOOST * topic_size / self.words[topic].len() as f64) as f32
+                counts[topic] = share + (SEED_BOOST * topic_size / self.words[topic].len() as f64) as f32
             });
         }
     }
 
-    /// Starts a document that has seed words in their topics: each such token brings up to 30 others along.
+    /// Starts a document that has seed words in their topics.
     pub fn pull(&self, document: Row<'_>, counts: &mut [f32]) {
-        const REACH: f32 = 30.0;
         let seeded = || document.iter().filter_map(|(word, count)| Some((self.topics.get(&word)?, count)));
         let (seed_tokens, length) = (seeded().map(|(_, count)| count).sum::<f32>(), document.length() as f32);
         if seed_tokens > 0.0 {
-            let moved = (REACH * seed_tokens).min(length);
+            let moved = (SEED_REACH * seed_tokens).min(length);
             counts.iter_mut().for_each(|count| *count *= 1.0 - moved / length);
             for (topics, count) in seeded() {
                 topics.iter().for_each(|&topic| counts[topic] += moved * count / seed_tokens / topics.len() as f32);

@@ -8,13 +8,7 @@ use textem_math::Table;
 
 use super::seeds::Seeds;
 use crate::Result;
-
-/// The starting documents are drawn from at least so many.
-const POOL: usize = 2000;
-/// A document's weight, beside the rest of its topic.
-const TILT: f64 = 0.3;
-/// A document with fewer tokens than this has less weight.
-const SHORT: f64 = 20.0;
+use crate::collapsed::tuning::{SHORT_START, START_POOL, TILT};
 
 /// Counts for so many `topics`, on the scale of a `sample` of the corpus.
 pub(super) fn counts(corpus: &Corpus, topics: usize, seeds: &Seeds, sample: f64, seed: u64) -> Result<Table<f32>> {
@@ -27,7 +21,7 @@ pub(super) fn counts(corpus: &Corpus, topics: usize, seeds: &Seeds, sample: f64,
         row.iter_mut().for_each(|count| *count = mean + spread * (2.0 * rng.random::<f32>() - 1.0));
     });
 
-    let pool = index::sample(&mut rng, corpus.len(), corpus.len().min(POOL.max(4 * topics))).into_vec();
+    let pool = index::sample(&mut rng, corpus.len(), corpus.len().min(START_POOL.max(4 * topics))).into_vec();
     let mut pool = corpus.select(&pool)?;
     pool.retain(|document| !document.row().is_empty());
     // A long document shows more of a topic, and has more tokens for one to explain.
@@ -36,7 +30,7 @@ pub(super) fn counts(corpus: &Corpus, topics: usize, seeds: &Seeds, sample: f64,
         index::sample_weighted(&mut rng, pool.len(), weight, free.len().min(pool.len())).expect("weights are positive");
     let topic_size = corpus.summary().tokens * sample / topics as f64;
     for (topic, document) in free.zip(chosen).map(|(topic, place)| (topic, pool[place].row())) {
-        let weight = (TILT * topic_size / (document.length() + SHORT)) as f32;
+        let weight = (TILT * topic_size / (document.length() + SHORT_START)) as f32;
         document.iter().for_each(|(word, count)| counts.row_mut(word as usize)[topic] += weight * count);
     }
     seeds.words().for_each(|word| seeds.hold(word, counts.row_mut(word as usize), topic_size));

@@ -11,8 +11,8 @@ pub use coherence::{Coherence, coherence};
 pub(crate) use coherence::{Counts, TopWords};
 pub(crate) use perplexity::Completion;
 
-use crate::params::within;
 use crate::{Error, LdaModel, Result};
+use textem_corpus::internal::{More, within};
 
 /// Diversity is judged on so many top words of each topic.
 const DIVERSITY_WORDS: usize = 25;
@@ -31,11 +31,13 @@ pub struct EvalParams {
     pub window: Option<usize>,
     /// Decides which half of each document is scored. Default 0.
     pub seed: u64,
+    #[doc(hidden)]
+    pub more: More,
 }
 
 impl Default for EvalParams {
     fn default() -> Self {
-        Self { top_words: 10, window: None, seed: 0 }
+        Self { top_words: 10, window: None, seed: 0, more: More::default() }
     }
 }
 
@@ -82,8 +84,8 @@ impl LdaModel {
         params: &EvalParams,
         job: &Job,
     ) -> Result<Evaluation> {
-        within("the number of top words", params.top_words, 2..=100)?;
-        params.window.map_or(Ok(()), |window| within("the window", window, 2..=1_000_000))?;
+        within("top_words", params.top_words, 2..=100)?;
+        params.window.map_or(Ok(()), |window| within("window", window, 2..=1_000_000))?;
         let top = TopWords::new(self.top_word_ids(params.top_words, 1.0), self.vocabulary().len(), params.window);
         let worker = || (self.lexicon.encoder(), self.inferrer(), Completion::default(), Counts::new(&top));
         let mut documents = 0;
@@ -111,7 +113,7 @@ impl LdaModel {
             },
         )?;
         if documents == 0 {
-            return Err(Error::Data("the input has no documents".into()));
+            return Err(Error::no_documents());
         }
         let (mut completion, mut counts) = (Completion::default(), Counts::new(&top));
         for (.., own_completion, own_counts) in &workers {

@@ -8,7 +8,7 @@ use textem_corpus::Row;
 use textem_math::{ExactSum, kernels};
 
 use crate::Inferrer;
-use crate::model::LOG_OF_ZERO;
+use crate::vem::LOG_OF_ZERO;
 
 #[derive(Default)]
 pub(crate) struct Completion {
@@ -37,7 +37,7 @@ impl Completion {
                 counts.push(count);
             }
         }
-        let [seen, hidden] = [0, 1].map(|half| Row { ids: &halves[half].0, counts: &halves[half].1 });
+        let [seen, hidden] = [0, 1].map(|half| Row::new(&halves[half].0, &halves[half].1));
 
         // P(w) = Σ_k θ_k (N_wk + η) / (N_k + Vη).
         let (mut weights, mut sums) = (model.counts.blank_row(), vec![0.0; hidden.ids.len()]);

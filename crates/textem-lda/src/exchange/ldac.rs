@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use textem_corpus::{Error as Fault, ReadOptions, Vocabulary, for_each_line, limits, read_lines};
+use textem_corpus::{Error as Fault, Vocabulary, limits};
 use textem_math::Table;
+use textem_read::{ReadOptions, for_each_line, read_lines};
 
 use super::{Files, number};
-use crate::model::{Info, LOG_OF_ZERO, TOKENS_PER_TOPIC};
+use crate::model::{Info, TOKENS_PER_TOPIC};
+use crate::vem::LOG_OF_ZERO;
 use crate::{LdaModel, Origin, Result};
 
 pub(super) const FILES: [&str; 5] = ["final.beta", "final.other", "vocab.txt", "final.gamma", "word-assignments.dat"];

@@ -32,7 +32,7 @@ pub(super) fn export(files: &mut Files<'_>, path: &Path) -> Result<()> {
         }
     }
     if lengths.is_empty() {
-        return Err(crate::Error::Data("the input has no documents".into()));
+        return Err(crate::Error::no_documents());
     }
 
     let frequency = |word| model.word_counts(word).iter().map(|&count| f64::from(count)).sum::<f64>().round() as u64;

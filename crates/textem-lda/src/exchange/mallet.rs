@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use textem_corpus::{Error as Fault, ReadOptions, for_each_line, limits};
+use textem_corpus::{Error as Fault, limits};
 use textem_math::Table;
+use textem_read::{ReadOptions, for_each_line};
 
 use super::{Files, number, one_field};
 use crate::model::Info;
 use crate::params::PRIORS;
-use crate::{Error, LdaModel, Origin, Result};
+use crate::{DataError, LdaModel, Origin, Result};
 
 /// MALLET's defaults.
 pub(super) const TOKEN_PATTERN: &str = r"\p{L}[\p{L}\p{P}]+\p{L}";
@@ -132,11 +133,7 @@ pub(super) fn import(files: &[PathBuf], options: &ReadOptions) -> Result<LdaMode
     } else if let Some(counts) = find(Kind::Counts) {
         from_counts(counts, keys()?, options)
     } else {
-        Err(Error::Data(
-            "found no model: give lda-c's .beta file, or the file of MALLET's --output-state, \
-             --topic-word-weights-file or --word-topic-counts-file"
-                .into(),
-        ))
+        Err(DataError::NoModel.into())
     }
 }
 

@@ -9,8 +9,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use textem_corpus::{Job, Lexicon, OutputFile, ReadOptions, Reader, TextSettings, Tokenizer, Tokens, Vocabulary};
+use textem_corpus::{Job, Lexicon, OutputFile, TextSettings, Tokenizer, Tokens, Vocabulary};
 use textem_math::Table;
+use textem_read::{ReadOptions, Reader};
 
 use crate::model::Info;
 use crate::{Error, Inferred, LdaModel, Result};

@@ -9,7 +9,7 @@ use textem_corpus::Row;
 use textem_math::{Real, Scales, Table, Tally, digamma, kernels, ln_gamma};
 
 use crate::VemParams;
-use crate::model::LOG_OF_ZERO;
+use crate::vem::LOG_OF_ZERO;
 
 /// β, one row a word, each row divided by its largest entry.
 #[derive(Clone, Debug, Serialize, Deserialize)]

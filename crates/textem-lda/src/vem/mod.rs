@@ -6,17 +6,18 @@ mod document;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use serde::{Deserialize, Serialize};
-use textem_corpus::em::{self, Footprint, Shape, Statistics, Totals};
-use textem_corpus::{Batch, Corpus, Epoch, Job};
-use textem_math::{Real, Scales, Table, ln_gamma};
+use textem_corpus::{Corpus, Epoch, Job, SettingError};
+use textem_em::{self as em, Batch, Footprint, Shape, Statistics, Totals};
+use textem_math::{Real, Scales, Table, ln_gamma, padded};
 
 pub(crate) use document::{DocumentStep, WordWeights};
 
-use crate::collapsed::padded;
-use crate::model::Info;
+use crate::outcome::{Outcome, for_each_gamma};
 use crate::ranking::likeliest;
-use crate::{Error, LdaFit, LdaModel, LdaParams, Origin, Result, VemParams};
+use crate::{DataError, Error, LdaParams, Result, VemParams};
 
+/// ln P(w|k) of a word with no count, and the first α, both as in lda-c.
+pub(crate) const LOG_OF_ZERO: f64 = -100.0;
 const FIRST_ALPHA: f64 = 0.1;
 /// The sums of a pass: the documents' bounds, and Σ_dk E[ln θ_dk].
 const BOUND: usize = 0;
@@ -40,7 +41,7 @@ pub(crate) struct Vem<T: Real> {
     counts: Option<Table<T>>,
 }
 
-pub(crate) fn fit<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Corpus, job: &Job) -> Result<LdaFit> {
+pub(crate) fn fit<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Corpus, job: &Job) -> Result<Outcome> {
     let (words, topics) = (corpus.vocabulary().len(), params.topics);
     let table = Table::<T>::bytes_for(words, topics);
     let fitted = em::fit(corpus, job, Footprint { model: table.saturating_mul(2), statistics: table }, || {
@@ -65,9 +66,17 @@ pub(crate) fn fit<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Co
     let counts = Table::from_fn(words, topics, |word, row: &mut [f32]| {
         row.iter_mut().zip(counts.values(word)).for_each(|(single, &count)| *single = count.into() as f32);
     });
-    let info = Info::new(Origin::Vem, vec![alpha; topics], 0.0, corpus.len(), &fitted.history);
-    let model = LdaModel::new(corpus.lexicon().clone(), counts, info)?;
-    Ok(LdaFit::new(model, fitted.states, move |gamma| gamma[..topics].iter().map(|&weight| weight.into()).collect()))
+    let gamma = move |gamma: &[T]| gamma[..topics].iter().map(|&weight| weight.into()).collect();
+    let (for_each_gamma, history) = (for_each_gamma(fitted.states, gamma), fitted.history);
+    Ok(Outcome {
+        counts,
+        alpha: vec![alpha; topics],
+        eta: 0.0,
+        seeds: Vec::new(),
+        history,
+        for_each_gamma,
+        warnings: Vec::new(),
+    })
 }
 
 /// Each topic starts from the counts of a few documents, plus some on every word.
@@ -75,15 +84,11 @@ fn start<T: Real>(params: &LdaParams, settings: &VemParams, corpus: &Corpus) -> 
     let (needed, documents) = (params.topics * settings.start_documents, corpus.len());
     let chosen = match &settings.start_from {
         Some(given) if given.len() == needed && given.iter().all(|&document| document < documents) => given.clone(),
-        Some(_) => {
-            return Err(Error::Settings(format!("start_from must list {needed} documents, each under {documents}")));
+        Some(given) => {
+            let range = format!("a list of {needed} documents, each under {documents}");
+            return Err(SettingError::OutOfRange { setting: "start_from", range, given: format!("{given:?}") }.into());
         }
-        None if needed > documents => {
-            return Err(Error::Data(format!(
-                "vem starts its topics from {needed} different documents, but there are only {documents}; \
-                 lower -k, or use the default method"
-            )));
-        }
+        None if needed > documents => return Err(DataError::TooFewDocuments { needed, documents }.into()),
         None => rand::seq::index::sample(&mut Pcg64::seed_from_u64(params.seed), documents, needed).into_vec(),
     };
     let mut counts =

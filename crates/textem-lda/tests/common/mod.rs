@@ -4,7 +4,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use textem_lda::corpus::{Body, WordIds};
-use textem_lda::{Corpus, Job, LdaModel, LdaParams, Method, Record, TextSettings, VemParams};
+use textem_lda::{CollapsedParams, Corpus, Job, LdaModel, LdaParams, Method, Record, TextSettings, VemParams};
 
 /// Documents of 100 tokens, each drawn evenly from one of three sets of ten words: `a0` to `a9`, `b0`..., `c0`...
 pub fn planted_texts(documents: usize, seed: u64) -> Vec<String> {
@@ -48,6 +48,10 @@ pub fn drawn(topics: usize, seed: u64) -> (Corpus, Vec<Vec<f64>>) {
 
 pub fn both_methods(topics: usize) -> [LdaParams; 2] {
     [LdaParams::new(topics), LdaParams { method: Method::Vem(VemParams::default()), ..LdaParams::new(topics) }]
+}
+
+pub fn with_effort(effort: f64) -> Method {
+    Method::Collapsed(CollapsedParams { effort, ..CollapsedParams::default() })
 }
 
 pub fn fit(params: LdaParams, corpus: &Corpus) -> LdaModel {

@@ -1,19 +1,13 @@
-//! Lets the held-out labels decide how much EM and the ridge each count, and how sure the result may be.
+//! Lets the held-out labels decide how much each scorer counts, and how sure the result may be.
 
+use std::array::from_fn;
+
+use nalgebra::{DMatrix, SMatrix, SVector};
 use textem_math::{Sample, best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
-
-/// The normal priors on the weights of EM and of the ridge, and on each class's bias.
-pub(super) const PRIOR_WEIGHTS: [f64; 2] = [0.8, 3.0];
-const WEIGHT_DEVIATIONS: [f64; 2] = [0.3, 3.0];
-const BIAS_DEVIATION: f64 = 0.2;
-/// With about this few labels, held-out scores often point the wrong way by chance, both weights shrink to nearly 0, and
-/// noise decides their ratio. So the priors are added back, by a factor that is 1 here and fades as labels grow.
-const TOO_FEW: f64 = 12.0;
-/// The blend and its temperature are fitted on about so many scores at most.
-const MOST_SCORES: usize = 400_000;
+use crate::auto::tuning::{BIAS_DEVIATION, MOST_SCORES, PRIOR_WEIGHTS, SCORERS, TOO_FEW, WEIGHT_DEVIATIONS};
 
 /// A labeled document, judged by a fit that had it hidden.
 pub(super) struct HeldOut {
@@ -25,16 +19,16 @@ pub(super) struct HeldOut {
     pub right_alone: bool,
 }
 
-/// Classes with a document's scores by EM and by the ridge. Of many classes, a sample stands for the unlikely ones.
+/// Classes with a document's score by each scorer. Of many classes, a sample stands for the unlikely ones.
 pub(super) struct Scores {
-    classes: Vec<(u32, [f32; 2])>,
+    classes: Vec<(u32, [f32; SCORERS])>,
     /// Where the sample starts, and the log of the number of classes that each of its members stands for.
     sampled: (usize, f64),
 }
 
 impl Scores {
     /// Keeps about `kept` of `all`, the `given` class among them. `turn` varies the sample.
-    pub fn new(all: Vec<(u32, [f32; 2])>, kept: usize, given: Option<usize>, turn: usize) -> Self {
+    pub fn new(all: Vec<(u32, [f32; SCORERS])>, kept: usize, given: Option<usize>, turn: usize) -> Self {
         if all.len() <= kept {
             return Self { sampled: (all.len(), 0.0), classes: all };
         }
@@ -59,13 +53,17 @@ impl Scores {
     }
 }
 
-fn prior_blend(scores: [f32; 2]) -> f64 {
-    PRIOR_WEIGHTS[0] * f64::from(scores[0]) + PRIOR_WEIGHTS[1] * f64::from(scores[1])
+fn prior_blend(scores: [f32; SCORERS]) -> f64 {
+    weighted(PRIOR_WEIGHTS, scores)
+}
+
+fn weighted(weights: [f64; SCORERS], scores: [f32; SCORERS]) -> f64 {
+    weights.iter().zip(scores).map(|(weight, score)| weight * f64::from(score)).sum()
 }
 
 #[derive(Clone)]
 pub(super) struct Blend {
-    pub weights: [f64; 2],
+    pub weights: [f64; SCORERS],
     pub bias: Vec<f64>,
 }
 
@@ -76,9 +74,25 @@ fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
     held_out.iter().filter(move |document| sample.has(document.row))
 }
 
+/// Solves `curvature · step = −slope` by Cramer's rule, from the curvature's upper triangle. A weight that is held `at_bound`
+/// does not pull on the others.
+fn newton_step(
+    curvature: SMatrix<f64, SCORERS, SCORERS>,
+    slope: [f64; SCORERS],
+    at_bound: [bool; SCORERS],
+) -> [f64; SCORERS] {
+    let entry =
+        |a: usize, b: usize| if a != b && (at_bound[a] || at_bound[b]) { 0.0 } else { curvature[(a.min(b), a.max(b))] };
+    let determinant = |replaced| {
+        DMatrix::from_fn(SCORERS, SCORERS, |a, b| if Some(b) == replaced { -slope[a] } else { entry(a, b) })
+            .determinant()
+    };
+    from_fn(|part| determinant(Some(part)) / determinant(None))
+}
+
 impl Blend {
-    /// Minimizes the held-out log loss, with both weights at least 0 and near `priors`, by damped Newton steps.
-    pub fn fit(held_out: &[HeldOut], priors: [f64; 2], classes: usize) -> Self {
+    /// Minimizes the held-out log loss, with all weights at least 0 and near `priors`, by damped Newton steps.
+    pub fn fit(held_out: &[HeldOut], priors: [f64; SCORERS], classes: usize) -> Self {
         let mut blend = Self { weights: priors, bias: vec![0.0; classes] };
         if held_out.is_empty() {
             return blend;
@@ -87,7 +101,7 @@ impl Blend {
         let mut step = 1.0;
         for _ in 0..40 {
             let mut trial = blend.clone();
-            trial.weights = [0, 1].map(|part| (blend.weights[part] + step * direction.weights[part]).max(0.0));
+            trial.weights = from_fn(|part| (blend.weights[part] + step * direction.weights[part]).max(0.0));
             trial.bias.iter_mut().zip(&direction.bias).for_each(|(bias, change)| *bias += step * change);
             let (trial_loss, trial_direction) = trial.newton(thinned(held_out), priors);
             let gain = loss - trial_loss;
@@ -106,15 +120,15 @@ impl Blend {
     }
 
     /// The loss, and a step that uses the weights' full curvature and each bias's own.
-    fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>, priors: [f64; 2]) -> (f64, Self) {
+    fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>, priors: [f64; SCORERS]) -> (f64, Self) {
         let (precisions, bias_precision) =
             (WEIGHT_DEVIATIONS.map(|deviation| deviation.powi(-2)), BIAS_DEVIATION.powi(-2));
-        let offsets = [0, 1].map(|part| self.weights[part] - priors[part]);
-        let mut slope = [0, 1].map(|part| precisions[part] * offsets[part]);
-        let mut curvature = [[precisions[0], 0.0], [0.0, precisions[1]]];
+        let offsets: [f64; SCORERS] = from_fn(|part| self.weights[part] - priors[part]);
+        let mut slope: [f64; SCORERS] = from_fn(|part| precisions[part] * offsets[part]);
+        let mut curvature = SMatrix::from_diagonal(&SVector::from(precisions));
         let mut biases: Vec<(f64, f64)> =
             self.bias.iter().map(|bias| (bias_precision * bias, bias_precision)).collect();
-        let mut loss = (slope[0] * offsets[0] + slope[1] * offsets[1]) / 2.0
+        let mut loss = slope.iter().zip(offsets).map(|(slope, offset)| slope * offset).sum::<f64>() / 2.0
             + self.bias.iter().map(|bias| bias_precision * bias * bias / 2.0).sum::<f64>();
         let mut shares = Vec::new();
         for document in held_out {
@@ -123,35 +137,30 @@ impl Blend {
                 document.scores.classes.iter().position(|score| score.0 as usize == document.class).unwrap_or(0);
             let (own, weight) = (shares[given], document.weight);
             loss += weight * (document.scores.softmax(&mut shares) - own);
-            let mut mean = [0.0; 2];
+            let mut mean = [0.0; SCORERS];
             for (&(class, scores), share) in document.scores.classes.iter().zip(&shares) {
                 let (scores, bias) = (scores.map(f64::from), &mut biases[class as usize]);
                 *bias = (bias.0 + weight * share, bias.1 + weight * share * (1.0 - share));
-                for part in 0..2 {
+                for part in 0..SCORERS {
                     mean[part] += share * scores[part];
-                    (0..2).for_each(|other| curvature[part][other] += weight * share * scores[part] * scores[other]);
+                    (part..SCORERS)
+                        .for_each(|other| curvature[(part, other)] += weight * share * scores[part] * scores[other]);
                 }
             }
             biases[document.class].0 -= weight;
-            for part in 0..2 {
+            for part in 0..SCORERS {
                 slope[part] += weight * (mean[part] - f64::from(document.scores.classes[given].1[part]));
-                (0..2).for_each(|other| curvature[part][other] -= weight * mean[part] * mean[other]);
+                (part..SCORERS).for_each(|other| curvature[(part, other)] -= weight * mean[part] * mean[other]);
             }
         }
-        let at_bound = (0..2).any(|part| self.weights[part] == 0.0 && slope[part] > 0.0);
-        let cross = if at_bound { 0.0 } else { curvature[0][1] };
-        let determinant = curvature[0][0] * curvature[1][1] - cross * cross;
-        let weights =
-            [0, 1].map(|part| (cross * slope[1 - part] - curvature[1 - part][1 - part] * slope[part]) / determinant);
+        let weights = newton_step(curvature, slope, from_fn(|part| self.weights[part] == 0.0 && slope[part] > 0.0));
         // Raising one bias acts like lowering all others, so their steps overlap.
         let overlap = 1.0 - 1.0 / self.bias.len() as f64;
         (loss, Self { weights, bias: biases.iter().map(|(slope, curvature)| -overlap * slope / curvature).collect() })
     }
 
     fn scores(&self, document: &Scores, scores: &mut Vec<f64>) {
-        let score = |&(class, [em, ridge]): &(u32, [f32; 2])| {
-            self.weights[0] * f64::from(em) + self.weights[1] * f64::from(ridge) + self.bias[class as usize]
-        };
+        let score = |&(class, own): &(u32, _)| weighted(self.weights, own) + self.bias[class as usize];
         scores.clear();
         scores.extend(document.classes.iter().map(score));
     }

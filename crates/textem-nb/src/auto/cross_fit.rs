@@ -5,24 +5,15 @@ use textem_corpus::Job;
 use textem_math::{Table, add_scaled, best, center, mix};
 
 use super::blend::{HeldOut, Scores};
-use super::latent::Latent;
-use super::pool::{Example, Pool};
-use super::ridge::Ridge;
-use super::soft_em::{self, SoftModel};
+use super::features::Latent;
+use super::memory::Example;
+use super::pool::Pool;
+use super::scorers::ridge::Ridge;
+use super::scorers::soft_em::{self, SoftModel};
 use crate::Result;
-
-/// The folds' models together are this share of the final one.
-const FOLDS_SHARE: f32 = 0.25;
-/// Held-out documents keep about so many scores in all, and at least so many each.
-pub(super) const KEPT_SCORES: usize = 2_000_000;
-const FEWEST_SCORES: usize = 32;
-/// Every fold also hides the same unlabeled documents: about so many, but no more than one in so many.
-const PROBES: usize = 300;
-const PROBES_APART: usize = 10;
-const FEWEST_PROBES: usize = 20;
-/// Accuracy beyond chance is agreement beyond chance to this power. It would be ½ if fits erred independently, and 1
-/// if they erred exactly as often as they disagree.
-const AGREEMENT_POWER: f64 = 0.75;
+use crate::auto::tuning::{
+    AGREEMENT_POWER, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, SCORERS,
+};
 
 /// The sum of the runs, but for the EM of the one that hides nothing, which goes on to the whole corpus.
 pub(super) struct CrossFit<'a> {
@@ -128,22 +119,22 @@ impl<'a> Run<'a> {
         let apart = PROBES_APART.max(pool.unlabeled().len() / PROBES) as u64;
         let probes: Vec<usize> =
             pool.unlabeled().filter(|&row| !hidden.is_empty() && mix(row as u64).is_multiple_of(apart)).collect();
-        let (em, em_scores) = soft_em::fit(pool, &ridge, &visible, &probes, job)?;
+        let (em, em_scores) = soft_em::fit_pool(pool, &ridge, &visible, &probes, job)?;
 
         let mut log_shares = em.log_shares();
         center(&mut log_shares);
-        let mut both = |row: usize| -> Vec<(u32, [f32; 2])> {
+        let mut all_scores = |row: usize| -> Vec<(u32, [f32; SCORERS])> {
             ridge.scores(row, &mut scores);
             let of_em = em_scores.values(row).iter().zip(&log_shares).map(|(score, log)| em.scale * score + log);
             (0..).zip(of_em.zip(&scores).map(|(em, &ridge)| [em, ridge])).collect()
         };
         let probes = probes
             .into_iter()
-            .map(|row| Scores::new(both(row), FEWEST_SCORES, None, mix(row as u64) as usize))
+            .map(|row| Scores::new(all_scores(row), FEWEST_SCORES, None, mix(row as u64) as usize))
             .collect();
         let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
             let Example { class, weight, .. } = pool.memory.examples[row];
-            let scores = Scores::new(both(row), kept, Some(class), mix(row as u64) as usize);
+            let scores = Scores::new(all_scores(row), kept, Some(class), mix(row as u64) as usize);
             HeldOut { row, class, weight: weight.min(1.0).into(), scores, right_alone: alone == class }
         });
         let held_out = held_out.collect();

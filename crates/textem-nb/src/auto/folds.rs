@@ -4,18 +4,16 @@ use std::collections::HashMap;
 
 use textem_math::mix;
 
-use super::pool::{Kind, Memory};
-use crate::rows::fingerprint;
-
-const MOST_FOLDS: usize = 5;
-/// Once so many labels have been held out, the other folds are not run.
-const ENOUGH_HELD_OUT: usize = 20_000;
+use super::memory::{Kind, Memory};
+use crate::auto::tuning::{ENOUGH_HELD_OUT, MOST_FOLDS};
+use crate::rows::{document, fingerprint};
 
 /// Each fold's examples. Every class loses about the same share of its labels, since a class that was short of one
 /// would give away the hidden label. Equal texts stay together, and a class never loses all its examples.
 pub(super) fn folds(memory: &Memory, seed: u64) -> Vec<Vec<usize>> {
     let (examples, classes) = (&memory.examples, memory.unlabeled_sizes.len());
-    let keys: Vec<u64> = (0..examples.len()).map(|row| mix(fingerprint(memory.rows.row(row)) ^ mix(seed))).collect();
+    let keys: Vec<u64> =
+        (0..examples.len()).map(|row| mix(fingerprint(document(&memory.rows, row)) ^ mix(seed))).collect();
     let mut order: Vec<usize> = (0..examples.len()).filter(|&row| examples[row].kind != Kind::Words).collect();
     order.sort_by_key(|&row| (examples[row].kind != Kind::Label, examples[row].class, keys[row]));
 

@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 use textem_corpus::Row;
+use textem_corpus::internal::within;
 use textem_math::{Top, top};
 
 use super::{NaiveBayes, Parameters, Prediction};
-use crate::{Error, Result};
+use crate::Result;
 
 /// A word, and how much it speaks for a class.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,9 +58,7 @@ impl NaiveBayes {
     pub fn explain(&self, row: Row<'_>, class: Option<usize>) -> Result<Explanation<'_>> {
         let prediction = self.predict(row)?;
         let class = class.unwrap_or_else(|| prediction.class());
-        if class >= self.classes.len() {
-            return Err(Error::Settings(format!("there is no class {class}; the model has {}", self.classes.len())));
-        }
+        within("class", class, 0..=self.classes.len() - 1)?;
         let (bias, weights): (f64, Vec<f64>) = match &self.parameters {
             _ if row.is_empty() => (lead(&prediction.scores, class), Vec::new()),
             Parameters::Textbook(logs, _) => {

@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::{Cell, Container, ContainerWriter, Element, Lexicon, limits};
-use textem_math::Table;
+use textem_corpus::internal::{Container, ContainerWriter, Element};
+use textem_corpus::{Cell, Lexicon, limits};
+use textem_math::{Rows, Table};
 
-use super::{LOG_OF_ZERO, NaiveBayes, Parameters, Seen, Training};
-use crate::auto::{Example, Linear, Memory, Weighting};
-use crate::rows::Rows;
+use super::{LOG_OF_ZERO, NaiveBayes, Parameters};
+use crate::auto::{Example, Linear, Memory, SCORERS, Weighting};
 use crate::textbook::{Counts, Logs};
-use crate::{Method, NbParams, Result};
+use crate::training::Seen;
+use crate::{BayesParams, EmParams, Method, NbParams, Result, Training, rows};
 
 const KIND: &str = "nb";
 const COUNTS: [&str; 3] = ["counts.ends", "counts.classes", "counts.values"];
@@ -24,13 +25,43 @@ const MOST_DOCUMENTS: usize = usize::MAX >> 16;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Header {
-    params: NbParams,
+    params: StoredParams,
     classes: Vec<Cell>,
     training: Training,
 }
 
+/// The options of all methods, side by side.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredParams {
+    method: String,
+    seed: u64,
+    smoothing: f64,
+    cutoff: Option<f64>,
+    max_iterations: usize,
+    tolerance: f64,
+    unlabeled_weight: f64,
+}
+
+impl StoredParams {
+    fn of(NbParams { method, seed, .. }: NbParams) -> Self {
+        let EmParams {
+            bayes: BayesParams { smoothing, cutoff, .. }, max_iterations, tolerance, unlabeled_weight, ..
+        } = method.options();
+        Self { method: method.name().into(), seed, smoothing, cutoff, max_iterations, tolerance, unlabeled_weight }
+    }
+
+    fn checked(self) -> Result<NbParams> {
+        let Self { method, seed, smoothing, cutoff, max_iterations, tolerance, unlabeled_weight } = self;
+        let bayes = BayesParams { smoothing, cutoff, ..BayesParams::default() };
+        let options = EmParams { bayes, max_iterations, tolerance, unlabeled_weight, ..EmParams::default() };
+        Ok(NbParams { seed, ..NbParams::new(Method::taking(&method, options)?) }.check()?.0)
+    }
+}
+
 impl NaiveBayes {
     /// Saves the model; on any failure, a file already at `path` stays whole.
+    #[cfg(feature = "disk")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(self.container().save(path.as_ref())?)
     }
@@ -56,11 +87,15 @@ impl NaiveBayes {
         self.seen.store(&mut file);
         file.json(
             "info",
-            &Header { params: self.params, classes: self.classes.clone(), training: self.training.clone() },
+            &Header {
+                params: StoredParams::of(self.params),
+                classes: self.classes.clone(),
+                training: self.training.clone(),
+            },
         );
         match &self.parameters {
             Parameters::Textbook(_, Some(counts)) => {
-                counts.words.store(COUNTS, &mut file);
+                rows::store(&counts.words, COUNTS, &mut file);
                 file.vector("class_counts", &counts.classes);
             }
             Parameters::Textbook(logs, None) => {
@@ -75,8 +110,8 @@ impl NaiveBayes {
                 file.vector("document_frequencies", &memory.frequencies);
                 file.json("examples", &memory.examples);
                 memory.blend.as_ref().inspect(|&blend| file.vector("blend", blend));
-                memory.rows.store(EXAMPLES, &mut file);
-                memory.unlabeled.store(COUNTS, &mut file);
+                rows::store(&memory.rows, EXAMPLES, &mut file);
+                rows::store(&memory.unlabeled, COUNTS, &mut file);
                 file.vector("class_counts", &memory.unlabeled_sizes);
             }
         }
@@ -84,11 +119,12 @@ impl NaiveBayes {
     }
 
     /// Loads a model from a file that is open already.
+    #[doc(hidden)]
     pub fn from_container(file: &Container) -> Result<Self> {
         file.require_kind(KIND)?;
         let (lexicon, header) = (Lexicon::load(file)?, file.json::<Header>("info")?);
         let Header { params, classes, training } = header;
-        params.check().map_err(|error| file.damaged(error))?;
+        let params = params.checked().map_err(|error| file.damaged(error))?;
         let reader = Reader { file, words: lexicon.vocabulary().len(), classes: classes.len() };
         let sound = (1..=limits::CLASSES).contains(&classes.len())
             && training.class_sizes.len() == classes.len()
@@ -106,7 +142,7 @@ impl NaiveBayes {
         } else {
             let counts =
                 Counts { words: reader.counts()?, classes: reader.vector("class_counts", classes.len(), 0.0)? };
-            Parameters::Textbook(counts.to_logs(params.smoothing), Some(counts))
+            Parameters::Textbook(counts.to_logs(params.method.options().bayes.smoothing), Some(counts))
         };
         let seen = Seen::load(classes.len(), file)?;
         Ok(Self::new(params, Arc::new(lexicon), classes, parameters, training, seen))
@@ -142,8 +178,8 @@ impl Reader<'_> {
     }
 
     fn counts<T: Element + Default + Into<f64>>(&self) -> Result<Rows<T>> {
-        let counts = Rows::load(COUNTS, self.classes, self.file)?;
-        let sound = counts.len() == self.words && in_range(counts.values(), 0.0);
+        let counts = rows::load(COUNTS, self.classes, self.file)?;
+        let sound = counts.len() == self.words && in_range(&counts.values, 0.0);
         self.checked(counts, sound, "counts")
     }
 
@@ -158,17 +194,17 @@ impl Reader<'_> {
 
     fn memory(&self) -> Result<Memory> {
         let (examples, rows) =
-            (self.file.json::<Vec<Example>>("examples")?, Rows::load(EXAMPLES, self.words, self.file)?);
+            (self.file.json::<Vec<Example>>("examples")?, rows::load(EXAMPLES, self.words, self.file)?);
         let sound = examples.len() == rows.len()
-            && in_range(rows.values(), 0.0)
+            && in_range(&rows.values, 0.0)
             && examples.iter().all(|example| example.class < self.classes && (0.0..=1e9).contains(&example.weight));
-        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", 2, 0.0)).transpose()?;
+        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", SCORERS, 0.0)).transpose()?;
         Ok(Memory {
             examples: self.checked(examples, sound, "examples")?,
             rows,
             frequencies: self.vector("document_frequencies", self.words, 0.0)?,
             unlabeled: self.counts()?,
-            blend: blend.map(|weights| [weights[0], weights[1]]),
+            blend: blend.map(|weights| std::array::from_fn(|scorer| weights[scorer])),
             unlabeled_sizes: self.vector("class_counts", self.classes, 0.0)?,
         })
     }

@@ -3,23 +3,21 @@
 mod explain;
 mod file;
 mod predict;
-mod seen;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use textem_corpus::internal::require;
 use textem_corpus::{Cell, Lexicon, class_key};
 use textem_math::Table;
 
 pub use explain::{Explanation, WordWeight};
 pub use predict::Prediction;
-pub(crate) use seen::Seen;
-pub use seen::Verdict;
 
 use crate::auto::{Linear, Memory};
 use crate::textbook::{Counts, Logs};
-use crate::{Error, Estimate, Method, NbParams, Result};
+use crate::training::Seen;
+use crate::{BayesParams, Method, NbParams, Result, Training};
 
 /// The log of a given probability of 0. It is finite, so that scores can still be compared.
 const LOG_OF_ZERO: f64 = -1e6;
@@ -43,25 +41,6 @@ pub(crate) enum Parameters {
     Auto(Linear, Memory),
 }
 
-/// What a model learned from, over its fit and all updates.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Training {
-    /// The number of labeled documents in each class.
-    pub class_sizes: Vec<usize>,
-    /// The number of unlabeled documents that were used.
-    pub unlabeled: usize,
-    /// How well it does on labels that were hidden from it. Only [`Method::Auto`] measures this.
-    pub estimate: Option<Estimate>,
-}
-
-impl Training {
-    /// The number of labeled documents.
-    pub fn labeled(&self) -> usize {
-        self.class_sizes.iter().sum()
-    }
-}
-
 impl NaiveBayes {
     pub(crate) fn new(
         params: NbParams,
@@ -77,7 +56,7 @@ impl NaiveBayes {
     }
 
     /// A textbook model with given probabilities: P(c), and P(w|c) as one list for each class.
-    /// Each distribution must sum to 1. For `cutoff`, see [`NbParams::cutoff`].
+    /// Each distribution must sum to 1. For `cutoff`, see [`BayesParams::cutoff`].
     pub fn from_parameters(
         lexicon: Lexicon,
         classes: Vec<Cell>,
@@ -85,22 +64,18 @@ impl NaiveBayes {
         word_given_class: &[impl AsRef<[f64]> + Sync],
         cutoff: Option<f64>,
     ) -> Result<Self> {
-        let params = NbParams { cutoff, ..NbParams::new(Method::Supervised) }.check()?.0;
+        let params = NbParams::new(Method::Supervised(BayesParams { cutoff, ..BayesParams::default() })).check()?.0;
         let words = lexicon.vocabulary().len();
         let is_distribution = |values: &[f64], length: usize| {
             values.len() == length
                 && values.iter().all(|&value| value >= 0.0)
                 && (values.iter().sum::<f64>() - 1.0).abs() < 1e-6
         };
-        if !(is_distribution(prior, classes.len())
-            && word_given_class.len() == classes.len()
-            && word_given_class.iter().all(|row| is_distribution(row.as_ref(), words)))
-        {
-            return Err(Error::Settings(format!(
-                "the prior needs {} probabilities that sum to 1, and each class {words} that sum to 1",
-                classes.len()
-            )));
-        }
+        let range = |length| format!("{length} probabilities that sum to 1");
+        require("prior", "others", is_distribution(prior, classes.len()), range(classes.len()))?;
+        let is_sound = word_given_class.len() == classes.len()
+            && word_given_class.iter().all(|row| is_distribution(row.as_ref(), words));
+        require("word_given_class", "others", is_sound, range(words) + " for each class")?;
         let log = |probability: f64| probability.ln().clamp(LOG_OF_ZERO, 0.0);
         let words = Table::from_fn(words, classes.len(), |word, row| {
             row.iter_mut().zip(word_given_class).for_each(|(cell, given)| *cell = log(given.as_ref()[word]));

@@ -1,11 +1,11 @@
 //! Scores and probabilities, for one document or many.
 
 use rayon::prelude::*;
-use textem_corpus::{Corpus, Record, Row};
+use textem_corpus::{Body, Corpus, Record, Row};
 use textem_math::{ExactSum, best, log_sum_exp, softmax, top};
 
 use super::{NaiveBayes, Parameters};
-use crate::{Error, Result, Targets};
+use crate::{ModelError, Result, Targets, Verdict};
 
 /// What a model makes of one document.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,11 +66,11 @@ impl NaiveBayes {
     /// Σ_labeled Σ_c r_c ln P(c, x) + Σ_unlabeled ln Σ_c P(c, x), for a textbook model and a corpus over its words.
     pub fn log_likelihood(&self, corpus: &Corpus, targets: &Targets) -> Result<f64> {
         let Parameters::Textbook(logs, _) = &self.parameters else {
-            return Err(Error::Model("only the methods em and supervised have a likelihood".into()));
+            return Err(ModelError::NoLikelihood.into());
         };
         let targets = targets.checked(&self.classes, corpus)?;
         if corpus.vocabulary() != self.lexicon.vocabulary() || targets.classes.len() > self.classes.len() {
-            return Err(Error::Model("the corpus has other words or classes than the model".into()));
+            return Err(ModelError::OtherCorpus.into());
         }
         let (mut total, mut joints) = (ExactSum::default(), logs.words.blank_row());
         let mut labeled = targets.by_document().peekable();
@@ -78,7 +78,7 @@ impl NaiveBayes {
             logs.joints(row, &mut joints);
             total.add(match labeled.next_if(|labels| labels[0].document == number) {
                 Some(labels) => labels.iter().map(|label| label.weight * joints[label.class]).sum(),
-                None => log_sum_exp(&joints[..self.classes.len()], self.params.cutoff),
+                None => log_sum_exp(&joints[..self.classes.len()], self.params.method.options().bayes.cutoff),
             });
         })?;
         Ok(total.value())
@@ -90,12 +90,31 @@ impl NaiveBayes {
                 let mut joints = logs.words.blank_row();
                 logs.joints(row, &mut joints);
                 joints.truncate(self.classes.len());
-                (joints, self.params.cutoff)
+                (joints, self.params.method.options().bayes.cutoff)
             }
             Parameters::Auto(linear, _) => (linear.scores(row).0, None),
         };
         let mut probabilities = scores.clone();
         softmax(&mut probabilities, cutoff);
         Prediction { scores, probabilities, known_words: row.ids.len() }
+    }
+}
+
+impl NaiveBayes {
+    /// Whether a document has the same words as a labeled one that the model was trained on.
+    pub fn was_trained_on(&self, row: Row<'_>) -> bool {
+        self.seen.find(row, || None).is_some()
+    }
+
+    /// `Some` if it was trained on this body, whose counts are `row`: with the verdict of a fit that had it hidden.
+    pub(crate) fn recall(&self, row: Row<'_>, body: &Body) -> Option<Option<Verdict>> {
+        self.seen.find(row, || Some(self.lexicon.checksum(body)))
+    }
+}
+
+impl From<&Prediction> for Verdict {
+    fn from(prediction: &Prediction) -> Self {
+        let class = prediction.class();
+        Self { class, probability: prediction.probabilities[class] }
     }
 }

@@ -6,8 +6,19 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use textem_nb::{Corpus, Evaluation, Job, Method, NaiveBayes, NbParams, Record, TextSettings};
 
-pub const METHODS: [Method; 3] = [Method::Auto, Method::Em, Method::Supervised];
 pub const TOY: [(&str, &str); 2] = [("a", "red red blue"), ("b", "blue green green")];
+
+pub fn em() -> Method {
+    Method::Em(Default::default())
+}
+
+pub fn supervised() -> Method {
+    Method::Supervised(Default::default())
+}
+
+pub fn methods() -> [Method; 3] {
+    [Method::Auto, em(), supervised()]
+}
 
 /// Pairs of a label, which may be empty, and a text.
 pub fn records(rows: &[(&str, &str)]) -> Vec<Record> {
@@ -29,7 +40,7 @@ pub fn update(model: &NaiveBayes, records: &[Record]) -> NaiveBayes {
 }
 
 pub fn toy() -> NaiveBayes {
-    fit(Method::Supervised, &records(&TOY))
+    fit(supervised(), &records(&TOY))
 }
 
 pub fn evaluate(model: &NaiveBayes, records: &[Record]) -> Evaluation {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use textem_nb::corpus::sprs::TriMatI;
-use textem_nb::{Corpus, Document, Job, Method, NbParams, Targets};
+use textem_nb::{BayesParams, Corpus, Document, EmParams, Job, Method, NbParams, Targets};
 
 const TOLERANCE: f64 = 1e-9;
 
@@ -40,11 +40,15 @@ struct State {
 pub fn deviations() -> Vec<(String, f64, f64)> {
     let fixture: Fixture = serde_json::from_str(include_str!("../../../../fixtures/parity/nb_em.json")).unwrap();
     let (smoothing, cutoff) = (fixture.smoothing, Some(fixture.cutoff));
-    let params = NbParams { smoothing, cutoff, tolerance: 0.0, ..NbParams::new(Method::Em) };
-    fixture.cases.iter().map(|case| (format!("nb em: {}", case.name), deviation(case, params), TOLERANCE)).collect()
+    let options = EmParams {
+        bayes: BayesParams { smoothing, cutoff, ..BayesParams::default() },
+        tolerance: 0.0,
+        ..EmParams::default()
+    };
+    fixture.cases.iter().map(|case| (format!("nb em: {}", case.name), deviation(case, options), TOLERANCE)).collect()
 }
 
-fn deviation(case: &Case, params: NbParams) -> f64 {
+fn deviation(case: &Case, options: EmParams) -> f64 {
     let mut matrix = TriMatI::<f32, u32>::new((case.labeled.len() + case.unlabeled.len(), case.words));
     for (document, entries) in case.labeled.iter().chain(&case.unlabeled).enumerate() {
         entries.iter().for_each(|&(word, count)| matrix.add_triplet(document, word as usize, count));
@@ -57,7 +61,8 @@ fn deviation(case: &Case, params: NbParams) -> f64 {
 
     let mut pairs = Vec::new();
     for state in &case.states {
-        let params = NbParams { max_iterations: state.iterations, ..params }.check().unwrap();
+        let params =
+            NbParams::new(Method::Em(EmParams { max_iterations: state.iterations, ..options })).check().unwrap();
         let model = params.fit_with(&corpus, &targets, &Job::default()).unwrap().model;
         pairs.extend(
             state

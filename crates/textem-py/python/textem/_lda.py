@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ._cluster import Cluster
 
 MEASURES = ("npmi", "umass", "uci", "c_v")
-QUICK_SEEDS = 2
 
 
 @dataclass(repr=False, eq=False)
@@ -62,9 +61,9 @@ class LDA(TransformerMixin, Model):
         return self._take(*self._model.update(self, self._documents(X)))
 
     def sweep(
-        self, X: Any, n_components: Iterable[int] = (), *, seeds: int = 3, vocabulary: Iterable[str] | None = None
+        self, X: Any, n_components: Iterable[int] = (), *, seeds: int | None = None, vocabulary: Iterable[str] | None = None
     ) -> list[Trial]:
-        """Tries each number of topics from so many seeds, and is left fitted with the best.
+        """Tries each number of topics from so many seeds, by default three, and is left fitted with the best.
 
         With no numbers given, it tries those that suit the corpus's size.
         """
@@ -160,12 +159,12 @@ class LDA(TransformerMixin, Model):
 
     def _fit(self, source: "Documents | Cluster") -> "LDA":
         if self.n_components is None:
-            self._sweep(source, [], QUICK_SEEDS)
+            self._sweep(source, None, None)
             return self
         self._forget("trials_")
         return self._take(*_textem.Topics.fit(self, source))
 
-    def _sweep(self, source: "Documents | Cluster", topics: list[int], seeds: int) -> list[Trial]:
+    def _sweep(self, source: "Documents | Cluster", topics: list[int] | None, seeds: int | None) -> list[Trial]:
         fit, trials = _textem.Topics.sweep(self, source, topics, seeds)
         self._take(*fit).trials_ = [Trial(*trial) for trial in trials]
         return self.trials_

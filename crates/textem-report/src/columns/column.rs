@@ -1,6 +1,6 @@
 //! One column, tallied as groups, as numbers and as dates at once.
 
-use textem_corpus::{Body, Cell, Record};
+use textem_corpus::{Body, Cell, Record, message};
 
 use super::Breakdown;
 use super::date::{self, Reading};
@@ -9,7 +9,7 @@ use super::sums::Sums;
 use super::timeline::Timeline;
 use crate::page::brief;
 use crate::privacy::Source;
-use crate::{DateOrder, Error, Report, ReportOptions, Result};
+use crate::{ColumnProblem, DateOrder, Report, ReportOptions, Result};
 
 /// A column holds dates, or numbers, if this share of its values are such.
 const MOSTLY: f64 = 0.9;
@@ -125,17 +125,11 @@ impl Column {
         let (unit, mut bins) = match self.groups {
             _ if mostly(numbers) && distinct > FEW_NUMBERS => ("range", self.numbers.bins()),
             Some(groups) if groups.are_all_private() => {
-                return Err(Error::Data(format!(
-                    "each value of the column {name:?} belongs to one document, and --no-text leaves such values out; \
-                     give --by another"
-                )));
+                return Err(ColumnProblem::UniqueValues.of(&name));
             }
             Some(groups) if self.is_named || distinct <= filled / 2 => ("group", groups.bins()),
             None if self.is_named => {
-                return Err(Error::Data(format!(
-                    "the column {name:?} has over {} different values; give --by one with fewer",
-                    self.most_groups
-                )));
+                return Err(ColumnProblem::TooManyValues { most: self.most_groups }.of(&name));
             }
             _ => return Ok(Vec::new()),
         };
@@ -169,13 +163,15 @@ impl Column {
         });
         if let Some(order) = order {
             let breakdown = read(order, name.clone());
-            report.notes.extend(breakdown.remarks.iter().map(|remark| format!("column {name:?}: {remark}")));
+            report.notes.extend(breakdown.remarks.iter().map(|remark| format!("column {name:?}: {remark}").into()));
             return vec![breakdown];
         }
         let problem = if self.orders[1] > 0 { "mix day first and month first" } else { "could be day or month first" };
-        report
-            .warnings
-            .push(format!("the dates in {name:?} {problem}, so both readings are shown; choose one with --date-order"));
+        report.warnings.push(message!(
+            "the dates in {} {}, so both readings are shown; choose one with <date_order>",
+            format!("{name:?}"),
+            problem
+        ));
         vec![
             read(DateOrder::DayFirst, format!("{name} (if day first)")),
             read(DateOrder::MonthFirst, format!("{name} (if month first)")),

@@ -10,11 +10,11 @@ mod timeline;
 use std::sync::Arc;
 
 use serde::Serialize;
-use textem_corpus::{Record, class_key};
+use textem_corpus::{Record, class_key, message};
 
 use crate::page::brief;
 use crate::privacy::Source;
-use crate::{Error, Report, ReportOptions, Result};
+use crate::{ColumnProblem, Report, ReportOptions, Result};
 use column::Column;
 use sums::{Bin, Sums};
 
@@ -107,17 +107,13 @@ impl<'a> Columns<'a> {
         let is_missing = |name: &&String| self.columns.iter().all(|column| column.key != key(name));
         if let Some(name) = self.options.by.iter().find(is_missing) {
             let names = &self.header[..self.header.len().min(MOST_COLUMNS)];
-            return Err(Error::Data(format!(
-                "the input has no column {name:?}; give --by one of {names:?}, or add columns with --metadata"
-            )));
+            return Err(ColumnProblem::Missing { columns: names.to_vec() }.of(name));
         }
         if let Some(Column { name, .. }) = self.columns.iter().find(|column| column.is_named && column.is_text()) {
-            return Err(Error::Data(format!("the column {name:?} holds text, not groups; give --by another")));
+            return Err(ColumnProblem::Text.of(name));
         }
         if let Some(Column { name, .. }) = self.columns.iter().find(|column| self.options.no_text && column.is_id()) {
-            return Err(Error::Data(format!(
-                "the column {name:?} holds the documents' ids, which --no-text leaves out; give --by another"
-            )));
+            return Err(ColumnProblem::Ids.of(name));
         }
         let (mut by, mut skipped) = (Vec::<Breakdown>::new(), Vec::new());
         for column in self.columns.into_iter().filter(|column| column.is_named || column.is_candidate()) {
@@ -128,7 +124,10 @@ impl<'a> Columns<'a> {
             by.extend(breakdowns);
         }
         if !skipped.is_empty() {
-            report.notes.push(format!("the page leaves out the columns {skipped:?}; name one with --by to show it"));
+            report.notes.push(message!(
+                "the page leaves out the columns {}; name one with <by> to show it",
+                format!("{skipped:?}")
+            ));
         }
         Ok(Breakdowns { overall: self.overall.bin("All documents".into()), by })
     }

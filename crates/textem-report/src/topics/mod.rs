@@ -64,8 +64,8 @@ pub fn topics(
     let remark = format!("the model knows no word in {unknown} of the documents, so those are left out");
     match unknown {
         0 => {}
-        _ if 10 * unknown < documents => report.notes.push(remark),
-        _ => report.warnings.push(remark),
+        _ if 10 * unknown < documents => report.notes.push(remark.into()),
+        _ => report.warnings.push(remark.into()),
     }
     let columns = columns.finish(&mut report)?;
     let words = Words::new(model, |word| shown.include(word));

@@ -5,7 +5,9 @@ use std::io::{self, IsTerminal};
 use console::{Key, Term, measure_text_width, style, truncate_str};
 use textem_corpus::Cell;
 
-use super::session::Session;
+use textem_nb::labeling::Session;
+
+use crate::nb::summary;
 use crate::terminal::printable;
 
 /// The keys of the classes, in order.
@@ -64,21 +66,26 @@ impl Screen {
     pub fn draw(&self, session: &Session) -> io::Result<()> {
         let (height, width) = self.term.size();
         let width = usize::from(width).clamp(20, 120) - 1;
-        let refitting = if session.fitted == Some(session.version) { "" } else { " Refitting…" };
-        let status = format!("{} answers. {}{refitting}", session.labeled(), session.estimate);
+        let refitting = if session.is_fitted() { "" } else { " Refitting…" };
+        let estimate = match session.estimate() {
+            Some(estimate) => summary::accuracy(estimate),
+            None if session.is_fitted() => "Label documents of two classes to get an estimate.".into(),
+            None => String::new(),
+        };
+        let status = format!("{} answers. {estimate}{refitting}", session.labeled());
         let mut lines = wrap(status.split(' '), " ", width);
         let name = |class: &Cell| truncate_str(&printable(&class.text()), width / 2, "…").into_owned();
         let keys: Vec<String> =
-            KEYS.chars().zip(session.given.classes()).map(|(key, class)| format!("[{key}] {}", name(class))).collect();
+            KEYS.chars().zip(session.classes()).map(|(key, class)| format!("[{key}] {}", name(class))).collect();
         let mut menu = wrap(keys.iter().map(String::as_str), "   ", width);
         menu.extend(wrap(["[n] new class", "[s] skip", "[u] undo", "[q] quit"].into_iter(), "   ", width));
 
         lines.push(String::new());
-        match session.queue.front() {
-            Some((_, record)) => {
+        match session.question() {
+            Some(record) => {
                 lines.push(style(printable(&format!("id {}", record.id))).for_stderr().dim().to_string());
                 let room = usize::from(height).saturating_sub(lines.len() + menu.len() + 4).max(3);
-                let text = crate::terminal::excerpt(&record.body.text(), room * width);
+                let text = textem_corpus::excerpt(&record.body.text(), room * width);
                 let body = wrap(printable(&text).split(' '), " ", width);
                 let cut = (body.len() > room).then(|| "…".to_owned());
                 lines.extend(body.into_iter().take(room).chain(cut));

@@ -14,7 +14,8 @@ pub(super) enum Plain {
     Boolean(bool),
     Integer(i64),
     Number(f64),
-    Time(Time),
+    /// A time and its text.
+    Time(Time, String),
     Text(String),
 }
 
@@ -26,7 +27,10 @@ impl From<Cell> for Plain {
             Cell::Number(number) => Self::Number(number),
             Cell::Json(ref json) if let Ok(truth) = json.parse() => Self::Boolean(truth),
             Cell::Text(text) | Cell::Json(text) => Self::Text(text),
-            Cell::Typed(typed) => typed.time.map_or_else(|| typed.plain.into(), Self::Time),
+            Cell::Typed(typed) => match typed.time {
+                Some(time) => Self::Time(time, typed.plain.to_string()),
+                None => typed.plain.into(),
+            },
         }
     }
 }
@@ -60,13 +64,13 @@ impl Kind {
             Plain::Integer(integer) if integer.unsigned_abs() >> f64::MANTISSA_DIGITS > 0 => Self::Long,
             Plain::Integer(_) => Self::Integer,
             Plain::Number(_) => Self::Number,
-            Plain::Time(time) if micros(time).is_some() => match time.kind {
+            Plain::Time(time, _) if micros(time).is_some() => match time.kind {
                 TimeKind::Date => Self::Date,
                 TimeKind::Clock => Self::Clock,
                 TimeKind::Local | TimeKind::Utc => Self::Timestamp { is_utc: time.kind == TimeKind::Utc },
                 TimeKind::Duration => Self::Text,
             },
-            Plain::Time(_) | Plain::Text(_) => Self::Text,
+            Plain::Time(..) | Plain::Text(_) => Self::Text,
         };
         match (self, own) {
             _ if self == Self::Empty || self == own => own,
@@ -86,13 +90,13 @@ impl Kind {
             (Self::Text, Plain::Boolean(truth)) => text(truth.to_string()),
             (Self::Text, Plain::Integer(integer)) => text(integer.to_string()),
             (Self::Text, Plain::Number(number)) => text(Cell::Number(number).to_string()),
-            (Self::Text, Plain::Time(time)) => text(time.to_string()),
+            (Self::Text, Plain::Time(_, written)) => text(written),
             (Self::Number, Plain::Integer(integer)) => Physical::Double(integer as f64),
-            (Self::Date, Plain::Time(time)) => Physical::Int32((time.nanos / Time::DAY) as i32),
+            (Self::Date, Plain::Time(time, _)) => Physical::Int32((time.nanos / Time::DAY) as i32),
             (_, Plain::Boolean(truth)) => Physical::Boolean(truth),
             (_, Plain::Integer(integer)) => Physical::Int64(integer),
             (_, Plain::Number(number)) => Physical::Double(number),
-            (_, Plain::Time(time)) => Physical::Int64(micros(time)?),
+            (_, Plain::Time(time, _)) => Physical::Int64(micros(time)?),
         })
     }
 

@@ -4,8 +4,7 @@
 use foldhash::{HashMap, HashSet};
 use rust_stemmers::Algorithm;
 
-use crate::error::quoted;
-use crate::{Error, Result};
+use crate::{Error, Result, SettingError, message};
 
 pub(super) struct Language {
     code: &'static str,
@@ -80,14 +79,17 @@ impl Language {
         let known =
             |language: &&Self| [language.code, language.name].iter().any(|known| known.eq_ignore_ascii_case(name));
         LANGUAGES.iter().find(known).ok_or_else(|| {
-            let codes = Self::codes(|_| true);
-            Error::Settings(format!("no language {}; pick from {codes}, or list words with --stop-words", quoted(name)))
+            SettingError::Unknown { setting: "languages", given: name.into(), choices: Self::codes(|_| true) }.into()
         })
     }
 
     pub fn no_stemmer() -> Error {
         let codes = Self::codes(|language| language.stemmer.is_some());
-        Error::Settings(format!("--stem needs a language that has a stemmer; give --language one of {codes}"))
+        SettingError::Needs {
+            setting: "stem",
+            needs: message!("a language that has a stemmer; give <languages> one of {}", codes),
+        }
+        .into()
     }
 
     fn codes(wanted: impl Fn(&&Self) -> bool) -> String {

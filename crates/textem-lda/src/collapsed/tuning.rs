@@ -1,0 +1,75 @@
+//! Every constant of the collapsed method. `docs/methods-lda.md` has the longer reasons.
+
+use textem_math::kernels::Momentum;
+
+// The start
+
+/// The starting documents are drawn from at least so many.
+pub(crate) const START_POOL: usize = 2000;
+/// A document's weight, beside the rest of its topic.
+pub(crate) const TILT: f64 = 0.3;
+/// A document with fewer tokens than this has less weight.
+pub(crate) const SHORT_START: f64 = 20.0;
+
+// The schedule
+
+/// Epochs at effort 1: exploring the first sample, exploring each larger one, and settling.
+pub(crate) const EXPLORING: f64 = 38.0;
+pub(crate) const GROWING: f64 = 4.0;
+pub(crate) const SETTLING: [f64; 2] = [3.0, 20.0];
+/// Documents shorter than this are slower to find their topics, and get up to twice the exploring.
+pub(crate) const SLOW_LENGTH: f64 = 80.0;
+/// Settling ends at a gain per token under this, at effort 1.
+pub(crate) const TOLERANCE: f64 = 0.003;
+/// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
+pub(crate) const DROPS: [f64; 2] = [0.13, 0.195];
+/// The first sample has at least so many tokens, tokens for each topic, and documents.
+pub(crate) const SAMPLE_TOKENS: f64 = 2e6;
+pub(crate) const SAMPLE_TOKENS_PER_TOPIC: f64 = 2e4;
+pub(crate) const SAMPLE_DOCUMENTS: f64 = 8192.0;
+/// Each later sample is so many times the last.
+pub(crate) const GROWTH: f64 = 4.0;
+/// About so many documents inform α.
+pub(crate) const PRIOR_DOCUMENTS: f64 = 1000.0;
+/// Where most words occur once or twice, leaving a token out leaves nothing, and all topics become one. So a corpus
+/// with fewer tokens than the first of these gets plain EM, and only one with the second leaves whole tokens out.
+pub(crate) const TINY: [f64; 2] = [100.0, 600.0];
+/// Words move on past their new counts, so that the topics form in fewer epochs.
+pub(crate) const EXPLORING_WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
+/// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
+pub(crate) const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
+
+// Priors
+
+/// Σα and η until they are learned.
+pub(crate) const FIRST_ALPHA_SUM: f64 = 10.0;
+pub(crate) const FIRST_ETA: f64 = 0.05;
+/// The likeliest η for the training words is too small for new documents. It is widened by this factor.
+pub(crate) const ETA_MARGIN: f64 = 1.4;
+/// A learned prior's optimum can lie at 0.
+pub(crate) const LEAST_PRIOR: f64 = 1e-4;
+/// On a small corpus, large priors flatten the counts, and flat counts raise the priors, until all topics are one. So
+/// Σα stays under these shares of a document's mean length, and Vη under these of a topic's mean size, early
+/// and late in the fit. The first finds the broad subjects, and the second parts topics that are still twins.
+pub(crate) const MOST_ALPHA: [f64; 2] = [0.25, 0.1];
+pub(crate) const MOST_ETA: [f64; 2] = [1.0, 0.2];
+/// η is learned on about so many words.
+pub(crate) const ETA_WORDS: usize = 500;
+
+// Seed words
+
+/// A topic's seed words together get this share of an average topic's tokens on top of their own, so rare ones count.
+pub(crate) const SEED_BOOST: f64 = 0.02;
+/// Each seed token starts with up to so many others of its document in its topic.
+pub(crate) const SEED_REACH: f32 = 30.0;
+
+// Inference
+
+/// A new document gets at most so many rounds.
+pub(crate) const MOST_ROUNDS: usize = 40;
+/// A document is done when a round moves under this share of its tokens.
+pub(crate) const ROUND_TOLERANCE: f32 = 0.005;
+/// A document of at most so many different words is inferred one word at a time.
+pub(crate) const FEW_WORDS: usize = 8;
+/// A new document moves on past its new counts too.
+pub(crate) const SETTLING_DOCUMENTS: Momentum = Momentum { step: 2.0, inertia: 0.3 };

@@ -1,0 +1,74 @@
+//! Text formats with one document a line, or a file.
+
+use super::Records;
+use super::format::FASTTEXT_LABEL;
+use super::text::Text;
+use crate::{Format, LabelUse, ReadOptions};
+use textem_corpus::internal::listed;
+use textem_corpus::{Cell, Error, Message, Record, Result, message};
+
+pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: &mut Vec<Message>) -> Result<Records> {
+    let no_columns =
+        || Error::input(&text.name, None, message!("has no columns to pick from; if it is a table, add <format=csv>"));
+    if options.label_column.is_some()
+        && options.labels == LabelUse::Required
+        && matches!(format, Format::Lines | Format::Text)
+    {
+        return Err(no_columns());
+    }
+    match format {
+        Format::Text => {
+            let id = text.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let mut record = Some(Record::new(text.read_all()?).with_id(id));
+            return Ok(Box::new(move || Ok(record.take())));
+        }
+        // To fastText a CR is white space. In a file with no LF, it can only be the line break.
+        Format::FastText => {
+            text.sample()?;
+            text.breaks_at_cr = !text.pending().contains('\n');
+        }
+        Format::Low => drop(text.next_line()?),
+        Format::Mallet if options.format.is_none() && text.extension != "mallet" => notes.push(message!(
+            "{}: read as MALLET lines (name, label, text); if each line is only text, add <format=lines>",
+            text.name.display()
+        )),
+        _ => {}
+    }
+    Ok(text.records(move |line| match format {
+        Format::FastText | Format::Mallet if line.trim().is_empty() => Ok(None),
+        Format::FastText => fasttext(line, &options).map(Some),
+        Format::Mallet => Ok(Some(mallet(line))),
+        _ => Ok(Some(Record::new(line))),
+    }))
+}
+
+fn fasttext(line: &str, options: &ReadOptions) -> Result<Record, Message> {
+    let tokens = line.split([' ', '\t', '\r', '\x0b', '\x0c', '\0']).filter(|token| !token.is_empty());
+    let (labels, words): (Vec<&str>, Vec<&str>) = tokens.partition(|token| token.starts_with(FASTTEXT_LABEL));
+    let labels = labels.iter().map(|label| label[FASTTEXT_LABEL.len()..].into()).collect();
+    Ok(Record::new(words.join(" ")).with_label(one_label(labels, options)?))
+}
+
+/// As in Java's patterns, only ASCII white space parts the fields.
+fn mallet(line: &str) -> Record {
+    let mut rest = line.trim_ascii_start();
+    let mut field = || {
+        let (field, after) = rest.split_once(|letter: char| letter.is_ascii_whitespace()).unwrap_or((rest, ""));
+        rest = after.trim_start_matches(|letter: char| letter.is_ascii_whitespace() || letter == ',');
+        field
+    };
+    let (id, label) = (field(), field());
+    Record::new(rest).with_id(id).with_label(label)
+}
+
+/// The label of a document that may have several.
+pub(super) fn one_label(mut labels: Vec<Cell>, options: &ReadOptions) -> Result<Cell, Message> {
+    labels.dedup();
+    if labels.len() > 1 && !options.first_label && options.labels != LabelUse::Ignored {
+        return Err(message!(
+            "this document has several labels ({}), but a document belongs to one class; add <first_label=true> to take the first",
+            listed(labels.iter().map(Cell::text))
+        ));
+    }
+    Ok(labels.into_iter().next().unwrap_or_default())
+}

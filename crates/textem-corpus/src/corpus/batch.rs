@@ -23,6 +23,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    #[cfg(any(feature = "disk", feature = "cluster"))]
     pub(crate) fn first(self) -> usize {
         self.first
     }
@@ -85,8 +86,10 @@ pub struct Batches {
     /// Which documents each holds.
     pub places: Vec<Place>,
     pub(super) shelf: Shelf,
-    /// Each batch's document ids.
+    /// Each batch's document ids, which only a saved corpus shows.
+    #[cfg_attr(not(feature = "disk"), expect(dead_code))]
     pub(super) ids: Vec<Span>,
+    #[cfg_attr(not(feature = "disk"), expect(dead_code))]
     pub(super) id_shelf: Shelf,
 }
 

@@ -68,6 +68,8 @@ pub enum DataError {
     NeedsText,
     /// A corpus file was tokenized with other settings.
     OtherTokens,
+    /// A corpus file was tokenized by another revision of the word rules.
+    OtherRules,
     /// Counts were made over another vocabulary than the model's.
     OtherVocabulary,
     /// A document has words, and the model knows only ids.
@@ -185,6 +187,9 @@ impl DataError {
             Self::NeedsText => message!("stems, pairs and phrases need text, but an input holds counts"),
             Self::OtherTokens => {
                 message!("the corpus file was tokenized with other text options; use the text itself instead")
+            }
+            Self::OtherRules => {
+                message!("the corpus file was tokenized by another version's rules; use the text itself instead")
             }
             Self::OtherVocabulary => message!(
                 "these counts are over other words than the model's; encode the documents with the model's lexicon, \

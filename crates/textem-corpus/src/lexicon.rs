@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Buffers, require_segmenter};
+use crate::text::{Buffers, JOINER, require_segmenter};
 use crate::vocabulary::{Key, Mark, add_to_checksum, word_hash};
 use crate::{
     Body, Container, ContainerWriter, Corpus, DataError, Document, Error, Record, Result, Row, TextSettings, Tokenizer,
@@ -121,9 +121,29 @@ impl Lexicon {
         }
     }
 
-    /// The ids of a word as a user typed it: the word itself if it is known, or else its known tokens.
+    /// The ids of a word or phrase as a user typed it. If it is no single token, they are those of its telling parts:
+    /// `New York` is `new_york` if that is known, and otherwise `york`, but not the far commoner `new`.
     pub fn find(&self, word: &str) -> Vec<u32> {
-        self.vocabulary.id(word).map_or_else(|| self.encode_text(word).ids, |id| vec![id])
+        /// A part is telling if the rarest one ranks at most so many times lower.
+        const RANKS: u32 = 4;
+        if let Some(id) = self.vocabulary.id(word) {
+            return vec![id];
+        }
+        let mut ids = self.encode_text(word).ids;
+        let joined = ids.iter().filter(|&&id| self.vocabulary.word(id).contains(JOINER));
+        if let Some(&longest) = joined.max_by_key(|&&id| self.vocabulary.word(id).len()) {
+            return vec![longest];
+        }
+        // Only textem's own vocabularies are in order of frequency, and a small one's order says little.
+        let rarest = ids.iter().copied().max().filter(|&rarest| self.origin == Origin::Text && rarest >= 100);
+        ids.retain(|&id| id >= rarest.unwrap_or(0) / RANKS);
+        // `e-mail` is also written `email`.
+        if word.contains('-') && !word.contains(' ') {
+            ids.extend(self.encode_text(&word.replace('-', "")).ids);
+            ids.sort_unstable();
+            ids.dedup();
+        }
+        ids
     }
 
     /// Adds the `text` and `vocabulary` entries to a file.

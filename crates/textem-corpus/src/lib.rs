@@ -41,7 +41,7 @@ pub use store::FORMAT_VERSION;
 #[cfg(feature = "disk")]
 pub use store::{OutputFile, write_file};
 pub use stream::{Chunk, map_chunks};
-pub use text::{TextSettings, Tokenizer, Tokens, languages, word_ranges};
+pub use text::{TextSettings, Tokenizer, Tokens, WordRules, languages, list_entries, looks_like_junk, word_ranges};
 pub use vocabulary::Vocabulary;
 
 /// What textem's other crates build on. It may change in any release.

@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textem_corpus::{TextSettings, Tokens, WordGroup};
+use textem_corpus::{TextSettings, Tokens, WordGroup, WordRules};
 
 use crate::error::Result;
 
@@ -26,6 +26,8 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
             Some(pattern) if Tokens::Whitespace.pattern() == Some(&pattern) => Tokens::Whitespace,
             Some(pattern) => Tokens::matching(&pattern),
         },
+        drop_links: setting::<Option<bool>>(estimator, "drop_links")?.unwrap_or(defaults.drop_links),
+        keep_clutter: setting(estimator, "keep_clutter")?,
         lowercase: setting(estimator, "lowercase")?,
         fold_accents: setting(estimator, "fold_accents")?,
         stem: setting(estimator, "stem")?,
@@ -53,12 +55,14 @@ pub fn text_parameters<'py>(py: Python<'py>, settings: &TextSettings) -> PyResul
     let choice = |drops: bool| (!drops || !settings.spare_counts).then_some(drops);
     parameters.set_item("drop_function_words", choice(settings.drop_function_words))?;
     parameters.set_item("drop_numbers", choice(settings.drop_numbers))?;
+    // The first rules knew no links, so a new fit is left to its default.
+    parameters.set_item("drop_links", choice(settings.drop_links).filter(|_| settings.rules > WordRules::First))?;
     parameters.set_item("phrases", Some(&settings.phrases).filter(|phrases| !phrases.is_empty()))?;
     parameters.set_item("stop_words", Some(&settings.stop_words).filter(|words| !words.is_empty()))?;
     macro_rules! copy {
         ($($name:ident),*) => { $(parameters.set_item(stringify!($name), &settings.$name)?;)* };
     }
-    copy!(lowercase, fold_accents, stem, pairs, characters, languages);
+    copy!(lowercase, fold_accents, stem, pairs, characters, languages, keep_clutter);
     copy!(min_length, min_documents, max_share, max_words);
     Ok(parameters)
 }

@@ -6,7 +6,7 @@ use super::source::Source;
 use super::text::Text;
 use crate::ReadOptions;
 use textem_corpus::internal::quoted;
-use textem_corpus::{Error, Result, WordGroup, class_key, limits};
+use textem_corpus::{Error, Result, WordGroup, class_key, limits, list_entries};
 
 /// Hands each line of a text file to `visit`, whose complaint becomes an error at that line. Only the `options`'
 /// encoding is used.
@@ -32,7 +32,7 @@ pub fn read_lines(path: &Path, options: &ReadOptions) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Reads lines of `name: word word ...`. Commas may part the words, `#` starts a comment line, and lines with the
+/// Reads lines of `name: word word ...`. Commas may part words and phrases, `#` starts a comment line, and lines with the
 /// same name add up.
 pub fn read_word_groups(path: &Path, options: &ReadOptions) -> Result<Vec<WordGroup>> {
     let (mut groups, mut places) = (Vec::<WordGroup>::new(), foldhash::HashMap::default());
@@ -47,8 +47,7 @@ pub fn read_word_groups(path: &Path, options: &ReadOptions) -> Result<Vec<WordGr
             groups.push(WordGroup { name: name.trim().to_owned(), words: Vec::new() });
             groups.len() - 1
         });
-        let words = words.split(|letter: char| letter.is_whitespace() || ",;，、".contains(letter));
-        groups[place].words.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+        groups[place].words.extend(list_entries(words));
     }
     if groups.is_empty() {
         return Err(Error::input(path, None, "has no words; write one line for each group, as `name: word word ...`"));

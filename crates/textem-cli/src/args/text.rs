@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use textem_corpus::{TextSettings, Tokens};
+use textem_corpus::{TextSettings, Tokens, list_entries};
 use textem_read::{ReadOptions, read_lines};
 
 const HEADING: &str = "Words";
@@ -27,6 +27,15 @@ pub struct TextArgs {
     /// Keep tokens that are only digits [default for classes]
     #[arg(long, conflicts_with = "drop_numbers", help_heading = HEADING)]
     keep_numbers: bool,
+    /// Drop links, addresses and @mentions [default for topics]
+    #[arg(long, help_heading = HEADING)]
+    drop_links: bool,
+    /// Keep links, addresses and @mentions, as whole tokens [default for classes]
+    #[arg(long, conflicts_with = "drop_links", help_heading = HEADING)]
+    keep_links: bool,
+    /// Read encoded data and the marks of quoting in replies as words
+    #[arg(long, help_heading = HEADING)]
+    keep_clutter: bool,
     /// Drop tokens of fewer characters
     #[arg(long, value_name = "N", help_heading = HEADING)]
     min_length: Option<usize>,
@@ -77,6 +86,8 @@ impl TextArgs {
                 None if self.tokenized => Tokens::Whitespace,
                 None => Tokens::Words,
             },
+            drop_links: choice(self.drop_links, self.keep_links).unwrap_or(defaults.drop_links),
+            keep_clutter: self.keep_clutter,
             lowercase: !self.keep_case,
             fold_accents: self.fold_accents,
             stem: self.stem,
@@ -97,13 +108,7 @@ impl TextArgs {
                     settings.drop_function_words = true;
                     settings.languages.get_or_insert_default().push(code.into());
                 }
-                _ => {
-                    let lines = read_lines(list, read)?;
-                    let words = lines
-                        .iter()
-                        .flat_map(|line| line.split(|letter: char| letter.is_whitespace() || ",;".contains(letter)));
-                    settings.stop_words.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
-                }
+                _ => settings.stop_words.extend(list_entries(&read_lines(list, read)?.join("\n"))),
             }
         }
         settings.check()?;

@@ -39,7 +39,11 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         Ok(Body::Text(_)) | Err(_) => can_learn = true,
         Ok(Body::Counts(_, ids)) if let WordIds::Tokenized(theirs) = &**ids => {
             // A corpus file brings its own tokens. Options that ask for others are refused.
-            if known.is_some() || settings.require_same_tokens(&TextSettings::default()).is_err() {
+            let asks_for_tokens = settings.require_same_tokens(&TextSettings::default()).is_err();
+            if known.is_none() {
+                settings.rules = theirs.settings().rules;
+            }
+            if known.is_some() || asks_for_tokens {
                 settings.require_same_tokens(theirs.settings())?;
             }
             if known.is_none() {
@@ -160,7 +164,7 @@ fn for_counts(mut settings: TextSettings, first: &Body) -> TextSettings {
     if is_nameless || settings.spare_counts && settings.languages.is_none() {
         (settings.drop_function_words, settings.drop_numbers) = (false, false);
     }
-    TextSettings { min_documents: settings.min_documents.or(Some(0)), ..settings }
+    TextSettings { min_documents: settings.min_documents.or(Some(0)), drop_links: false, ..settings }
 }
 
 /// The `first` words, then those of `words` that are not among them.

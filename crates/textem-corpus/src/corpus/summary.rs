@@ -11,6 +11,10 @@ pub enum Reason {
     FunctionWord,
     /// It is on the user's list.
     StopWord,
+    /// It is a link, an address or a mention.
+    Link,
+    /// It stands for encoded data, or for a reply's marks of quoting.
+    Clutter,
     /// It is only digits.
     Number,
     /// It is too short, or too long to be a word.
@@ -38,6 +42,8 @@ impl Reason {
                 message!("{} function words (<drop_function_words=false>)", names.join(" and "))
             }
             Self::StopWord => message!("stop words (<stop_words>)"),
+            Self::Link => message!("links, addresses and mentions (<drop_links=false>)"),
+            Self::Clutter => message!("marks of quoting and runs of encoded data (<keep_clutter=true>)"),
             Self::Number => message!("numbers (<drop_numbers=false>)"),
             Self::Length => message!("words too short or too long (<min_length>)"),
             Self::Rare => match settings.min_documents.unwrap_or(2) {
@@ -69,7 +75,8 @@ impl Dropped {
     /// How many words, why, and which.
     pub fn message(&self) -> Message {
         let examples = if self.examples.is_empty() { String::new() } else { format!(": {}", self.examples.join(", ")) };
-        Message::Template("{} {}{}", vec![self.words.to_string().into(), self.description.clone(), examples.into()])
+        let count = if self.reason == Reason::Clutter { self.tokens as usize } else { self.words };
+        Message::Template("{} {}{}", vec![count.to_string().into(), self.description.clone(), examples.into()])
     }
 }
 
@@ -114,7 +121,10 @@ impl Summary {
         let dropped = &mut self.dropped[place];
         dropped.words += words;
         dropped.tokens += tokens;
-        if dropped.examples.len() < 5 && example.len() < 40 && !matches!(reason, Reason::Rare | Reason::Surplus) {
+        if dropped.examples.len() < 5
+            && example.len() < 40
+            && !matches!(reason, Reason::Clutter | Reason::Rare | Reason::Surplus)
+        {
             dropped.examples.push(example.to_owned());
         }
     }

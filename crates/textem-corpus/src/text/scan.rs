@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::spelling::usual_letter;
 use super::unspaced::{breaks, is_unspaced};
 
 /// The byte ranges of a text's words, in any script.
@@ -103,7 +104,8 @@ fn is_plain_word(run: &str) -> bool {
     static PLAIN: LazyLock<Vec<Class>> = LazyLock::new(|| {
         let is_plain = |letter: char| {
             (letter.is_ascii() || !letter.is_uppercase())
-                && letter != '\u{ad}'
+                && !matches!(letter, '\u{ad}' | '\u{301}')
+                && usual_letter(letter) == Some(letter)
                 && once(letter).nfd().eq(once(letter).nfkd())
         };
         ('\0'..'\u{e00}').map(|letter| if is_plain(letter) { class(letter) } else { Class::Other }).collect()

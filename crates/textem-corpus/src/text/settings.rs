@@ -38,15 +38,35 @@ impl Tokens {
     }
 }
 
+/// A revision of the rules that find and spell words. A model keeps the one that it was fitted with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WordRules {
+    /// Those of version 1 files: every run of letters and digits is a word, as it is written.
+    First,
+    /// Links, symbols, quoting and encoded data are told from words, and each script has its own spelling rules.
+    Second,
+}
+
 /// How text becomes counts. The default suits classification; [`TextSettings::for_topics`] drops more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TextSettings {
     /// What a token is.
     pub tokens: Tokens,
+    /// The revision of the rules. Default: the latest.
+    #[serde(default = "rules_of_version_1")]
+    pub rules: WordRules,
+    /// Read encoded data and the marks of quoting in replies as words. Default false.
+    #[serde(default)]
+    pub keep_clutter: bool,
+    /// Drop links, addresses and mentions, which are otherwise whole tokens. Counts keep theirs. Default false.
+    #[serde(default)]
+    pub drop_links: bool,
     /// Lowercase everything. Default true.
     pub lowercase: bool,
-    /// Strip accents from Latin, Greek and Cyrillic letters, and vowel points from Arabic and Hebrew. Default false.
+    /// Strip accents from Latin, Greek and Cyrillic letters. Default false.
     pub fold_accents: bool,
     /// Reduce words to their stems, by the first of the languages that has a stemmer. Default false.
     pub stem: bool,
@@ -56,7 +76,7 @@ pub struct TextSettings {
     pub characters: bool,
     /// Find the corpus's frequent phrases, and add them to `phrases`. Default false.
     pub find_phrases: bool,
-    /// Neighboring words that count as one, written as `new_york`.
+    /// Neighboring words that count as one, written as `new_york` or `New York`.
     pub phrases: Vec<String>,
     /// Codes or English names from [`languages`](crate::languages). `None`, the default, detects them when needed.
     pub languages: Option<Vec<String>>,
@@ -68,7 +88,7 @@ pub struct TextSettings {
     /// Default false; true where a model's defaults drop words.
     #[serde(default)]
     pub spare_counts: bool,
-    /// Further words to drop.
+    /// Further words to drop. One may have several parts, as `e-mail` or `New York`.
     pub stop_words: Vec<String>,
     /// Drop tokens of fewer characters. Default 1.
     pub min_length: usize,
@@ -83,10 +103,17 @@ pub struct TextSettings {
     pub more: More,
 }
 
+fn rules_of_version_1() -> WordRules {
+    WordRules::First
+}
+
 impl Default for TextSettings {
     fn default() -> Self {
         Self {
             tokens: Tokens::Words,
+            rules: WordRules::Second,
+            keep_clutter: false,
+            drop_links: false,
             lowercase: true,
             fold_accents: false,
             stem: false,
@@ -109,9 +136,9 @@ impl Default for TextSettings {
 }
 
 impl TextSettings {
-    /// The defaults for topic models: function words and bare numbers are dropped too.
+    /// The defaults for topic models: function words, bare numbers and links are dropped too.
     pub fn for_topics() -> Self {
-        Self { drop_function_words: true, drop_numbers: true, spare_counts: true, ..Self::default() }
+        Self { drop_function_words: true, drop_numbers: true, drop_links: true, spare_counts: true, ..Self::default() }
     }
 
     /// These defaults, with a user's choice of whether to drop function words and numbers. What a user asks to drop is
@@ -154,6 +181,8 @@ impl TextSettings {
         let find_phrases = false;
         Self {
             tokens,
+            rules: other.rules,
+            keep_clutter: other.keep_clutter,
             lowercase,
             fold_accents,
             stem,
@@ -168,7 +197,10 @@ impl TextSettings {
 
     /// Fails unless a corpus that was tokenized by `other` has the words that these settings would give.
     pub(crate) fn require_same_tokens(&self, other: &Self) -> Result<()> {
-        let adopted = Self { characters: self.characters, ..self.with_tokens_of(other) };
+        if self.rules != other.rules && self.tokens == Tokens::Words {
+            return Err(DataError::OtherRules.into());
+        }
+        let adopted = Self { rules: self.rules, characters: self.characters, ..self.with_tokens_of(other) };
         // What is still to be learned agrees with whatever was.
         let languages = self.languages.clone().or(adopted.languages.clone());
         let phrases =

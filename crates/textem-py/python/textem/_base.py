@@ -34,6 +34,8 @@ class TextEstimator(BaseEstimator):
     languages: str | Collection[str] | None = None
     drop_function_words: bool | None = None
     drop_numbers: bool | None = None
+    drop_links: bool | None = None
+    keep_clutter: bool = False
     stop_words: Collection[str] | None = None
     min_length: int = 1
     min_documents: int | None = None

@@ -2,14 +2,16 @@
 //! The lists are NLTK's, plus the files in this folder where those are thin or missing.
 
 use foldhash::{HashMap, HashSet};
-use rust_stemmers::Algorithm;
+use frostem::Algorithm;
 
+use super::WordRules;
+use super::spelling::in_usual_form;
 use crate::{Error, Result, SettingError, message};
 
 pub(super) struct Language {
     code: &'static str,
     name: &'static str,
-    pub stemmer: Option<Algorithm>,
+    stemmer: Option<Algorithm>,
     more_words: &'static str,
 }
 
@@ -37,36 +39,44 @@ const LANGUAGES: &[Language] = languages![
     "zh" Chinese + "zh.txt",
     "ja" Japanese + "ja.txt",
     "ar" Arabic stem Arabic,
-    "az" Azerbaijani,
+    "az" Azerbaijani stem Azerbaijani,
     "be" Belarusian,
     "bn" Bengali,
-    "ca" Catalan,
-    "cs" Czech + "cs.txt",
+    "ca" Catalan stem Catalan,
+    "cs" Czech stem Czech + "cs.txt",
     "da" Danish stem Danish,
     "el" Greek stem Greek,
-    "eu" Basque,
-    "fa" Persian + "fa.txt",
+    "eo" Esperanto stem Esperanto + "eo.txt",
+    "et" Estonian stem Estonian + "et.txt",
+    "eu" Basque stem Basque,
+    "fa" Persian stem Persian + "fa.txt",
     "fi" Finnish stem Finnish,
+    "ga" Irish stem Irish + "ga.txt",
     "he" Hebrew,
-    "hi" Hindi + "hi.txt",
+    "hi" Hindi stem Hindi + "hi.txt",
     "hu" Hungarian stem Hungarian,
-    "id" Indonesian,
+    "hy" Armenian stem Armenian + "hy.txt",
+    "id" Indonesian stem Indonesian,
     "kk" Kazakh,
     "ko" Korean + "ko.txt",
-    "ne" Nepali,
+    "lt" Lithuanian stem Lithuanian + "lt.txt",
+    "ne" Nepali stem Nepali,
     "no" Norwegian stem Norwegian,
-    "pl" Polish + "pl.txt",
-    "ro" Romanian stem Romanian,
+    "pl" Polish stem Polish + "pl.txt",
+    "ro" Romanian stem Romanian + "ro.txt",
     "sl" Slovenian,
     "sq" Albanian,
+    "sr" Serbian stem Serbian + "sr.txt",
+    "st" Sesotho stem Sesotho + "st.txt",
     "sv" Swedish stem Swedish,
     "ta" Tamil stem Tamil,
     "tg" Tajik,
     "th" Thai + "th.txt",
     "tr" Turkish stem Turkish,
-    "uk" Ukrainian + "uk.txt",
+    "uk" Ukrainian stem Ukrainian + "uk.txt",
     "uz" Uzbek,
     "vi" Vietnamese + "vi.txt",
+    "yi" Yiddish stem Yiddish + "yi.txt",
 ];
 
 /// The code and English name of each language that has a list of function words.
@@ -81,6 +91,20 @@ impl Language {
         LANGUAGES.iter().find(known).ok_or_else(|| {
             SettingError::Unknown { setting: "languages", given: name.into(), choices: Self::codes(|_| true) }.into()
         })
+    }
+
+    /// The first rules had fewer stemmers, and Porter's for Dutch.
+    pub fn stemmer(&self, rules: WordRules) -> Option<Algorithm> {
+        const FIRST: &str = "ar da de el en es fi fr hu it no pt ro ru sv ta tr";
+        match rules {
+            WordRules::First if self.code == "nl" => Some(Algorithm::DutchPorter),
+            WordRules::First if !FIRST.contains(self.code) => None,
+            _ => self.stemmer,
+        }
+    }
+
+    pub fn has_dotless_i(&self) -> bool {
+        matches!(self.code, "tr" | "az")
     }
 
     pub fn no_stemmer() -> Error {
@@ -109,7 +133,9 @@ impl Language {
 /// ones: a short word that is frequent in one language is often on another's list by chance.
 pub(crate) fn detect_languages(counts: &HashMap<String, f64>, tokens: f64) -> Vec<String> {
     let evidence = |language: &Language| -> HashSet<&str> {
-        language.words().filter(|word| word.len() > 1 && counts.contains_key(*word)).collect()
+        let spellings = language.words().flat_map(|word| [word.into(), in_usual_form(word.into())]);
+        let counted = spellings.filter_map(|word| counts.get_key_value(&*word)).map(|(word, _)| word.as_str());
+        counted.filter(|word| word.len() > 1).collect()
     };
     let mut candidates: Vec<_> = LANGUAGES.iter().map(|language| (language, evidence(language))).collect();
     let mut found = Vec::new();

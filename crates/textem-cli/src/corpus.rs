@@ -76,15 +76,15 @@ pub enum Target {
 
 impl Source {
     /// Nothing is pruned unless asked, since each model has defaults of its own.
-    fn settings(&self, terminal: &Terminal) -> anyhow::Result<TextSettings> {
+    fn settings(&self, defaults: TextSettings, terminal: &Terminal) -> anyhow::Result<TextSettings> {
         self.text.settings(
-            TextSettings { min_documents: Some(0), ..TextSettings::default() },
+            TextSettings { min_documents: Some(0), ..defaults },
             &self.input.read.options(LabelUse::Ignored, terminal),
         )
     }
 
     fn corpus(&self, labels: LabelUse, terminal: &Terminal) -> anyhow::Result<Corpus> {
-        self.input.corpus(labels, &self.settings(terminal)?, terminal)
+        self.input.corpus(labels, &self.settings(TextSettings::default(), terminal)?, terminal)
     }
 }
 
@@ -92,7 +92,9 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
     match command {
         Command::Build { source, output } => {
             terminal.writes_model(&output)?;
-            source.corpus(LabelUse::Optional, terminal)?.save(&output)?;
+            // Counts have no word order, so a fit could not find the boilerplate later.
+            let settings = source.settings(TextSettings::default().dropping_boilerplate(Some(true)), terminal)?;
+            source.input.corpus(LabelUse::Optional, &settings, terminal)?.save(&output)?;
             terminal.saved(&output);
             Ok(())
         }
@@ -136,7 +138,7 @@ fn stats(corpus: &Corpus, top: usize, output: &OutputArgs, terminal: &Terminal) 
         ("median_length", count(stats.median)),
         ("mean_length", count(summary.tokens / corpus.len() as f64)),
         ("longest", count(stats.longest)),
-        ("empty", summary.empty_documents.into()),
+        ("empty", (summary.empty_documents - summary.set_aside.copies).into()),
         ("duplicates", stats.duplicates.into()),
         ("labeled", labeled.into()),
         ("unlabeled", (corpus.len() - labeled).into()),
@@ -148,7 +150,7 @@ fn stats(corpus: &Corpus, top: usize, output: &OutputArgs, terminal: &Terminal) 
 
 fn tokens(source: &Source, output: &OutputArgs, terminal: &Terminal) -> anyhow::Result<()> {
     output.check(terminal)?;
-    let mut settings = source.settings(terminal)?;
+    let mut settings = source.settings(TextSettings::default(), terminal)?;
     // What depends on the corpus as a whole takes a pass of its own.
     let mut lexicon = None;
     if settings.depends_on_corpus() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textem_corpus::{Cell, Lexicon};
+use textem_corpus::{Boilerplate, Cell, Lexicon};
 use textem_lda::LdaModel;
 use textem_nb::NaiveBayes;
 
@@ -39,6 +39,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     fields.push(("words", lexicon.vocabulary().len().into()));
     let mut settings = serde_json::to_value(lexicon.settings())?;
     settings["phrases"] = lexicon.settings().phrases.len().into();
+    settings["boilerplate"] = lexicon.settings().boilerplate.as_ref().map(Boilerplate::len).into();
     fields.push(("text", Cell::Json(settings.to_string()).into()));
     args.output.write_fields(fields, terminal)
 }

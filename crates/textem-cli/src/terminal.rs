@@ -114,8 +114,11 @@ impl Terminal {
             .dropped
             .iter()
             .for_each(|dropped| self.say(printable(&format!("  dropped {}", worded(&dropped.message())))));
-        if summary.empty_documents > 0 {
-            self.say(format!("  {} documents have no word left", summary.empty_documents));
+        if !summary.set_aside.is_empty() {
+            self.say(printable(&format!("  set aside {}", worded(&summary.set_aside.message()))));
+        }
+        if let empty @ 1.. = summary.empty_documents - summary.set_aside.copies {
+            self.say(format!("  {empty} documents have no word left"));
         }
         corpus.labels().notes().iter().for_each(|note| self.note(worded(note)));
     }

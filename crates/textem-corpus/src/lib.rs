@@ -11,6 +11,7 @@
 //! # Ok::<(), textem_corpus::Error>(())
 //! ```
 
+mod boilerplate;
 mod corpus;
 mod error;
 mod job;
@@ -24,9 +25,12 @@ mod stream;
 mod text;
 mod vocabulary;
 
+pub use boilerplate::Boilerplate;
 #[cfg(feature = "disk")]
 pub use corpus::CountFormat;
-pub use corpus::{Corpus, Document, Dropped, Labels, Placeholders, Reason, Row, Stats, Summary, WordGroup, class_key};
+pub use corpus::{
+    Corpus, Document, Dropped, Labels, Placeholders, Reason, Row, SetAside, Stats, Summary, WordGroup, class_key,
+};
 pub use error::{DataError, Error, Result};
 pub use job::{Bytes, Epoch, Job, Progress};
 pub use lexicon::{Encoder, Lexicon};

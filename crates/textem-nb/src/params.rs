@@ -114,6 +114,7 @@ impl Method {
     pub fn text_settings(self) -> TextSettings {
         let drops = matches!(self, Self::Em(_));
         TextSettings { characters: true, drop_function_words: drops, spare_counts: drops, ..TextSettings::default() }
+            .dropping_boilerplate(Some(true))
     }
 
     /// `auto`, `em` or `supervised`.

@@ -28,8 +28,8 @@ impl Dask {
 }
 
 impl Cluster for Dask {
-    fn survey(&self, settings: Vec<u8>) -> textem_corpus::Result<Vec<u8>> {
-        self.call("survey", (settings,))
+    fn survey(&self, request: Vec<u8>) -> textem_corpus::Result<Vec<u8>> {
+        self.call("survey", (request,))
     }
 
     fn count(&self, plan: Vec<u8>) -> textem_corpus::Result<usize> {
@@ -55,9 +55,9 @@ fn slices(messages: &[PyBackedBytes]) -> Vec<&[u8]> {
 }
 
 #[pyfunction]
-pub fn survey_part(py: Python<'_>, settings: &[u8], texts: &Bound<'_, PyList>) -> Result<Vec<u8>> {
+pub fn survey_part(py: Python<'_>, request: &[u8], part: usize, texts: &Bound<'_, PyList>) -> Result<Vec<u8>> {
     let texts = documents::texts(texts)?;
-    task(py, || Some(cluster::survey(settings, &texts)))
+    task(py, || Some(cluster::survey(request, part, &texts)))
 }
 
 #[pyfunction]

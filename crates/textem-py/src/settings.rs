@@ -41,7 +41,10 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
         min_documents: setting(estimator, "min_documents")?,
         max_share: setting(estimator, "max_share")?,
         max_words: setting(estimator, "max_words")?,
-        ..defaults.clone().dropping(setting(estimator, "drop_function_words")?, setting(estimator, "drop_numbers")?)
+        ..defaults
+            .clone()
+            .dropping(setting(estimator, "drop_function_words")?, setting(estimator, "drop_numbers")?)
+            .dropping_boilerplate(setting(estimator, "drop_boilerplate")?)
     };
     settings.check()?;
     Ok(settings)
@@ -57,6 +60,7 @@ pub fn text_parameters<'py>(py: Python<'py>, settings: &TextSettings) -> PyResul
     parameters.set_item("drop_numbers", choice(settings.drop_numbers))?;
     // The first rules knew no links, so a new fit is left to its default.
     parameters.set_item("drop_links", choice(settings.drop_links).filter(|_| settings.rules > WordRules::First))?;
+    parameters.set_item("drop_boilerplate", settings.boilerplate.is_none().then_some(false))?;
     parameters.set_item("phrases", Some(&settings.phrases).filter(|phrases| !phrases.is_empty()))?;
     parameters.set_item("stop_words", Some(&settings.stop_words).filter(|words| !words.is_empty()))?;
     macro_rules! copy {

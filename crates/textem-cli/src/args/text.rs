@@ -36,6 +36,12 @@ pub struct TextArgs {
     /// Read encoded data and the marks of quoting in replies as words
     #[arg(long, help_heading = HEADING)]
     keep_clutter: bool,
+    /// Set aside footers, signatures and templates that recur across documents [default for models and `corpus build`]
+    #[arg(long, help_heading = HEADING)]
+    drop_boilerplate: bool,
+    /// Keep passages and texts that recur across documents
+    #[arg(long, conflicts_with = "drop_boilerplate", help_heading = HEADING)]
+    keep_boilerplate: bool,
     /// Drop tokens of fewer characters
     #[arg(long, value_name = "N", help_heading = HEADING)]
     min_length: Option<usize>,
@@ -79,7 +85,9 @@ impl TextArgs {
     pub fn settings(&self, defaults: TextSettings, read: &ReadOptions) -> anyhow::Result<TextSettings> {
         let choice = |drop: bool, keep: bool| (drop || keep).then_some(!keep);
         let function_words = choice(self.drop_function_words, self.keep_function_words);
-        let defaults = defaults.dropping(function_words, choice(self.drop_numbers, self.keep_numbers));
+        let defaults = defaults
+            .dropping(function_words, choice(self.drop_numbers, self.keep_numbers))
+            .dropping_boilerplate(choice(self.drop_boilerplate, self.keep_boilerplate));
         let mut settings = TextSettings {
             tokens: match &self.token_pattern {
                 Some(pattern) => Tokens::matching(pattern),

@@ -10,6 +10,12 @@ pub const BLOCK: usize = 256;
 /// A batch of long documents ends at so many entries, so that threads can share the work evenly.
 const ENTRIES: usize = 1 << 14;
 
+/// Set in a document's end if it is muted: a surplus copy of a template, which a fit sees as empty unless it has a label.
+const MUTED: u32 = 1 << 31;
+
+/// A document with its [`Lexicon::checksum`](crate::Lexicon::checksum), and whether it is muted.
+pub(super) type Selected = (Document, u32, bool);
+
 /// Neighboring documents, in compressed sparse row form.
 #[derive(Clone, Copy, Debug)]
 pub struct Batch<'a> {
@@ -40,13 +46,26 @@ impl<'a> Batch<'a> {
         Self { numbers, ..self }
     }
 
-    /// Its documents, in order.
+    /// Its documents, in order. The surplus copies of a template are empty.
     pub fn rows(self) -> impl ExactSizeIterator<Item = Row<'a>> + Clone {
+        (0..self.ends.len()).map(move |index| if self.is_muted(index) { Row::new(&[], &[]) } else { self.row(index) })
+    }
+
+    /// Its documents, each with all of its words.
+    pub(super) fn whole_rows(self) -> impl ExactSizeIterator<Item = Row<'a>> + Clone {
         (0..self.ends.len()).map(move |index| self.row(index))
     }
 
+    pub(super) fn is_muted(self, index: usize) -> bool {
+        self.ends[index] & MUTED != 0
+    }
+
+    fn end(self, index: usize) -> u32 {
+        self.ends[index] & !MUTED
+    }
+
     fn row(self, index: usize) -> Row<'a> {
-        let entries = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize;
+        let entries = index.checked_sub(1).map_or(0, |before| self.end(before) as usize)..self.end(index) as usize;
         Row::new(&self.ids[entries.clone()], &self.counts[entries])
     }
 }
@@ -57,13 +76,21 @@ pub(super) struct BatchBuffer {
     pub rows: Rows,
     /// Each document's [`Lexicon::checksum`](crate::Lexicon::checksum).
     pub checksums: Vec<u32>,
+    muted: Vec<usize>,
 }
 
 impl BatchBuffer {
+    /// Ends the document that was last added to the rows.
+    pub fn end_document(&mut self, checksum: u32, is_muted: bool) {
+        self.muted.extend(is_muted.then_some(self.checksums.len()));
+        self.checksums.push(checksum);
+    }
+
     /// Moves the batch onto the shelf, and leaves the buffer empty.
     pub fn shelve(&mut self, first: usize, shelf: &Shelf) -> Result<Place> {
         let (Rows { ends, ids, values }, documents) = (&self.rows, self.rows.len());
-        let ends: Vec<u32> = ends.iter().map(|&end| end as u32).collect();
+        let mut ends: Vec<u32> = ends.iter().map(|&end| end as u32).collect();
+        self.muted.drain(..).for_each(|index| ends[index] |= MUTED);
         let span =
             shelf.push(bytemuck::cast_slice(&[&ends, &self.checksums, ids, bytemuck::cast_slice(values)].concat()))?;
         self.rows.clear();
@@ -119,7 +146,7 @@ impl Batches {
             (Shelf::new(allowance), Vec::new(), BatchBuffer::default(), 0);
         source(&mut |row| {
             batch.rows.push_apart(row.ids.iter().copied(), row.counts.iter().copied());
-            batch.checksums.push(0);
+            batch.end_document(0, false);
             documents += 1;
             if documents % BLOCK == 0 || batch.rows.entries() >= ENTRIES {
                 places.push(batch.shelve(documents - batch.rows.len(), &shelf)?);
@@ -143,7 +170,7 @@ impl Batches {
         self.places.iter().try_for_each(|place| self.with(place, &mut buffer, &mut visit)?)
     }
 
-    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
+    pub(super) fn select(&self, documents: &[usize]) -> Result<Vec<Selected>> {
         let place_of = |document| self.places.partition_point(|place| place.first + place.documents <= document);
         let mut wanted: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (place_of(document), slot)).collect();
@@ -153,7 +180,7 @@ impl Batches {
             self.with(&self.places[group[0].0], &mut buffer, |batch| {
                 for &(_, slot) in group {
                     let index = documents[slot] - batch.first;
-                    selected[slot] = (batch.row(index).to_document(), batch.checksums[index]);
+                    selected[slot] = (batch.row(index).to_document(), batch.checksums[index], batch.is_muted(index));
                 }
             })?;
         }

@@ -6,7 +6,8 @@ use super::census::{Census, Word};
 use super::draft::Draft;
 use super::intake::Intake;
 use super::spool::Spool;
-use super::{Corpus, Storage};
+use super::{Corpus, SetAside, Storage};
+use crate::boilerplate::{Boilerplate, Drawn, Example, Samples, Word as Hashed};
 use crate::lexicon::Origin;
 use crate::{
     Body, DataError, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits,
@@ -48,6 +49,8 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
             }
             if known.is_none() {
                 settings = settings.with_tokens_of(theirs.settings());
+                // What its texts lost, new ones lose too.
+                settings.boilerplate.clone_from(&theirs.settings().boilerplate);
             }
         }
         Ok(body) => {
@@ -57,16 +60,27 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
             }
         }
     }
-    let spool;
-    let mut records: Records<'_> = Box::new(records);
-    if can_learn && (settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages()) {
-        spool = Spool::fill(records, job)?;
+    let (mut spooled, mut example) = (None, None);
+    let needs_census = settings.find_phrases || settings.languages.is_none() && settings.tokens_need_languages();
+    if can_learn && (needs_census || settings.boilerplate.is_some()) {
+        let mut samples = settings.boilerplate.is_some().then(Samples::default);
+        let spool = Spool::fill(&mut records, samples.as_mut(), job)?;
+        if needs_census && records.peek().is_some() {
+            return Err(DataError::NeedsText.into());
+        }
+        if let Some(Samples { all, labeled }) = samples {
+            let tokenizer = Tokenizer::new(&settings)?;
+            let labeled = || labeled.words(&tokenizer).into_drawn();
+            let found = learn_boilerplate(&mut settings, &all.words(&tokenizer).into_drawn(), labeled, job)?;
+            example = found.map(|found| found.spell(all.text(found.row), &tokenizer));
+        }
         settings = learn(settings, |trial| {
             let draft = Draft::count(0, spool.records(), &Tokenizer::new(trial)?, job)?;
             Census::take(&draft, trial, &Vocabulary::default(), job)
         })?;
-        records = Box::new(spool.records());
+        spooled = Some(spool.into_records());
     }
+    let records = spooled.into_iter().flatten().chain(records);
 
     let mut intake = Intake::new(known, &settings);
     let draft = Draft::count(0, records.map(|record| intake.admit(record?)), &Tokenizer::new(&settings)?, job)?;
@@ -92,6 +106,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         },
     };
     let (word_totals, document_frequencies) = profile(&vocabulary, &words)?;
+    summary.set_aside = SetAside { example, ..draft.set_aside.clone() };
     let batches;
     (batches, summary.empty_documents) = draft.renumber(&vocabulary, job)?;
     let lexicon = Arc::new(Lexicon::checked(origin, settings, vocabulary).if_readable()?);
@@ -103,6 +118,17 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         summary,
         storage: Storage::Local(batches),
     })
+}
+
+/// Adds the passages of a `sample` to the boilerplate.
+pub(super) fn learn_boilerplate(
+    settings: &mut TextSettings,
+    sample: &[Drawn<Vec<Hashed>>],
+    labeled: impl FnOnce() -> Vec<Drawn<Vec<Hashed>>>,
+    job: &Job,
+) -> Result<Option<Example>> {
+    job.room_after(Boilerplate::bytes_to_learn(sample))?;
+    Ok(settings.boilerplate.get_or_insert_default().learn(sample, labeled))
 }
 
 /// Fills in the languages and the phrases if the tokens depend on them, each from a `census` of its own.
@@ -164,7 +190,7 @@ fn for_counts(mut settings: TextSettings, first: &Body) -> TextSettings {
     if is_nameless || settings.spare_counts && settings.languages.is_none() {
         (settings.drop_function_words, settings.drop_numbers) = (false, false);
     }
-    TextSettings { min_documents: settings.min_documents.or(Some(0)), drop_links: false, ..settings }
+    TextSettings { min_documents: settings.min_documents.or(Some(0)), drop_links: false, boilerplate: None, ..settings }
 }
 
 /// The `first` words, then those of `words` that are not among them.

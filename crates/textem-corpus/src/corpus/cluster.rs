@@ -5,30 +5,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Batches, Place};
-use super::build::{choose, learn, profile};
-use super::census::Census;
-use super::draft::Draft;
+use super::batch::{Batches, Place, Selected};
+use super::build::{choose, learn, learn_boilerplate, profile};
 use super::labels::LabelCollector;
-use super::segment::{Usage, Usages};
-use super::{Corpus, Labels, Remote, Storage};
+use super::survey::{Stamp, Surveyor, draft, stamp};
+pub use super::survey::{merge_surveys, survey};
+use super::{Corpus, Labels, Remote, SetAside, Storage};
+use crate::boilerplate::Samples;
 use crate::lexicon::Origin;
 use crate::store::Shelf;
-use crate::{
-    Cell, DataError, Document, Error, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary,
-    limits,
-};
-
-/// The number of a part's texts, and their checksum.
-type Stamp = (usize, u32);
-/// The stamps of neighboring parts, and the usage of their words.
-type Survey<'a> = (Vec<Stamp>, Vec<(&'a str, Usage)>);
+use crate::{Cell, DataError, Error, Job, Lexicon, Result, Summary, TextSettings, Vocabulary};
 
 /// Workers that each hold a part of a corpus. Each method has them call a function whose result depends on its
 /// arguments alone, so a lost one can be made again. Texts never travel. Whoever implements this does the scheduling.
 pub trait Cluster: Send + Sync {
     /// Runs [`survey`] on the texts of every part, and returns the [`merge_surveys`] of the results, in order.
-    fn survey(&self, settings: Vec<u8>) -> Result<Vec<u8>>;
+    fn survey(&self, request: Vec<u8>) -> Result<Vec<u8>>;
 
     /// Runs [`count`] on the texts of every part, and keeps the counts. Returns the total of empty documents.
     fn count(&self, plan: Vec<u8>) -> Result<usize>;
@@ -57,20 +49,20 @@ impl Corpus {
         job: &Job,
     ) -> Result<Self> {
         settings.check()?;
-        let census = |settings: &TextSettings| {
-            let (stamps, usages) = merged(&[&cluster.survey(encode(settings))?])?;
-            let documents = match stamps.iter().map(|(documents, _)| documents).sum() {
-                0 => return Err(Error::from(DataError::NoDocuments)),
-                documents @ ..=limits::DOCUMENTS => documents,
-                _ => return Err(DataError::TooManyDocuments.into()),
-            };
-            Ok((Census::of(documents, [Ok(usages)], settings, &Vocabulary::default(), job)?, stamps))
-        };
-        let mut settings = learn(settings.clone(), |trial| Ok(census(trial)?.0))?;
-        let (census, stamps) = census(&settings)?;
+        let labels: Vec<_> = labels.into_iter().collect();
+        let (mut settings, mut surveyor) = (settings.clone(), Surveyor::new(&*cluster));
+        let mut example = None;
+        if settings.boilerplate.is_some() {
+            let Samples { all, labeled } = surveyor.samples(&settings, &labels)?;
+            let found = learn_boilerplate(&mut settings, &all.into_drawn(), || labeled.into_drawn(), job)?;
+            example = found.map(|found| surveyor.spell(&settings, found)).transpose()?;
+        }
+        let mut settings = learn(settings, |trial| Ok(surveyor.census(trial, job)?.0))?;
+        let (census, stamps, set_aside) = surveyor.census(&settings, job)?;
         let (words, mut summary) = choose(census, &mut settings, None)?;
         let vocabulary: Vocabulary = words.iter().map(|word| &word.text).collect();
         let (word_totals, document_frequencies) = profile(&vocabulary, &words)?;
+        summary.set_aside = SetAside { example, ..set_aside };
         summary.empty_documents = cluster.count(encode(&(&settings, &vocabulary, &stamps)))?;
 
         let mut collector = LabelCollector::default();
@@ -95,7 +87,7 @@ impl Remote for Parts {
         self.cluster.expect(name, method, pass)
     }
 
-    fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
+    fn select(&self, documents: &[usize]) -> Result<Vec<Selected>> {
         let part_of = |document| self.ends.partition_point(|&end| end <= document);
         let mut slots: Vec<_> =
             documents.iter().enumerate().map(|(slot, &document)| (part_of(document), slot)).collect();
@@ -110,18 +102,6 @@ impl Remote for Parts {
         }
         Ok(selected)
     }
-}
-
-/// The usage of every word in one part's texts, under the settings that [`Cluster::survey`] was given.
-pub fn survey(settings: &[u8], texts: &[impl AsRef<str> + Sync]) -> Result<Vec<u8>> {
-    let buckets = draft(0, texts, &decode(settings)?)?.buckets().collect::<Result<Vec<_>>>()?;
-    Ok(encode(&(vec![stamp(texts)], buckets.iter().flat_map(entries).collect::<Vec<_>>())))
-}
-
-/// One [`survey`] for neighboring parts, from theirs in order.
-pub fn merge_surveys(surveys: &[&[u8]]) -> Result<Vec<u8>> {
-    let (stamps, usages) = merged(surveys)?;
-    Ok(encode(&(stamps, entries(&usages).collect::<Vec<_>>())))
 }
 
 /// The counts of the `part`-th part under the plan that [`Cluster::count`] was given, and how many documents are empty.
@@ -164,35 +144,7 @@ pub fn open(mut counts: &[u8]) -> Result<Corpus> {
 
 /// The documents with these numbers in the whole, from the counts of the part that has them.
 pub fn select(counts: &[u8], documents: &[usize]) -> Result<Vec<u8>> {
-    Ok(encode(&open(counts)?.select_with_checksums(documents)?))
-}
-
-fn draft(first: usize, texts: &[impl AsRef<str> + Sync], settings: &TextSettings) -> Result<Draft> {
-    let records = texts.iter().zip(first + 1..).map(|(text, id)| Ok(Record::new(text.as_ref()).with_id(id)));
-    Draft::count(first, records, &Tokenizer::new(settings)?, &Job::default())
-}
-
-fn stamp(texts: &[impl AsRef<str>]) -> Stamp {
-    let mut hasher = crc32fast::Hasher::new();
-    for text in texts {
-        hasher.update(text.as_ref().as_bytes());
-        hasher.update(&[0xff]);
-    }
-    (texts.len(), hasher.finalize())
-}
-
-fn entries(usages: &Usages) -> impl Iterator<Item = (&str, Usage)> {
-    usages.words.iter().zip(usages.usages.iter().copied())
-}
-
-fn merged(surveys: &[&[u8]]) -> Result<(Vec<Stamp>, Usages)> {
-    let (mut all_stamps, mut usages) = (Vec::new(), Usages::default());
-    for survey in surveys {
-        let (stamps, words): Survey<'_> = decode(survey)?;
-        all_stamps.extend(stamps);
-        words.into_iter().for_each(|(word, usage)| usages.add(word, usage));
-    }
-    Ok((all_stamps, usages))
+    Ok(encode(&open(counts)?.fetch(documents)?))
 }
 
 /// A value as it travels between machines.

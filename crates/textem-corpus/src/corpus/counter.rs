@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
+use textem_math::Sample;
+
+use super::SetAside;
 use super::batch::BatchBuffer;
 use super::document::checked_count;
 use super::segment::{Segment, Usage, Usages};
 use crate::store::Shelf;
 use crate::text::Buffers;
 use crate::vocabulary::{Key, add_to_checksum, word_hash};
-use crate::{Body, DataError, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
+use crate::{Body, Chunk, DataError, Error, Record, Result, Tokenizer, Vocabulary, WordIds, limits};
 
 /// In place of the id of a word that has none.
 pub(super) const UNSEEN: u32 = u32::MAX;
 /// The first chunk has a new word in about so many bytes. Making room for those at once saves small inputs much time.
 const BYTES_PER_WORD: usize = 20;
+
+/// Draws the copies of a template that a fit learns from. No other random choice has this seed.
+const COPIES_SEED: u64 = 0x636f_7069_6573;
 
 /// One thread's words, and the batch that it is filling.
 #[derive(Default)]
@@ -27,6 +33,8 @@ pub(super) struct Counter {
     counts: Vec<f32>,
     seen: Vec<u32>,
     pub batch: BatchBuffer,
+    /// What was set aside from the batch.
+    pub set_aside: SetAside,
     buffers: Buffers,
     /// The last count format's word ids, and the id here of each that has come up.
     foreign: Option<(Arc<WordIds>, Vec<u32>)>,
@@ -42,15 +50,15 @@ impl Counter {
         2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 8))
     }
 
-    pub fn add_all(&mut self, records: &[Record], tokenizer: &Tokenizer) -> Result<()> {
+    pub fn add_all(&mut self, Chunk { first, records }: &Chunk, tokenizer: &Tokenizer) -> Result<()> {
         if self.words.is_empty() {
             self.words
                 .reserve(records.iter().map(|record| record.body.size()).sum::<usize>().min(1 << 17) / BYTES_PER_WORD);
         }
-        records.iter().try_for_each(|record| self.add(record, tokenizer))
+        (*first..).zip(records).try_for_each(|(number, record)| self.add(number, record, tokenizer))
     }
 
-    fn add(&mut self, record: &Record, tokenizer: &Tokenizer) -> Result<()> {
+    fn add(&mut self, number: usize, record: &Record, tokenizer: &Tokenizer) -> Result<()> {
         let Self { words, counts, seen, .. } = self;
         let mut distinct = 0;
         // Whether a word is new to the document cannot be predicted, so it decides an index and not a branch.
@@ -94,6 +102,11 @@ impl Counter {
                 }
             }
         }
+        let found = std::mem::take(&mut self.buffers.erasure.finding);
+        let is_muted =
+            record.muted || found.voice.is_some_and(|share| !Sample { share, seed: COPIES_SEED }.has(number));
+        self.set_aside.documents += usize::from(found.erased && !is_muted);
+        self.set_aside.copies += usize::from(is_muted);
         self.usages.resize(self.words.len(), Usage::default());
         self.hashes.extend((self.hashes.len()..self.words.len()).map(|id| word_hash(self.words.word(id as u32))));
         let mut checksum = 0;
@@ -101,12 +114,14 @@ impl Counter {
         let counts = ids.iter().map(|&id| {
             let (count, usage) = (std::mem::take(&mut self.counts[id as usize]), &mut self.usages[id as usize]);
             checksum = add_to_checksum(checksum, self.hashes[id as usize], count);
-            usage.documents += 1;
-            usage.total.add(count.into());
+            if !is_muted {
+                usage.documents += 1;
+                usage.total.add(count.into());
+            }
             count
         });
         self.batch.rows.push_apart(ids.iter().copied(), counts);
-        self.batch.checksums.push(checksum);
+        self.batch.end_document(checksum, is_muted);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::SetAside;
 use super::batch::{BatchBuffer, Batches, Place};
 use super::counter::{Counter, UNSEEN};
 use super::segment::{BUCKETS, Segment, Usages};
@@ -24,6 +25,7 @@ pub(super) struct Draft {
     /// Each batch with its document ids and its segment.
     batches: Vec<(Place, Span, usize)>,
     segments: Vec<Segment>,
+    pub set_aside: SetAside,
 }
 
 impl Draft {
@@ -44,16 +46,19 @@ impl Draft {
             if counter.bytes() > allowance {
                 seal(std::mem::replace(counter, fresh()))?;
             }
-            counter.add_all(&chunk.records, tokenizer)?;
+            counter.add_all(&chunk, tokenizer)?;
             let ids: Vec<&Cell> = chunk.records.iter().map(|record| &record.id).collect();
-            Ok((counter.batch.shelve(chunk.first, &shelf)?, id_shelf.put(&ids)?, counter.segment))
+            let batch = (counter.batch.shelve(chunk.first, &shelf)?, id_shelf.put(&ids)?, counter.segment);
+            Ok((batch, std::mem::take(&mut counter.set_aside)))
         };
-        let keep = |batch| {
+        let mut set_aside = SetAside::default();
+        let keep = |(batch, more)| {
+            set_aside.merge(more);
             batches.push(batch);
             Ok::<_, Error>(())
         };
         map_chunks_from(first, records, job, fresh, count, keep)?.into_par_iter().try_for_each(seal)?;
-        Ok(Self { shelf, id_shelf, batches, segments: segments.into_inner().expect("no panic") })
+        Ok(Self { shelf, id_shelf, batches, segments: segments.into_inner().expect("no panic"), set_aside })
     }
 
     pub fn documents(&self) -> usize {
@@ -91,7 +96,7 @@ impl Draft {
             let renumbered = own.map_init(buffers, |(buffer, entries, batch), (place, ..)| {
                 job.report(Progress::Working)?;
                 place.with(&self.shelf, buffer, |old| {
-                    for (row, &checksum) in old.rows().zip(old.checksums) {
+                    for (index, row) in old.whole_rows().enumerate() {
                         entries.clear();
                         let new_id = |id: u32| u64::from(new_ids[id as usize].load(Ordering::Relaxed));
                         entries.extend(row.iter().map(|(id, count)| new_id(id) << 32 | u64::from(count.to_bits())));
@@ -99,8 +104,8 @@ impl Draft {
                         entries.truncate(entries.partition_point(|entry| (entry >> 32) as u32 != UNSEEN));
                         let counts = entries.iter().map(|&entry| f32::from_bits(entry as u32));
                         batch.rows.push_apart(entries.iter().map(|entry| (entry >> 32) as u32), counts);
-                        batch.checksums.push(checksum);
-                        if entries.is_empty() {
+                        batch.end_document(old.checksums[index], old.is_muted(index));
+                        if entries.is_empty() || old.is_muted(index) {
                             empty.fetch_add(1, Ordering::Relaxed);
                         }
                     }

@@ -137,7 +137,7 @@ impl Corpus {
                 let mut text = Vec::new();
                 let written = batches.with(place, buffer, |batch| {
                     (batch.first()..)
-                        .zip(batch.rows())
+                        .zip(batch.whole_rows())
                         .try_for_each(|(document, row)| write_row(&mut text, document, row))
                 });
                 written?.map_err(Error::io(path)).map(|()| text)

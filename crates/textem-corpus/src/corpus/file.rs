@@ -29,8 +29,12 @@ impl crate::Corpus {
         head.write(&mut file).map_err(Error::io(path))?;
 
         let (mut part, mut ids, mut spans) = (textem_math::Rows::default(), Vec::<Cell>::new(), batches.ids.iter());
+        let mut muted = Vec::new();
         batches.try_for_each(|batch| {
-            batch.rows().for_each(|row| part.push_apart(row.ids.iter().copied(), row.counts.iter().copied()));
+            for (index, row) in batch.whole_rows().enumerate() {
+                muted.extend(batch.is_muted(index).then_some(part.len() as u32));
+                part.push_apart(row.ids.iter().copied(), row.counts.iter().copied());
+            }
             ids.extend(batches.id_shelf.get::<Vec<Cell>>(*spans.next().expect("every batch has ids"))?);
             if part.ids.len() + ids.len() >= PART_ENTRIES || spans.len() == 0 {
                 let end = batch.first() + batch.ends.len();
@@ -42,8 +46,10 @@ impl crate::Corpus {
                 container.vector("counts", &part.values);
                 container.json("ids", &std::mem::take(&mut ids));
                 container.json("labels", &labels);
+                container.vector("muted", &muted);
                 container.write(&mut file).map_err(Error::io(path))?;
                 part.clear();
+                muted.clear();
             }
             Ok(())
         })?;
@@ -84,6 +90,7 @@ impl CorpusFile {
         let part = Container::read(&mut self.input, &self.path)?;
         let (ends, words, counts) = (part.vector::<u32>("ends")?, part.vector("words")?, part.vector("counts")?);
         let (ids, labels): (Vec<Cell>, Vec<Option<usize>>) = (part.json("ids")?, part.json("labels")?);
+        let muted: Vec<u32> = if part.has("muted") { part.vector("muted")? } else { Vec::new() };
         let sound = (1..=self.info.documents).contains(&ends.len())
             && [ids.len(), labels.len()] == [ends.len(); 2]
             && ends.is_sorted()
@@ -92,7 +99,7 @@ impl CorpusFile {
         part.require(sound, "a part does not add up")?;
         self.info.documents -= ends.len();
         let mut start = 0;
-        let records = ends.into_iter().zip(ids).zip(labels).map(|((end, id), class)| {
+        let records = ends.into_iter().zip(ids).zip(labels).zip(0..).map(|(((end, id), class), place)| {
             let range = std::mem::replace(&mut start, end as usize)..end as usize;
             let entries = words[range.clone()].iter().copied().zip(counts[range].iter().copied()).collect();
             let label = class.map(|class| self.info.classes[class].clone());
@@ -100,6 +107,7 @@ impl CorpusFile {
                 continues: is_later_part(&id),
                 id,
                 label,
+                muted: muted.binary_search(&place).is_ok(),
                 ..Record::new(Body::Counts(entries, Arc::clone(&self.words)))
             }
         });

@@ -21,9 +21,12 @@ mod spool;
 mod stats;
 mod subset;
 mod summary;
+#[cfg(feature = "cluster")]
+mod survey;
 
 use std::sync::Arc;
 
+use batch::Selected;
 pub use batch::{BLOCK, Batch, Batches};
 pub use document::{Document, Row};
 #[cfg(feature = "disk")]
@@ -32,7 +35,7 @@ pub use file::CorpusFile;
 pub use labels::{Labels, WordGroup, class_key};
 pub use placeholders::Placeholders;
 pub use stats::Stats;
-pub use summary::{Dropped, Reason, Summary};
+pub use summary::{Dropped, Reason, SetAside, Summary};
 
 use crate::{DataError, Job, Lexicon, Record, Result, TextSettings, Vocabulary};
 
@@ -57,7 +60,7 @@ pub enum Storage {
 /// Counts that lie in parts on other machines.
 pub trait Remote: Send + Sync {
     /// See [`Corpus::select_with_checksums`].
-    fn select(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>>;
+    fn select(&self, documents: &[usize]) -> Result<Vec<Selected>>;
 
     /// Has every part run the `method` of this `name`, and returns the sum of their statistics. A part's state starts
     /// empty in a fit's pass 0, and after that is the one that its last pass left.
@@ -117,24 +120,37 @@ impl Corpus {
         &self.summary
     }
 
-    /// Copies of the documents with these numbers, in the order asked for. Panics if one is out of range.
+    /// Copies of the documents with these numbers, in the order asked for, as a fit sees them: the surplus copies of a
+    /// template are empty. Panics if one is out of range.
     pub fn select(&self, documents: &[usize]) -> Result<Vec<Document>> {
-        Ok(self.select_with_checksums(documents)?.into_iter().map(|(document, _)| document).collect())
+        let heard =
+            |(document, _, is_muted)| if is_muted { Document::default().over(self.lexicon.mark()) } else { document };
+        Ok(self.fetch(documents)?.into_iter().map(heard).collect())
     }
 
-    /// The same, each with the [`Lexicon::checksum`] of what it was counted from.
+    /// The same for documents with a label, which keep their words: each with the [`Lexicon::checksum`] of
+    /// what it was counted from.
     pub fn select_with_checksums(&self, documents: &[usize]) -> Result<Vec<(Document, u32)>> {
+        Ok(self.fetch(documents)?.into_iter().map(|(document, checksum, _)| (document, checksum)).collect())
+    }
+
+    fn fetch(&self, documents: &[usize]) -> Result<Vec<Selected>> {
         let selected = match &self.storage {
             Storage::Local(batches) => batches.select(documents),
             Storage::Remote(parts) => parts.select(documents),
         };
-        Ok(selected?.into_iter().map(|(document, checksum)| (document.over(self.lexicon.mark()), checksum)).collect())
+        Ok(selected?
+            .into_iter()
+            .map(|(document, checksum, is_muted)| (document.over(self.lexicon.mark()), checksum, is_muted))
+            .collect())
     }
 
-    /// Visits every document in order, with its number, on the calling thread.
+    /// Visits every document in order, with its number and all of its words, on the calling thread.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, Row<'_>)) -> Result<()> {
         self.local()?.try_for_each(|batch| {
-            batch.numbered().for_each(|(number, row)| visit(number, Row { words: Some(self.lexicon.mark()), ..row }));
+            (batch.first()..)
+                .zip(batch.whole_rows())
+                .for_each(|(number, row)| visit(number, Row { words: Some(self.lexicon.mark()), ..row }));
             Ok(())
         })
     }

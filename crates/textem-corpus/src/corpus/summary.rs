@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Message, TextSettings, message};
 
 /// Why a word was left out of the vocabulary.
@@ -86,17 +88,63 @@ impl fmt::Display for Dropped {
     }
 }
 
+/// The [`Boilerplate`](crate::Boilerplate) that was found in a corpus.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SetAside {
+    /// The documents that lost a passage.
+    pub documents: usize,
+    /// The surplus copies of templates. A fit learns from them only if they have a label.
+    pub copies: usize,
+    /// The first words of the largest passage that the corpus brought, if it brought any.
+    pub example: Option<String>,
+}
+
+impl SetAside {
+    /// Whether nothing was set aside.
+    pub fn is_empty(&self) -> bool {
+        self.documents + self.copies == 0
+    }
+
+    /// What was set aside, with the setting that keeps it.
+    pub fn message(&self) -> Message {
+        let parts = [
+            (self.documents > 0).then(|| format!("recurring passages in {} documents", self.documents)),
+            (self.copies > 0).then(|| format!("{} copies of repeated texts", self.copies)),
+        ];
+        let example = self.example.as_ref().map(|example| format!(", such as \"{example}\"")).unwrap_or_default();
+        message!(
+            "{} (<drop_boilerplate=false>){}",
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" and "),
+            example
+        )
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.documents += other.documents;
+        self.copies += other.copies;
+        self.example = self.example.take().or(other.example);
+    }
+}
+
+impl fmt::Display for SetAside {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
 /// The size of a corpus, and what was dropped from it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// All documents.
     pub documents: usize,
-    /// Those with no word left.
+    /// Those with no word left, and the copies that were set aside.
     pub empty_documents: usize,
     /// The tokens that were kept.
     pub tokens: f64,
     /// One entry for each reason that dropped any word.
     pub dropped: Vec<Dropped>,
+    /// The boilerplate.
+    pub set_aside: SetAside,
 }
 
 impl Summary {

@@ -33,6 +33,9 @@ pub struct Record {
     /// Nothing more has arrived on a live input yet, so whoever waits should be answered now.
     #[doc(hidden)]
     pub pause: bool,
+    /// A corpus file has it as one of a template's surplus copies.
+    #[doc(hidden)]
+    pub muted: bool,
 }
 
 impl Record {
@@ -45,6 +48,7 @@ impl Record {
             fields: Fields::default(),
             continues: false,
             pause: false,
+            muted: false,
         }
     }
 

@@ -4,7 +4,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::setting::{More, require};
-use crate::{DataError, Result, Tokenizer};
+use crate::{Boilerplate, DataError, Result, Tokenizer};
 
 /// What a token is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,6 +88,10 @@ pub struct TextSettings {
     /// Default false; true where a model's defaults drop words.
     #[serde(default)]
     pub spare_counts: bool,
+    /// Set aside passages that recur across documents, such as footers: these, and those that a corpus brings.
+    /// Default `None`, which keeps them; an empty one in a model's defaults.
+    #[serde(default)]
+    pub boilerplate: Option<Boilerplate>,
     /// Further words to drop. One may have several parts, as `e-mail` or `New York`.
     pub stop_words: Vec<String>,
     /// Drop tokens of fewer characters. Default 1.
@@ -125,6 +129,7 @@ impl Default for TextSettings {
             drop_function_words: false,
             drop_numbers: false,
             spare_counts: false,
+            boilerplate: None,
             stop_words: Vec::new(),
             min_length: 1,
             min_documents: None,
@@ -136,9 +141,15 @@ impl Default for TextSettings {
 }
 
 impl TextSettings {
-    /// The defaults for topic models: function words, bare numbers and links are dropped too.
+    /// The defaults for topic models: function words, bare numbers, links and boilerplate are dropped too.
     pub fn for_topics() -> Self {
         Self { drop_function_words: true, drop_numbers: true, drop_links: true, spare_counts: true, ..Self::default() }
+            .dropping_boilerplate(Some(true))
+    }
+
+    /// These defaults, with a user's choice of whether to set boilerplate aside.
+    pub fn dropping_boilerplate(self, choice: Option<bool>) -> Self {
+        Self { boilerplate: choice.map_or(self.boilerplate, |drops| drops.then(Boilerplate::default)), ..self }
     }
 
     /// These defaults, with a user's choice of whether to drop function words and numbers. What a user asks to drop is
@@ -166,7 +177,10 @@ impl TextSettings {
     pub fn depends_on_corpus(&self) -> bool {
         let prunes =
             self.min_documents.is_none_or(|least| least > 1) || self.max_share < 1.0 || self.max_words.is_some();
-        prunes || self.find_phrases || self.languages.is_none() && (self.stem || self.drop_function_words)
+        prunes
+            || self.find_phrases
+            || self.boilerplate.is_some()
+            || self.languages.is_none() && (self.stem || self.drop_function_words)
     }
 
     /// Whether the tokens depend on the languages. Otherwise function words can be dropped after counting.

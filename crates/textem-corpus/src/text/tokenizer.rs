@@ -8,6 +8,7 @@ use super::stem::{Stemmer, Stems};
 use super::words::{Scratch, Splitter};
 use super::{Filter, TextSettings, Tokens, WordRules};
 use crate::Result;
+use crate::boilerplate::{Eraser, Erasure};
 use crate::vocabulary::Key;
 
 /// Stands between the words of a pair or a phrase.
@@ -21,6 +22,8 @@ pub struct Tokenizer {
     stemmer: Option<Stemmer>,
     phrases: Phrases,
     pairs: bool,
+    characters: bool,
+    eraser: Option<Eraser>,
 }
 
 /// One thread's working space.
@@ -28,6 +31,7 @@ pub struct Tokenizer {
 pub(crate) struct Buffers {
     scratch: Scratch,
     stems: Stems,
+    pub erasure: Erasure,
 }
 
 impl Tokenizer {
@@ -58,6 +62,8 @@ impl Tokenizer {
             stemmer: algorithm.map(|algorithm| Stemmer::new(algorithm, is_current.then_some(spelling))),
             phrases: Phrases::new(&settings.phrases),
             pairs: settings.pairs,
+            characters: settings.characters,
+            eraser: settings.boilerplate.as_ref().and_then(Eraser::new),
         };
         if by_script {
             tokenizer.read_lists(settings);
@@ -103,9 +109,9 @@ impl Tokenizer {
     /// Emits every token, those that the filter drops included: they are dropped once, from the vocabulary.
     #[inline(always)]
     pub(crate) fn scan(&self, text: &str, buffers: &mut Buffers, mut emit: impl FnMut(Key<'_>)) {
-        let Buffers { scratch, stems } = buffers;
+        let Buffers { scratch, stems, erasure } = buffers;
         if self.stemmer.is_none() && self.phrases.is_empty() && !self.pairs {
-            return self.splitter.split(text, scratch, emit);
+            return self.own_words(text, scratch, erasure, emit);
         }
         // `last` is the token before, for pairs.
         let (mut run, mut last) = (Run::default(), String::new());
@@ -120,11 +126,31 @@ impl Tokenizer {
             }
             token.clone_into(&mut last);
         };
-        self.splitter.split(text, scratch, |key| {
+        self.own_words(text, scratch, erasure, |key| {
             self.extend(&mut run, key.word, stems);
             self.phrases.settle(&mut run, false, &mut release);
         });
         self.phrases.settle(&mut run, true, release);
+    }
+
+    /// The words of a text that are not boilerplate.
+    #[inline(always)]
+    fn own_words(&self, text: &str, scratch: &mut Scratch, erasure: &mut Erasure, mut emit: impl FnMut(Key<'_>)) {
+        let Some(eraser) = &self.eraser else { return self.splitter.split(text, scratch, emit) };
+        self.splitter.split(
+            text,
+            scratch,
+            #[inline(always)]
+            |key| eraser.take(key.word, self.characters, erasure, &mut emit),
+        );
+        eraser.release(erasure, &mut emit);
+    }
+
+    /// All words of a text, as boilerplate is sought among them.
+    pub(crate) fn held_words(&self, text: &str) -> Erasure {
+        let mut erasure = Erasure::default();
+        self.splitter.split(text, &mut Scratch::default(), |key| erasure.hold(key.word, self.characters));
+        erasure
     }
 
     /// Adds a word to a run, as its stem unless it is dropped.

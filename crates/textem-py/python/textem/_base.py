@@ -36,6 +36,7 @@ class TextEstimator(BaseEstimator):
     drop_numbers: bool | None = None
     drop_links: bool | None = None
     keep_clutter: bool = False
+    drop_boilerplate: bool | None = None
     stop_words: Collection[str] | None = None
     min_length: int = 1
     min_documents: int | None = None

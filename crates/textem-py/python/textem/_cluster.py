@@ -27,11 +27,11 @@ class Cluster:
         self._counts: list[Future[Any]] = []
         self._states: list[Future[Any]] = []
 
-    def survey(self, settings: bytes) -> bytes:
-        workers = self._holders(self._texts)
+    def survey(self, request: bytes) -> bytes:
+        shared, workers = self._share(request), self._holders(self._texts)
         surveys = [
-            self._submit(worker, _textem.survey_part, settings, texts)
-            for worker, texts in zip(workers, self._texts, strict=True)
+            self._submit(worker, _textem.survey_part, shared, part, texts)
+            for part, (worker, texts) in enumerate(zip(workers, self._texts, strict=True))
         ]
         return bytes(self._merged(None, _merge_surveys, surveys).result())
 

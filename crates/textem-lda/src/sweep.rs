@@ -11,6 +11,8 @@ use textem_corpus::internal::within;
 
 /// The numbers of topics that are tried when none are given, as far as each topic gets enough documents and tokens.
 const USUAL: [usize; 11] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50];
+/// These follow, one by one, for as long as the largest number so far is the best.
+const FURTHER: [usize; 6] = [70, 100, 150, 200, 300, 500];
 const DOCUMENTS_PER_TOPIC: usize = 8;
 /// A tenth of the documents is held out, but no more than this. Coherence is counted on up to ten times as many.
 const HELD_OUT: usize = 2000;
@@ -29,8 +31,8 @@ pub struct Trial {
     pub topics: usize,
     /// On held-out documents, by completion. Lower is better.
     pub perplexity: f64,
-    /// Of the top 10 words, by document co-occurrence. Higher is better.
-    pub npmi: f64,
+    /// Of the top 10 words, by the documents that they share; not by windows, as in [`Coherence`]. Higher is better.
+    pub document_npmi: f64,
     /// See [`LdaModel::diversity`].
     pub diversity: f64,
     /// The [`LdaModel::agreement`] between seeds: 1 if each finds the same topics. `None` with one seed.
@@ -59,20 +61,23 @@ impl CheckedLdaParams {
     }
 
     /// Fits each number of `topics` from so many `seeds`, and recommends one. With no numbers given, it tries those
-    /// that suit the corpus's size. These settings' own number of topics is not used.
+    /// that suit the corpus's size, and larger ones while the largest is best. These settings' own number of topics is not used.
     pub fn sweep(&self, corpus: &Corpus, topics: &[usize], seeds: usize, job: &Job) -> Result<Sweep> {
         within("fits", seeds, 1..=100)?;
-        let mut topics =
-            if topics.is_empty() { usual_topics(corpus, self.0.method.seeds().len()) } else { topics.to_vec() };
+        let (mut topics, further) = match topics {
+            [] => usual_topics(corpus, self.0.method.seeds().len()),
+            given => (given.to_vec(), Vec::new()),
+        };
         topics.sort_unstable();
         topics.dedup();
         let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
-        let settings = topics.into_iter().map(with).collect::<Result<Vec<_>>>()?;
+        let planned = topics.len();
+        let settings = topics.into_iter().chain(further).map(with).collect::<Result<Vec<_>>>()?;
 
-        // The trials learn from no more than the sample on which the largest fit would find its topics.
+        // The trials learn from no more than the sample on which the largest planned fit would find its topics.
         let held_out = (corpus.len() / 10).clamp(1, HELD_OUT).min(corpus.len() - 1);
         let effort = if let Method::Collapsed(options) = &self.0.method { options.effort } else { 1.0 };
-        let share = first_sample(settings[settings.len() - 1].0.topics, effort, corpus);
+        let share = first_sample(settings[planned - 1].0.topics, effort, corpus.len(), corpus.summary().tokens);
         let mut drawn = draw(0..corpus.len(), held_out + (share * corpus.len() as f64) as usize, self.0.seed);
         let mut judged = drawn[..drawn.len().min(10 * HELD_OUT)].to_vec();
         let (held_out, training) = drawn.split_at_mut(held_out);
@@ -82,10 +87,13 @@ impl CheckedLdaParams {
         let trial_job = job.clone().checkpoint(None);
         let mut trials = Vec::new();
         for CheckedLdaParams(params) in &settings {
+            if trials.len() >= planned && recommend(&trials) + 1 < trials.len() {
+                break;
+            }
             let mut trial = Trial {
                 topics: params.topics,
                 perplexity: 0.0,
-                npmi: 0.0,
+                document_npmi: 0.0,
                 diversity: 0.0,
                 stability: None,
                 best: false,
@@ -94,7 +102,7 @@ impl CheckedLdaParams {
             for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
                 let model = CheckedLdaParams(LdaParams { seed, ..params.clone() }).fit(&training, &trial_job)?.model;
                 trial.perplexity += perplexity(&model, &held_out)? / seeds as f64;
-                trial.npmi += npmi(&model, &judged)? / seeds as f64;
+                trial.document_npmi += npmi(&model, &judged)? / seeds as f64;
                 trial.diversity += model.diversity() / seeds as f64;
                 if let Some(last) = &last {
                     *trial.stability.get_or_insert_default() += model.agreement(last) / (seeds - 1) as f64;
@@ -109,11 +117,12 @@ impl CheckedLdaParams {
     }
 }
 
-/// Seeded topics come on top of the free ones.
-fn usual_topics(corpus: &Corpus, seeded: usize) -> Vec<usize> {
+/// The numbers to try, and those that may follow. Seeded topics come on top of the free ones.
+fn usual_topics(corpus: &Corpus, seeded: usize) -> (Vec<usize>, Vec<usize>) {
     let most = ((corpus.len() - corpus.summary().empty_documents) / DOCUMENTS_PER_TOPIC).max(USUAL[1]);
     let usual = USUAL.into_iter().filter(|&topics| topics <= most && topics > seeded);
-    usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect()
+    let further = FURTHER.into_iter().filter(|&topics| topics <= most && topics > seeded + 1);
+    (usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect(), further.collect())
 }
 
 /// Runs `visit` on every document in parallel, and returns each thread's `worker()`.
@@ -151,8 +160,8 @@ fn recommend(trials: &[Trial]) -> usize {
         !trials[..place].iter().any(|smaller| trials[place].perplexity > (1.0 - WORTHWHILE) * smaller.perplexity)
     };
     let merit = |place: usize| {
-        let Trial { npmi, stability, perplexity, .. } = trials[place];
-        npmi + STABILITY_WEIGHT * stability.unwrap_or(0.0)
+        let Trial { document_npmi, stability, perplexity, .. } = trials[place];
+        document_npmi + STABILITY_WEIGHT * stability.unwrap_or(0.0)
             - FIT_WEIGHT * if perplexity.is_nan() { 0.0 } else { perplexity.ln() }
     };
     (0..trials.len()).rev().filter(|&place| gains(place)).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(0)

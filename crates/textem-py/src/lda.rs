@@ -101,7 +101,7 @@ impl Topics {
                 None => params.pick_topics(&corpus, job)?,
             };
             let row = |trial: textem_lda::Trial| {
-                (trial.topics, trial.perplexity, trial.npmi, trial.diversity, trial.stability, trial.best)
+                (trial.topics, trial.perplexity, trial.document_npmi, trial.diversity, trial.stability, trial.best)
             };
             Ok((Self::finish(sweep.fit), sweep.trials.into_iter().map(row).collect()))
         })
@@ -143,9 +143,9 @@ impl Topics {
         })
     }
 
-    fn top_words(&self, py: Python<'_>, count: usize, relevance: f64) -> Result<Vec<Vec<&str>>> {
+    fn top_words(&self, py: Python<'_>, count: usize, relevance: Option<f64>) -> Result<Vec<Vec<&str>>> {
         let count = count.min(self.0.vocabulary().len());
-        Run::default().run(py, |_, _| Ok(self.0.words_of(self.0.top_word_ids(count, relevance))))
+        Run::default().run(py, |_, _| Ok(self.0.listed_words(count, relevance)))
     }
 
     /// N_wk + η, words × topics.

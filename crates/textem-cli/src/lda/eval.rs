@@ -53,7 +53,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         ));
     }
 
-    let (shares, top) = (model.shares(), model.top_words(TOP_WORDS));
+    let (shares, top) = (model.shares(), model.listed_words(TOP_WORDS, Some(1.0)));
     let flaw = |topic: usize| flaws[topic].map(|flaw| flaw.to_string());
     if args.per_topic {
         let rows = scores.topics.iter().enumerate().map(|(topic, &Coherence { npmi, umass, uci, c_v })| {

@@ -15,7 +15,7 @@ use crate::args::{InputArgs, SaveArgs, TextArgs};
 use crate::output::{FormatArgs, Value, columns, lined_up, row};
 use crate::terminal::printable;
 
-const TRIAL_COLUMNS: [&str; 6] = ["k", "perplexity", "npmi", "stability", "diversity", "best"];
+const TRIAL_COLUMNS: [&str; 6] = ["k", "perplexity", "document_npmi", "stability", "diversity", "best"];
 
 /// Find the topics of a collection
 #[derive(clap::Args)]
@@ -156,6 +156,7 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
             .say(format!("No -k was given, so these were tried, and {} topics were picked.", sweep.fit.model.topics()));
         sweep.fit
     };
+    say_discounted(fit.model.tokens(), &corpus, terminal);
     if args.common.save.output.is_none() {
         // With no model to save, the topics are the result.
         terminal.clear();
@@ -173,6 +174,10 @@ pub fn sweep(args: &SweepArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let job = args.common.job(&corpus, terminal);
     let sweep = params.sweep(&corpus, &args.topics, args.seeds, &job)?;
     terminal.say(format!("Recommended: {} topics.", sweep.fit.model.topics()));
+    if sweep.trials.len() > 1 && sweep.trials.last().is_some_and(|trial| trial.best) {
+        terminal.say("That is the most that were tried; a larger -k may be better still.");
+    }
+    say_discounted(sweep.fit.model.tokens(), &corpus, terminal);
     finish(sweep.fit, &args.common.save, &job, terminal)?;
     let rows = sweep.trials.iter().map(|trial| trial_row(trial, output.is_for_reading()));
     output.write(columns(&TRIAL_COLUMNS), rows.collect(), terminal)
@@ -187,12 +192,24 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     terminal.reader_notes(&reader);
     terminal.describe(&corpus);
     terminal.say(format!("{} words are new to the model.", corpus.vocabulary().len() - model.vocabulary().len()));
-    finish(model.update(&corpus, &job)?, &args.save, &job, terminal)
+    let fit = model.update(&corpus, &job)?;
+    say_discounted(fit.model.tokens() - model.tokens(), &corpus, terminal);
+    finish(fit, &args.save, &job, terminal)
+}
+
+/// Says so if a fit `counted` clearly fewer tokens than the corpus has.
+fn say_discounted(counted: f64, corpus: &Corpus, terminal: &Terminal) {
+    let share = 100.0 * (1.0 - counted / corpus.summary().tokens);
+    if share >= 1.0 && corpus.lexicon().settings().boilerplate.is_some() {
+        terminal.say(format!(
+            "Very long or repetitive documents count less, by {share:.0}% of all tokens (--keep-boilerplate)."
+        ));
+    }
 }
 
 fn trial_row(trial: &Trial, for_reading: bool) -> Vec<Value> {
     let best = if for_reading { Value::from(trial.best.then_some("best")) } else { trial.best.into() };
-    row![trial.topics, trial.perplexity, trial.npmi, trial.stability, trial.diversity, best]
+    row![trial.topics, trial.perplexity, trial.document_npmi, trial.stability, trial.diversity, best]
 }
 
 fn finish(fit: LdaFit, save: &SaveArgs, job: &Job, terminal: &Terminal) -> anyhow::Result<()> {

@@ -18,7 +18,7 @@ const EXCERPT: usize = 110;
 /// List a model's topics
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  textem lda topics papers.textem --top 15 --relevance 0.6
+  textem lda topics papers.textem --top 15 --relevance 1
   textem lda topics papers.textem papers/                     with each topic's most typical documents")]
 pub struct TopicsArgs {
     /// A topic model
@@ -29,9 +29,9 @@ pub struct TopicsArgs {
     /// The words to list for each topic
     #[arg(long, default_value_t = TOP_WORDS, value_name = "N")]
     top: usize,
-    /// From 0 to 1: lower puts words first that are particular to the topic
-    #[arg(long, default_value_t = 1.0, value_name = "LAMBDA")]
-    relevance: f64,
+    /// From 0 to 1: 1 ranks by probability, 0 by how particular a word is [default: each topic's own words]
+    #[arg(long, value_name = "LAMBDA")]
+    relevance: Option<f64>,
     /// The typical documents to show for each topic
     #[arg(long, default_value_t = 3, value_name = "N", requires = "inputs")]
     documents: usize,
@@ -56,8 +56,8 @@ pub struct RenameArgs {
 }
 
 pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
-    if !(0.0..=1.0).contains(&args.relevance) {
-        return Err(usage(format!("--relevance must be from 0 to 1, got {}", args.relevance)));
+    if let Some(relevance) = args.relevance.filter(|relevance| !(0.0..=1.0).contains(relevance)) {
+        return Err(usage(format!("--relevance must be from 0 to 1, got {relevance}")));
     }
     args.output.check(terminal)?;
     let model = LdaModel::from_container(&terminal.open(&args.model)?)?;
@@ -67,9 +67,7 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
     names.extend((typical.is_some() && !for_reading).then_some("documents"));
 
     let mut rows = Vec::new();
-    for (topic, (top, share)) in
-        model.words_of(model.top_word_ids(args.top, args.relevance)).iter().zip(model.shares()).enumerate()
-    {
+    for (topic, (top, share)) in model.listed_words(args.top, args.relevance).iter().zip(model.shares()).enumerate() {
         let name = named.then(|| model.name(topic).into());
         let own = rows.push_mut(row![topic].into_iter().chain(name).chain(row![share, words(top)]).collect::<Vec<_>>());
         match typical.as_mut().and_then(Iterator::next) {

@@ -2,6 +2,7 @@
 //! The visit to a document is [`textem_math::kernels::Topics::train`]; `docs/methods-lda.md` has the reasons.
 
 mod document;
+mod influence;
 mod priors;
 mod schedule;
 mod seeds;
@@ -22,6 +23,7 @@ pub(crate) use document::settle_new;
 use crate::outcome::{Outcome, for_each_gamma};
 use crate::ranking::likeliest;
 use crate::{CollapsedParams, Error, LdaParams, Result};
+use influence::Influence;
 use priors::{Priors, TableCounter};
 use schedule::Schedule;
 pub(crate) use schedule::first_sample;
@@ -41,6 +43,7 @@ pub(crate) struct Collapsed {
     schedule: Schedule,
     priors: Priors,
     seeds: Seeds,
+    influence: Influence,
     /// N_wk, that of the epoch before, and N_k.
     counts: Table<f32>,
     previous: Table<f32>,
@@ -59,10 +62,11 @@ pub(crate) fn fit(params: &LdaParams, options: &CollapsedParams, corpus: &Corpus
     let footprint =
         Footprint { model: table.saturating_mul(2).saturating_add(surplus::bytes(wide)), statistics: table };
     let fitted = em::fit(corpus, job, footprint, || {
-        let schedule = Schedule::for_fit(params, options.effort, corpus);
-        let counts = start::counts(corpus, wide, &seeds, schedule.sample().share, params.seed)?;
-        let method =
-            Collapsed::new(corpus, counts, schedule, Priors::for_fit(params, options.eta, corpus, wide), seeds);
+        let influence = Influence::of(corpus, params.topics, 0.0)?;
+        let schedule = Schedule::for_fit(params, options.effort, corpus.len(), &influence);
+        let counts = start::counts(corpus, wide, (&seeds, &influence), schedule.sample().share, params.seed)?;
+        let priors = Priors::for_fit(params, options.eta, influence.mean_length, wide);
+        let method = Collapsed::new(corpus, counts, schedule, priors, seeds, influence);
         Ok::<_, Error>(Collapsed { topics: params.topics, trace_words: params.trace_words, ..method })
     })?;
 
@@ -91,12 +95,14 @@ pub(crate) fn update(model: &Earlier<'_>, corpus: &Corpus, job: &Job) -> Result<
             }
         });
         let seeds = Seeds::new(model.seeds.to_vec());
+        let influence = Influence::of(corpus, topics, model.counts.column_totals().iter().sum())?;
         let method = Collapsed::new(
             corpus,
             earlier.clone(),
-            Schedule::for_update(corpus),
+            Schedule::for_update(corpus.len(), &influence),
             Priors::for_update(model.alpha, model.eta),
             seeds,
+            influence,
         );
         Ok::<_, Error>(Collapsed { earlier: Some(earlier), ..method })
     })?;
@@ -120,7 +126,14 @@ fn finish(fitted: Fitted<Collapsed>, order: Vec<usize>) -> Outcome {
 }
 
 impl Collapsed {
-    fn new(corpus: &Corpus, counts: Table<f32>, schedule: Schedule, priors: Priors, seeds: Seeds) -> Self {
+    fn new(
+        corpus: &Corpus,
+        counts: Table<f32>,
+        schedule: Schedule,
+        priors: Priors,
+        seeds: Seeds,
+        influence: Influence,
+    ) -> Self {
         Self {
             topics: counts.columns(),
             state_width: counts.columns(),
@@ -128,6 +141,7 @@ impl Collapsed {
             schedule,
             priors,
             seeds,
+            influence,
             previous: Table::zeros(counts.rows(), counts.columns()),
             totals: counts.column_totals(),
             counts,
@@ -179,13 +193,14 @@ impl em::Method for Collapsed {
         let (width, alpha_sum, momentum) =
             (table.columns(), priors.alpha.iter().sum::<f64>(), schedule.document_momentum());
         let (mut scratch, mut counter) = (Scratch::new(width), TableCounter::new(&alpha));
-        let (mut counts, mut spare) = (table.blank_row(), table.blank_row());
+        let (mut counts, mut spare, mut limited) = (table.blank_row(), table.blank_row(), Vec::new());
 
         for ((number, document), state) in batch.numbered().zip(states.chunks_exact_mut(self.state_width)) {
             if document.is_empty() {
                 continue;
             }
             kernels::prefetch_range(state, state.len(), state.len());
+            let document = self.influence.limit(document, &mut limited);
             match &self.survivors {
                 Some(survivors) => counts.iter_mut().zip(survivors).for_each(|(count, &topic)| *count = state[topic]),
                 None => counts[..width].copy_from_slice(&state[..width]),

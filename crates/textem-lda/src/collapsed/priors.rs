@@ -5,7 +5,6 @@
 //! term is taken as P(n > 0) · [ψ(E[n | n > 0] + prior) − ψ(prior)], with n Poisson.
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::Corpus;
 use textem_math::{ExactSum, Real, Table, digamma};
 
 use crate::LdaParams;
@@ -22,8 +21,7 @@ pub(super) struct Priors {
 }
 
 impl Priors {
-    pub fn for_fit(params: &LdaParams, eta: Option<f64>, corpus: &Corpus, topics: usize) -> Self {
-        let mean_length = corpus.summary().mean_length();
+    pub fn for_fit(params: &LdaParams, eta: Option<f64>, mean_length: f64, topics: usize) -> Self {
         Self {
             alpha: vec![
                 params.alpha.unwrap_or(

@@ -1,11 +1,11 @@
 //! What each epoch does. A fit explores on a sample, grows the sample to the whole corpus, and settles.
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::Corpus;
 use textem_math::Sample;
 use textem_math::kernels::Momentum;
 
 use crate::LdaParams;
+use crate::collapsed::influence::Influence;
 use crate::collapsed::tuning::{
     DROPS, EXPLORING, EXPLORING_DOCUMENTS, EXPLORING_WORDS, GROWING, GROWTH, PRIOR_DOCUMENTS, SAMPLE_DOCUMENTS,
     SAMPLE_TOKENS, SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE,
@@ -40,24 +40,24 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn for_fit(params: &LdaParams, effort: f64, corpus: &Corpus) -> Self {
-        let exploring = effort * EXPLORING * (SLOW_LENGTH / corpus.summary().mean_length()).sqrt().clamp(1.0, 2.0);
+    pub fn for_fit(params: &LdaParams, effort: f64, documents: usize, counted: &Influence) -> Self {
+        let exploring = effort * EXPLORING * (SLOW_LENGTH / counted.mean_length).sqrt().clamp(1.0, 2.0);
         Self {
             effort,
-            documents: corpus.len(),
-            left_out: ((corpus.summary().tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
+            documents,
+            left_out: ((counted.tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
-            sample: Sample { share: first_sample(params.topics, effort, corpus), seed: params.seed },
+            sample: Sample { share: first_sample(params.topics, effort, documents, counted.tokens), seed: params.seed },
             calm_until: 2,
             last_per_token: 0.0,
         }
     }
 
     /// The topics are there already, so an update explores for half as long.
-    pub fn for_update(corpus: &Corpus) -> Self {
-        let fit = Self::for_fit(&LdaParams::new(1), 1.0, corpus);
+    pub fn for_update(documents: usize, counted: &Influence) -> Self {
+        let fit = Self::for_fit(&LdaParams::new(1), 1.0, documents, counted);
         Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, left_out: 1.0, ..fit }
     }
 
@@ -140,9 +140,9 @@ impl Schedule {
 }
 
 /// The share of the documents on which the topics are found.
-pub(crate) fn first_sample(topics: usize, effort: f64, corpus: &Corpus) -> f64 {
-    let tokens = effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * topics as f64);
-    whole_if_most((tokens / corpus.summary().tokens).max(SAMPLE_DOCUMENTS / corpus.len() as f64))
+pub(crate) fn first_sample(topics: usize, effort: f64, documents: usize, tokens: f64) -> f64 {
+    let needed = effort.max(1.0) * SAMPLE_TOKENS.max(SAMPLE_TOKENS_PER_TOPIC * topics as f64);
+    whole_if_most((needed / tokens).max(SAMPLE_DOCUMENTS / documents as f64))
 }
 
 fn whole_if_most(sample: f64) -> f64 {

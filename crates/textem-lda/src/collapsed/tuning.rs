@@ -11,6 +11,17 @@ pub(crate) const TILT: f64 = 0.3;
 /// A document with fewer tokens than this has less weight.
 pub(crate) const SHORT_START: f64 = 20.0;
 
+// One document's influence
+
+/// What is usual is judged on so many documents, but for this share of them.
+pub(crate) const INFLUENCE_SAMPLE: usize = 2000;
+pub(crate) const OUTLIERS: f64 = 0.05;
+/// A document counts in full up to so many times the usual length, and a word in it up to the usual repeats.
+pub(crate) const OVER_USUAL: f64 = 2.0;
+/// They also count in full up to these shares of an average topic. A topic's tenth word has about 0.004 of it.
+pub(crate) const DOCUMENT_OF_TOPIC: f64 = 0.05;
+pub(crate) const WORD_OF_TOPIC: f64 = 0.001;
+
 // The schedule
 
 /// Epochs at effort 1: exploring the first sample, exploring each larger one, and settling.

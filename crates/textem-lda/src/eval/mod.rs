@@ -5,7 +5,7 @@ mod perplexity;
 mod similarity;
 
 use foldhash::HashSet;
-use textem_corpus::{Body, Chunk, Document, Job, Record, map_chunks};
+use textem_corpus::{Body, Chunk, Document, Job, Record, looks_like_junk, map_chunks};
 
 pub use coherence::{Coherence, coherence};
 pub(crate) use coherence::{Counts, TopWords};
@@ -20,6 +20,9 @@ const DIVERSITY_WORDS: usize = 25;
 const DUPLICATE: f64 = 0.7;
 /// A topic with under this part of an even share is nearly unused.
 const UNUSED: f64 = 0.05;
+
+/// A topic is junk if so many of its ten top words look like it. One may be a real word.
+const JUNK_WORDS: usize = 2;
 
 /// The settings of [`LdaModel::evaluate`].
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +68,8 @@ pub enum Flaw {
     Unused,
     /// It has nearly the same words as this earlier topic.
     DuplicateOf(usize),
+    /// Pieces of links, addresses, quoting or encoded data are among its top words.
+    Junk,
 }
 
 impl std::fmt::Display for Flaw {
@@ -72,6 +77,7 @@ impl std::fmt::Display for Flaw {
         match self {
             Self::Unused => formatter.write_str("nearly unused"),
             Self::DuplicateOf(topic) => write!(formatter, "duplicate of {topic}"),
+            Self::Junk => formatter.write_str("junk words"),
         }
     }
 }
@@ -142,8 +148,13 @@ impl LdaModel {
         let (shares, similarities) = (self.shares(), self.similarities(self));
         let unused = |topic: usize| shares[topic] * (self.topics() as f64) < UNUSED;
         let twin = |topic: usize| (0..topic).find(|&other| similarities[(topic, other)] >= DUPLICATE && !unused(other));
-        (0..self.topics())
-            .map(|topic| if unused(topic) { Some(Flaw::Unused) } else { twin(topic).map(Flaw::DuplicateOf) })
-            .collect()
+        let top = self.top_words(10);
+        let is_junk = |topic: usize| top[topic].iter().filter(|word| looks_like_junk(word)).count() >= JUNK_WORDS;
+        let flaw = |topic| match topic {
+            _ if unused(topic) => Some(Flaw::Unused),
+            _ if is_junk(topic) => Some(Flaw::Junk),
+            _ => twin(topic).map(Flaw::DuplicateOf),
+        };
+        (0..self.topics()).map(flaw).collect()
     }
 }

@@ -25,10 +25,12 @@ pub(super) fn export(files: &mut Files<'_>, folder: &Path) -> Result<()> {
     let [keys, weights, documents] = FILES.map(|name| folder.join(name));
     let model = files.model;
     files.write(keys, |file| {
-        model.top_words(KEY_WORDS).iter().zip(model.alpha()).enumerate().try_for_each(|(topic, (words, alpha))| {
-            let words: String = words.iter().map(|word| one_field(word) + " ").collect();
-            writeln!(file, "{topic}\t{}\t{words}", (alpha * 1e5).round() / 1e5)
-        })
+        model.listed_words(KEY_WORDS, Some(1.0)).iter().zip(model.alpha()).enumerate().try_for_each(
+            |(topic, (words, alpha))| {
+                let words: String = words.iter().map(|word| one_field(word) + " ").collect();
+                writeln!(file, "{topic}\t{}\t{words}", (alpha * 1e5).round() / 1e5)
+            },
+        )
     })?;
     let words: Vec<String> = model.vocabulary().iter().map(one_field).collect();
     files.write(weights, |file| {

@@ -101,9 +101,9 @@ class LDA(TransformerMixin, Model):
         perplexity, diversity, coherence = self._scores(X, top, window)
         return Evaluation(perplexity, diversity, *coherence.mean(axis=0).tolist())
 
-    def top_words(self, n: int = 10, *, relevance: float = 1.0) -> list[list[str]]:
-        """Each topic's words. A `relevance` of 1 ranks by probability, and 0 by how particular a word is."""
-        if not 0 <= relevance <= 1:
+    def top_words(self, n: int = 10, *, relevance: float | None = None) -> list[list[str]]:
+        """Each topic's own words; or by `relevance`, where 1 ranks by probability and 0 by how particular a word is."""
+        if relevance is not None and not 0 <= relevance <= 1:
             raise ValueError(f"relevance must be from 0 to 1, got {relevance}")
         return self._native.top_words(n, relevance)
 

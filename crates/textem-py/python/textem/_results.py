@@ -35,7 +35,7 @@ class Trial(NamedTuple):
 
     n_components: int
     perplexity: float
-    npmi: float
+    document_npmi: float
     diversity: float
     stability: float | None
     best: bool

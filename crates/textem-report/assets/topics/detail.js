@@ -19,6 +19,7 @@ function showWords() {
 
 function flawNotice() {
   if (chosen.unused) return "This topic is nearly unused. A model with fewer topics may serve as well.";
+  if (chosen.junk) return "Some of this topic's words look like pieces of links, addresses or encoded data.";
   const twin = html(
     "button",
     { class: "link", onclick: () => choose(topics[chosen.twin]) },
@@ -41,6 +42,7 @@ function showTopic() {
   showWords();
 }
 
+byId("relevance").value = data.step;
 byId("relevance").oninput = showWords;
 byId("previous").onclick = () => choose(topics.at(chosen.number - 1));
 byId("next").onclick = () => choose(topics[(chosen.number + 1) % topics.length]);

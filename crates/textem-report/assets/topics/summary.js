@@ -3,11 +3,12 @@
 const WORDLESS = "(only rare words)";
 const topics = data.topics.map((topic, number) => {
   const ranked = (step) => topic.rankings[step].map((place) => topic.words[place]);
-  const top = ranked(topic.rankings.length - 1).map(([word]) => data.words[word][0]);
+  const top = ranked(data.step).map(([word]) => data.words[word][0]);
   // Hue follows the direction on the map, so neighbors look alike. Yellow is skipped: it is for warnings.
   const [x, y] = topic.circle ?? [50, 40];
   const hue = Math.round(280 + (Math.atan2(y - 40, x - 50) * 135) / Math.PI);
-  const flaw = topic.unused ? "nearly unused" : topic.twin != null ? `duplicate of ${topic.twin}` : null;
+  const twin = topic.twin != null ? `duplicate of ${topic.twin}` : null;
+  const flaw = topic.unused ? "nearly unused" : topic.junk ? "junk words" : twin;
   return { ...topic, number, ranked, top, hue, flaw, label: topic.name ?? (top.slice(0, 3).join(", ") || WORDLESS) };
 });
 const bySize = topics.toSorted((a, b) => b.share - a.share);
@@ -43,7 +44,7 @@ function showSummary() {
     shown,
     topics.length > 1 && [" The largest, “", name, `”, has ${percent(bySize[0].share)} of the training text.`],
     data.unknown > 0 && ` ${counted(data.unknown, "document has", "documents have")} no word that the model knows.`,
-    flawed > 0 && ` ${counted(flawed, "topic is", "topics are")} flagged as duplicate or nearly unused.`,
+    flawed > 0 && ` ${counted(flawed, "topic is", "topics are")} flagged as junk, duplicate or nearly unused.`,
   );
 }
 

@@ -11,11 +11,13 @@ use crate::page::{brief, short};
 
 /// The relevance slider goes from 0 to 1 in so many steps.
 const STEPS: usize = 10;
+/// Where the slider starts, and the words come from that name a topic.
+pub const NAMING_STEP: usize = (LdaModel::RELEVANCE * STEPS as f64 + 0.5) as usize;
 /// So many of the commonest words can be searched, besides those that a topic lists.
 const SEARCHABLE: usize = 20_000;
 /// A searched word shows up to so many topics.
 const TOPICS_OF_WORD: usize = 5;
-/// Excerpts mark a topic's likeliest words, and so many that are most relevant at 0.6.
+/// Excerpts mark so many of a topic's own words.
 const MARKED: usize = 80;
 
 pub struct Words<'a> {
@@ -31,8 +33,15 @@ impl<'a> Words<'a> {
     /// Only words that are `allowed` are shown.
     pub fn new(model: &'a LdaModel, allowed: impl Fn(u32) -> bool) -> Self {
         let count = if model.topics() <= 200 { 15 } else { 10 };
-        // The likeliest words name a topic, so no lesser ones take the place of those that are left out.
-        let rank = |step| model.top_word_ids(if step == STEPS { count } else { 4 * count }, step as f64 / STEPS as f64);
+        let rank = |step| {
+            // The words that name a topic get no lesser ones in the place of those that are left out.
+            let count = if step == NAMING_STEP { count } else { 4 * count };
+            if step == STEPS {
+                model.top_word_ids(count, 1.0)
+            } else {
+                model.own_word_ids(count, step as f64 / STEPS as f64)
+            }
+        };
         let mut rankings: Vec<_> = (0..=STEPS).into_par_iter().map(rank).collect();
         for ranking in rankings.iter_mut().flatten() {
             ranking.retain(|&word| allowed(word));
@@ -41,12 +50,17 @@ impl<'a> Words<'a> {
         let uses = (0..model.vocabulary().len() as u32).map(|word| uses(model, word));
         let common = top(uses, SEARCHABLE).into_iter().map(|word| word as u32).filter(|&word| allowed(word));
         let shown: BTreeSet<u32> = common.chain(rankings.iter().flatten().flatten().copied()).collect();
-        Self { model, rankings, marked: model.top_word_ids(MARKED, 0.6), shown: shown.into_iter().collect() }
+        Self {
+            model,
+            rankings,
+            marked: model.own_word_ids(MARKED, LdaModel::RELEVANCE),
+            shown: shown.into_iter().collect(),
+        }
     }
 
     /// Whether a topic's excerpts mark this word.
     pub fn marks(&self, topic: usize, word: u32) -> bool {
-        self.marked[topic].contains(&word) || self.rankings[STEPS][topic].contains(&word)
+        self.marked[topic].contains(&word)
     }
 
     /// A topic's words, each as its place in the index and its uses in the topic; and for each step of the slider, a

@@ -3,22 +3,51 @@
 use foldhash::HashMap;
 use frostem::Algorithm;
 
+use super::WordRules;
 use super::spelling::Spelling;
+use crate::Result;
 
 const CACHED: usize = 1 << 16;
 
 /// The stems that one thread has looked up.
 pub(super) type Stems = HashMap<String, String>;
 
-pub(super) struct Stemmer {
-    snowball: frostem::Stemmer,
+pub(super) enum Stemmer {
     /// Snowball expects small letters and their accents, so capitals are put back and accents folded afterwards.
-    spelling: Option<Spelling>,
+    Current(frostem::Stemmer, Spelling),
+    /// A model saved under the first word rules has the stems of an older Snowball.
+    #[cfg(feature = "disk")]
+    First(rust_stemmers::Stemmer),
 }
 
 impl Stemmer {
-    pub fn new(algorithm: Algorithm, spelling: Option<Spelling>) -> Self {
-        Self { snowball: frostem::Stemmer::new(algorithm), spelling }
+    pub fn new(algorithm: Algorithm, rules: WordRules, spelling: Spelling) -> Result<Self> {
+        // The older Greek stemmer panics on some words.
+        if rules > WordRules::First || matches!(algorithm, Algorithm::Greek) {
+            return Ok(Self::Current(frostem::Stemmer::new(algorithm), spelling));
+        }
+        Self::first(algorithm)
+    }
+
+    #[cfg(feature = "disk")]
+    fn first(algorithm: Algorithm) -> Result<Self> {
+        macro_rules! same_name {
+            ($($name:ident)*) => {
+                match algorithm {
+                    $(Algorithm::$name => rust_stemmers::Algorithm::$name,)*
+                    _ => unreachable!("the first rules had no other stemmer"),
+                }
+            };
+        }
+        Ok(Self::First(rust_stemmers::Stemmer::create(same_name!(
+            Arabic Danish Dutch English Finnish French German Hungarian Italian Norwegian Portuguese Romanian Russian
+            Spanish Swedish Tamil Turkish
+        ))))
+    }
+
+    #[cfg(not(feature = "disk"))]
+    fn first(_: Algorithm) -> Result<Self> {
+        Err(crate::Error::MissingFeature { job: "a version 1 model with stems", feature: "disk" })
     }
 
     pub fn stem<'a>(&self, word: &str, stems: &'a mut Stems) -> &'a str {
@@ -33,7 +62,11 @@ impl Stemmer {
     }
 
     fn look_up(&self, word: &str) -> String {
-        let Some(spelling) = self.spelling else { return self.snowball.stem(word).into() };
+        let (snowball, spelling) = match *self {
+            Self::Current(ref snowball, spelling) => (snowball, spelling),
+            #[cfg(feature = "disk")]
+            Self::First(ref snowball) => return snowball.stem(word).into(),
+        };
         let small = Spelling { lowercase: true, fold_accents: false, ..spelling }.apply(word);
         let mut originals = word.chars().zip(small.chars());
         let recased = |letter: char| match originals.next() {
@@ -41,7 +74,7 @@ impl Stemmer {
             Some((original, _)) if original.is_uppercase() => letter.to_uppercase().next().unwrap_or(letter),
             _ => letter,
         };
-        let stem: String = self.snowball.stem(&small).chars().map(recased).collect();
+        let stem: String = snowball.stem(&small).chars().map(recased).collect();
         spelling.fold(stem.into()).into()
     }
 }

@@ -59,7 +59,7 @@ impl Tokenizer {
             splitter: Splitter::new(settings, unstemmed)?,
             spelling,
             filter: Filter::new(settings, &languages, spelling),
-            stemmer: algorithm.map(|algorithm| Stemmer::new(algorithm, is_current.then_some(spelling))),
+            stemmer: algorithm.map(|algorithm| Stemmer::new(algorithm, settings.rules, spelling)).transpose()?,
             phrases: Phrases::new(&settings.phrases),
             pairs: settings.pairs,
             characters: settings.characters,

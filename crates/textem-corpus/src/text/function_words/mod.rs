@@ -93,14 +93,10 @@ impl Language {
         })
     }
 
-    /// The first rules had fewer stemmers, and Porter's for Dutch.
+    /// The first rules had fewer stemmers.
     pub fn stemmer(&self, rules: WordRules) -> Option<Algorithm> {
-        const FIRST: &str = "ar da de el en es fi fr hu it no pt ro ru sv ta tr";
-        match rules {
-            WordRules::First if self.code == "nl" => Some(Algorithm::DutchPorter),
-            WordRules::First if !FIRST.contains(self.code) => None,
-            _ => self.stemmer,
-        }
+        const FIRST: &str = "ar da de el en es fi fr hu it nl no pt ro ru sv ta tr";
+        self.stemmer.filter(|_| rules > WordRules::First || FIRST.contains(self.code))
     }
 
     pub fn has_dotless_i(&self) -> bool {

@@ -193,3 +193,19 @@ fn textbook_em_warns_when_one_class_swallows_the_rest() {
     assert_eq!(warns("even.csv --method em"), None);
     assert_eq!(warns("lopsided.csv"), None);
 }
+
+#[test]
+fn a_footer_is_set_aside_unless_it_is_kept_or_only_counted() {
+    let footer = "Harbor Books is a trading name of Quay Street Media and nothing in this mail is an offer";
+    let rows = (0..60)
+        .map(|row| format!("{0}{1} {0}{2} {0}{row} {footer},{0}\n", ["pay", "ship"][row % 2], row % 7, row % 11));
+    let folder = Folder::with(&[("in.csv", &format!("text,label\n{}", rows.collect::<String>()))]);
+    let said = "set aside recurring passages in 60 documents (--keep-boilerplate), such as \"harbor books is a";
+    for command in ["nb fit in.csv", "lda fit in.csv -k 2", "corpus build in.csv"] {
+        folder.says(&format!("{command} -o without.textem"), 0, said);
+        folder.run(&format!("{command} --keep-boilerplate -o with.textem"));
+        let has_footer = |name| String::from_utf8_lossy(&folder.bytes(name)).contains("harbor");
+        assert!(has_footer("with.textem") && !has_footer("without.textem"), "{command}");
+    }
+    folder.says("corpus tokens in.csv", 0, "harbor");
+}

@@ -145,3 +145,16 @@ def test_answers_with_any_classes_are_written_to_parquet(classes, frame, tmp_pat
     np.testing.assert_array_equal(written.pop("best"), model.predict(frame["text"]), strict=True)
     assert list(written.columns) == [str(label) for label in classes]
     np.testing.assert_array_equal(written, model.predict_proba(frame["text"]))
+
+
+@pytest.mark.parametrize("estimator", [LDA(3, effort=0.3), NaiveBayes()])
+def test_boilerplate_is_learned_as_on_one_machine(estimator, client, file_bytes):
+    texts, subjects = planted(30_000)
+    footer = " Harbor Books is a trading name of Quay Street Media, and nothing in this mail is an offer"
+    for row in range(0, len(texts), 7):
+        texts[row] += footer
+        texts[row + 1] = f"Case {row}: we have your message and will look at it soon"
+    frame = pd.DataFrame({"text": texts, "label": [s if row % 5 else None for row, s in enumerate(subjects)]})
+    model = textem.dask.fit(clone(estimator), dd.from_pandas(frame, npartitions=5))
+    assert file_bytes(model) == file_bytes(estimator.fit(frame["text"], frame["label"]))
+    assert b'"harbor"' not in file_bytes(model)

@@ -192,15 +192,18 @@ pub struct Encoder<'a> {
 impl Encoder<'_> {
     /// The counts of a text.
     pub fn encode_text(&mut self, text: &str) -> Document {
-        let mut tokens = Vec::with_capacity(text.len() / 4);
+        let (mut tokens, mut all) = (Vec::with_capacity(text.len() / 4), 0);
         let Self { lexicon, buffers, .. } = self;
         lexicon.tokenizer().scan(
             text,
             buffers,
             #[inline(always)]
-            |key| tokens.extend(lexicon.vocabulary.find(key)),
+            |key| {
+ all += 1;
+ tokens.extend(lexicon.vocabulary.find(key));
+ },
         );
-        Document::from_tokens(tokens).over(lexicon.mark)
+        Document { unknown: (all - tokens.len()) as f32, ..Document::from_tokens(tokens).over(lexicon.mark) }
     }
 
     /// The tokens of a text in order, with `None` for each that the vocabulary lacks.
@@ -249,7 +252,8 @@ impl Encoder<'_> {
                 kept
             }
         };
-        Ok(Document::new(entries)?.over(self.lexicon.mark))
+        let unknown = (record.body.counted() - entries.iter().map(|entry| entry.1).sum::<f32>()).max(0.0);
+        Ok(Document { unknown, ..Document::new(entries)?.over(self.lexicon.mark) })
     }
 
     fn translation(&mut self, ids: &Arc<WordIds>) -> Result<&[Option<u32>]> {

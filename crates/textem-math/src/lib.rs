@@ -31,7 +31,7 @@ pub use real::Real;
 pub use rows::{Rows, numbers};
 pub use sample::{Sample, draw, lot, mix};
 pub use slices::{add_scaled, center, normalize, padded, scale};
-pub use softmax::{log_sum_exp, softmax};
+pub use softmax::{log_sum_exp, logistic, softmax};
 pub use table::Table;
 pub use tally::{ExactSum, Scales, Tallies, Tally};
 pub use top::{Top, best, top};

@@ -39,3 +39,8 @@ fn relative(log: f64, largest: f64, cutoff: Option<f64>) -> f64 {
         0.0
     }
 }
+
+/// The probability that has these log odds.
+pub fn logistic(log_odds: f64) -> f64 {
+    (1.0 + (-log_odds).exp()).recip()
+}

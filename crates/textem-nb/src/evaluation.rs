@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use textem_corpus::{Cell, Chunk, Encoder, Job, Record, class_key, limits, map_chunks};
 use textem_math::Top;
 
-use crate::{Error, Hits, LabelError, NaiveBayes, Result, Verdict};
+use crate::{Error, Hits, LabelError, NaiveBayes, Result, UNFAMILIAR, Verdict};
 
 /// Probabilities are counted in this many equal bins.
 const STEPS: usize = 100;
-/// A given label looks wrong if another class has more than this probability.
+/// A given label looks wrong if another class has more than this probability, and if it has less than a slip would give
+/// it, where this share of all labels are slips to any other class.
 const SUSPECT: f64 = 0.5;
+const SLIPS: f64 = 0.1;
 
 /// Scores on the labeled documents, and the documents to look at again.
 ///
@@ -33,6 +35,8 @@ pub struct Evaluation {
     /// The unlabeled documents and then the scored ones, each with the least sure first.
     pub least_certain: Vec<Doubt>,
     bins: Vec<(Hits, f64)>,
+    /// The same bins' verdicts on documents that fit a class, which are those that a threshold lets through.
+    familiar: Vec<Hits>,
 }
 
 /// A document with the model's verdict.
@@ -71,7 +75,7 @@ pub struct Bin {
     pub hits: Hits,
 }
 
-/// What is left if the model abstains below a threshold.
+/// What is left if the model abstains below a threshold. Any above 0 also leaves out the documents that fit no class.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Coverage {
     /// The least probability that gets an answer.
@@ -146,15 +150,19 @@ impl Evaluation {
     pub fn coverage(&self) -> Vec<Coverage> {
         let scored = self.hits().total.max(1) as f64;
         let at = |step: usize| {
-            let hits: Hits = self.bins[step..].iter().map(|bin| bin.0).sum();
+            let hits = if step == 0 { self.hits() } else { self.familiar[step..].iter().copied().sum() };
             Coverage { threshold: step as f64 / STEPS as f64, coverage: hits.total as f64 / scored, hits }
         };
         (0..self.bins.len()).map(at).collect()
     }
 
-    fn score(&mut self, given: usize, Verdict { class, probability }: Verdict) {
+    fn score(&mut self, given: usize, Verdict { class, probability }: Verdict, is_familiar: bool) {
         *self.confusion.entry((given, class)).or_default() += 1;
-        let (hits, claimed) = &mut self.bins[((probability * STEPS as f64) as usize).min(STEPS - 1)];
+        let step = ((probability * STEPS as f64) as usize).min(STEPS - 1);
+        if is_familiar {
+            self.familiar[step].add(given == class);
+        }
+        let (hits, claimed) = &mut self.bins[step];
         hits.add(given == class);
         *claimed += probability;
     }
@@ -184,6 +192,7 @@ impl NaiveBayes {
             classes: self.classes.clone(),
             unlabeled: vec![0; self.classes.len()],
             bins: vec![Default::default(); STEPS],
+ familiar: vec![Hits::default(); STEPS],
             ..Evaluation::default()
         };
         let (mut mislabeled, mut least_certain, mut strangers) = (Top::new(listed), Top::new(listed), HashMap::new());
@@ -191,9 +200,12 @@ impl NaiveBayes {
             let judged = chunk.records.into_iter().map(|record| {
                 let document = encoder.encode(&record)?;
                 let given = record.label.as_ref().and_then(|label| self.class_of(label));
-                let verdict = Verdict::from(&self.predict_known(document.row()));
-                let seen = self.recall(document.row(), &record.body);
-                Ok((record, given, verdict, seen))
+                let (prediction, seen) = (self.predict_known(document.row()), self.recall(document.row(), &record.body));
+                let support = |given| seen.and_then(|trace| trace.support_for(given)).unwrap_or(prediction.probabilities[given]);
+                let is_slip = given.is_some_and(|given| support(given) * ((self.classes.len() - 1) as f64).powf(crate::tune("SP", 1.0).into()) < crate::tune("SLIPS", SLIPS as f32).into());
+                let familiarity = record.label.as_ref().and_then(|_| self.familiarity_known(document.row()));
+                let is_familiar = familiarity.is_none_or(|familiarity| familiarity >= UNFAMILIAR);
+                Ok((record, given, Verdict::from(&prediction), seen.map(|trace| trace.verdict), is_slip, is_familiar))
             });
             judged.collect::<Result<Vec<_>>>()
         };
@@ -203,7 +215,7 @@ impl NaiveBayes {
             || self.lexicon.encoder(),
             judge,
             |judged| {
-                for (record, given, own, seen) in judged {
+                for (record, given, own, seen, is_slip, is_familiar) in judged {
                     visit(&record, given.unwrap_or(own.class));
                     let verdict = seen.flatten().filter(|_| record.label.is_some()).unwrap_or(own);
                     let doubt = || Doubt { record: record.clone(), verdict };
@@ -212,7 +224,7 @@ impl NaiveBayes {
                         evaluation.unlabeled[own.class] += 1;
                         continue;
                     };
-                    if given.is_some_and(|given| given != verdict.class) && verdict.probability > SUSPECT {
+                    if is_slip && given != Some(verdict.class) && verdict.probability > SUSPECT {
                         mislabeled.offer(verdict.probability, doubt);
                     }
                     if seen == Some(None) {
@@ -230,7 +242,7 @@ impl NaiveBayes {
                         return Err(Error::Labels(LabelError::Foreign));
                     }
                     evaluation.held_out += usize::from(seen.is_some());
-                    evaluation.score(given, verdict);
+                    evaluation.score(given, verdict, is_familiar);
                 }
                 Ok(())
             },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use textem_corpus::{Corpus, Epoch, Job};
+use textem_corpus::{Corpus, Epoch, Job, SettingError, message};
 
 use crate::model::Parameters;
 use crate::training::Task;
@@ -18,6 +18,8 @@ pub struct Fit {
     pub history: Vec<Epoch>,
     /// Seed words that were not found, and classes with nothing to learn from.
     pub warnings: Vec<String>,
+    /// In an update, the documents whose earlier label was replaced.
+    pub corrected: usize,
 }
 
 impl CheckedNbParams {
@@ -57,6 +59,16 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     let unlabeled = corpus.len() - targets.by_document().count();
     training.unlabeled += if matches!(params.method, Method::Supervised(_)) { 0 } else { unlabeled };
 
+    training.updates += usize::from(earlier.is_some());
+    let known_words = earlier.map_or(0, |model| model.lexicon.vocabulary().len());
+    training.novelty = Some(training.novelty.unwrap_or_default().with(corpus, known_words));
+    if let Some(known) = targets.known_shares()? {
+        if params.method != Method::Auto {
+            return Err(SettingError::Needs { setting: "shares", needs: message!("<method=auto>") }.into());
+        }
+        training.known_shares = known;
+    }
+
     let mut taught = vec![false; targets.classes.len()];
     taught[..earlier.map_or(0, |model| model.classes.len())].fill(true);
     targets.labels.iter().for_each(|label| taught[label.class] |= label.weight > 0.0);
@@ -69,17 +81,17 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     }
 
     let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
-    let mut task = Task { params, corpus, targets, seeds, training, unlabeled, seen, job };
+    let mut task = Task { params, corpus, targets, seeds, training, unlabeled, seen, corrected: 0, job };
     let by_auto = |(linear, memory, history)| (Parameters::Auto(linear, memory), history);
     let by_textbook = |(logs, counts, history)| (Parameters::Textbook(logs, Some(counts)), history);
     let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {
-        (_, Some(Parameters::Auto(_, memory))) => by_auto(auto::fit(&mut task, Some(memory))?),
+        (_, Some(Parameters::Auto(linear, memory))) => by_auto(auto::fit(&mut task, Some((linear, memory)))?),
         (_, Some(Parameters::Textbook(_, Some(counts)))) => by_textbook(textbook::fit(&mut task, Some(counts))?),
         (_, Some(Parameters::Textbook(_, None))) => return Err(ModelError::NoCounts.into()),
         (Method::Auto, None) => by_auto(auto::fit(&mut task, None)?),
         (Method::Em(_) | Method::Supervised(_), None) => by_textbook(textbook::fit(&mut task, None)?),
     };
-    let Task { targets, training, seen, .. } = task;
+    let Task { targets, training, seen, corrected, .. } = task;
     let lexicon = Arc::clone(corpus.lexicon());
-    Ok(Fit { model: NaiveBayes::new(params, lexicon, targets.classes, parameters, training, seen), history, warnings })
+    Ok(Fit { model: NaiveBayes::new(params, lexicon, targets.classes, parameters, training, seen), history, warnings, corrected })
 }

@@ -41,13 +41,13 @@ mod training;
 pub use error::{Error, LabelError, ModelError, Result};
 pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation};
 pub use fit::Fit;
-pub use model::{Explanation, NaiveBayes, Prediction, WordWeight};
+pub use model::{Explanation, NaiveBayes, Prediction, UNFAMILIAR, Uncovered, WordWeight};
 pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
 pub use suggest::Suggester;
 pub use textem_corpus::{Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup};
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};
-pub use training::{Effect, Estimate, Hits, Targets, Training, Verdict};
+pub use training::{Accuracy, Effect, Estimate, Hits, Targets, Training, Verdict};
 
 /// The types of documents and counts, and with the `read` feature, of the readers.
 pub mod corpus {
@@ -58,4 +58,10 @@ pub mod corpus {
     /// Hides the one of `textem_corpus`.
     #[allow(hidden_glob_reexports)]
     mod internal {}
+}
+
+fn tune(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f32>> =
+        std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect());
+    ALL.get(name).copied().unwrap_or(default)
 }

@@ -12,7 +12,7 @@ use crate::Result;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Method {
-    /// Soft EM and ridge regression, blended and calibrated on held-out labels. It has nothing to tune.
+    /// Soft EM and a linear SVM, blended and calibrated on held-out labels. It has nothing to tune.
     #[default]
     Auto,
     /// The EM of Nigam, McCallum and Mitchell.

@@ -46,3 +46,9 @@ pub(crate) fn load<T: Element + Default>(
         && (0..rows.len()).all(|row| in_order(rows.get(row).0));
     file.require(sound, &format!("{ids} are out of order or range")).map(|()| rows)
 }
+
+/// Adds a row of `entries` in any order. Those with one id add up.
+pub(crate) fn push_summed(rows: &mut Rows, entries: &mut [(u32, f32)]) {
+    entries.sort_by_key(|entry| entry.0);
+    rows.push(entries.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|entry| entry.1).sum())));
+}

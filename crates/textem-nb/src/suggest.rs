@@ -1,6 +1,7 @@
 //! Picks the documents most worth labeling, by greedy optimal design in the latent space: each pick is the one whose
 //! label would most shrink the variance of a linear model's scores on the documents that are still in doubt. That
-//! favors typical documents, and after each pick its neighbors are worth less, so the picks vary.
+//! favors typical documents, and after each pick its neighbors are worth less, so the picks vary. Such picks are harder
+//! than most documents, so random ones are mixed in for the estimate.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -12,6 +13,7 @@ use textem_math::{Rows, Table, add_scaled, best, lot, normalize, numbers, scale}
 
 use crate::auto::{Latent, Weighting};
 use crate::rows::fingerprint;
+use crate::training::RANDOM_EVERY;
 use crate::{NaiveBayes, Result};
 
 /// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.
@@ -19,6 +21,8 @@ const SAMPLE: usize = 10_000;
 /// Of long documents it has only so many bytes, unless that would leave fewer than so many.
 const SAMPLE_BYTES: usize = 24 << 20;
 const FEWEST: usize = 200;
+/// The random picks come from a further sample, which is smaller by this factor.
+const RANDOM_SMALLER: usize = 10;
 /// The variance of a label's noise, where a document has length 1.
 const NOISE: f32 = 0.5;
 /// Up to this many different words, a longer document is worth more.
@@ -28,6 +32,8 @@ const ENOUGH_WORDS: usize = 40;
 pub struct Suggester {
     /// Each with its number in the input, ascending.
     documents: Vec<(usize, Record)>,
+    /// Their places, in the order of the random picks.
+    random_order: Vec<usize>,
     /// Equal for documents with the same words.
     fingerprints: Vec<Option<u64>>,
     /// Latent coordinates, shrunk to the root of their length so that a few extreme documents do not take all picks.
@@ -44,22 +50,28 @@ impl Suggester {
         seed: u64,
         job: &Job,
     ) -> Result<Self> {
-        let mut samples = [Reservoir::default(), Reservoir::default()];
+        let mut samples = [1, 1, RANDOM_SMALLER].map(|smaller| Reservoir { smaller, ..Reservoir::default() });
         for (number, record) in records.enumerate() {
             let record = record?;
             if number % 1024 == 0 {
                 job.report(Progress::Reading(number))?;
             }
-            samples[usize::from(record.label.is_some())].offer(lot(seed, number), number, record);
-            job.room_after(samples[0].bytes + samples[1].bytes)?;
+            if record.label.is_none() {
+                samples[2].offer(!record.body.mark(), number, || record.clone());
+            }
+            samples[usize::from(record.label.is_some())].offer(lot(seed, number).to_bits(), number, || record);
+            job.room_after(samples.iter().map(|sample| sample.bytes).sum())?;
         }
-        let text_bytes = samples[0].bytes + samples[1].bytes;
+        let text_bytes: usize = samples.iter().map(|sample| sample.bytes).sum();
         let mut documents: Vec<_> = samples
             .into_iter()
             .flat_map(|sample| sample.records)
             .map(|((_, number), record)| (number, record))
             .collect();
         documents.sort_by_key(|&(number, _)| number);
+        documents.dedup_by_key(|&mut (number, _)| number);
+        let mut random_order: Vec<usize> = (0..documents.len()).collect();
+        random_order.sort_by_cached_key(|&place| documents[place].1.body.mark());
         let bodies = documents.iter().map(|(_, record)| Ok(Record::new(Body::clone(&record.body))));
         let corpus = Corpus::build(bodies, settings, &job.clone().max_memory(Bytes(job.memory().0 - text_bytes)))?;
         let entries = corpus.document_frequencies().iter().map(|&documents| documents as usize).sum();
@@ -82,10 +94,11 @@ impl Suggester {
             scale(point, length.sqrt());
         });
         let worths = (0..rows.len()).map(|row| (rows.get(row).0.len().min(ENOUGH_WORDS) as f32).sqrt()).collect();
-        Ok(Self { documents, fingerprints, points, worths })
+        Ok(Self { documents, random_order, fingerprints, points, worths })
     }
 
-    /// Up to `count` unlabeled documents, the best first, each with its number in the input, from 0.
+    /// Up to `count` unlabeled documents, the best first, each with its number in the input, from 0. Every third is
+    /// random, and a fit tells those by their texts.
     ///
     /// Documents count as labeled if they came with a label, if the `model` was trained on them, or if their numbers
     /// are in `answered`. Those in `skipped` are not picked either, nor is a copy of any of these.
@@ -105,7 +118,8 @@ impl Suggester {
                 let prediction = model.predict_known(document.row());
                 let likeliest: Vec<f64> =
                     prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
-                let margin = likeliest[0] - likeliest.get(1).unwrap_or(&0.0);
+                let familiarity = model.familiarity_known(document.row()).unwrap_or(1.0);
+ let margin = familiarity * (likeliest[0] - likeliest.get(1).unwrap_or(&0.0));
                 Ok((labeled || model.recall(document.row(), &record.body).is_some(), (1.0 - margin).max(1e-3) as f32))
             },
         );
@@ -122,6 +136,7 @@ impl Suggester {
         // A label that the model would have guessed anyway teaches it little.
         let worths: Vec<f32> = self.worths.iter().zip(&doubts).map(|(worth, doubt)| worth * doubt * doubt).collect();
         let (mut design, mut picks) = (Design::new(&self.points, &labeled, &doubts), Vec::new());
+        let turn = labeled.iter().filter(|&&labeled| labeled).count() + 1;
         while picks.len() < count {
             let mut gains: Vec<f32> = design.gains().iter().zip(&worths).map(|(gain, worth)| gain * worth).collect();
             for ((gain, &closed), fingerprint) in gains.iter_mut().zip(&closed).zip(&self.fingerprints) {
@@ -132,7 +147,9 @@ impl Suggester {
                     Some(_) => {}
                 }
             }
-            let pick = best(gains.iter());
+            let is_random = (turn + picks.len()).is_multiple_of(RANDOM_EVERY);
+            let random = self.random_order.iter().copied().find(|&place| is_random && gains[place] >= 0.0);
+            let pick = random.unwrap_or_else(|| best(gains.iter()));
             if gains[pick] == f32::NEG_INFINITY {
                 break;
             }
@@ -148,7 +165,9 @@ impl Suggester {
 /// The records with the highest lots, as many as fit in a sample.
 #[derive(Default)]
 struct Reservoir {
-    /// By the bits of the lot, and the record's number.
+    /// The factor by which it is smaller than a full sample.
+    smaller: usize,
+    /// By the lot, and the record's number.
     records: BTreeMap<(u64, usize), Record>,
     bytes: usize,
     /// The highest lot that did not fit.
@@ -156,12 +175,14 @@ struct Reservoir {
 }
 
 impl Reservoir {
-    fn offer(&mut self, lot: f64, number: usize, record: Record) {
-        if lot.to_bits() >= self.bar {
+    fn offer(&mut self, lot: u64, number: usize, record: impl FnOnce() -> Record) {
+        if lot >= self.bar {
+            let record = record();
             self.bytes += record.body.size();
-            self.records.insert((lot.to_bits(), number), record);
+            self.records.insert((lot, number), record);
         }
-        while (self.records.len() > SAMPLE || self.records.len() > FEWEST && self.bytes > SAMPLE_BYTES)
+        let [most, fewest, bytes] = [SAMPLE, FEWEST, SAMPLE_BYTES].map(|limit| limit / self.smaller);
+        while (self.records.len() > most || self.records.len() > fewest && self.bytes > bytes)
             && let Some(((lot, _), record)) = self.records.pop_first()
         {
             (self.bar, self.bytes) = (lot, self.bytes - record.body.size());

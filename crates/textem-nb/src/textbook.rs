@@ -6,7 +6,7 @@ use textem_corpus::{Epoch, Row};
 use textem_em::{self as em, Batch, Footprint, Shape, Statistics, Totals};
 use textem_math::{Rows, Scales, Table, kernels, softmax};
 
-use crate::training::{DocumentSet, Task};
+use crate::training::{Past, Task, Voices};
 use crate::{BayesParams, EmParams, Method, Result};
 
 /// Weighted counts, before smoothing.
@@ -101,10 +101,12 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Logs
     let mut logs = Logs { words: Table::zeros(words, classes), prior: vec![0.0; classes] };
     earlier.inspect(|counts| counts.add_to(&mut logs.words, &mut logs.prior));
     let mut add = |row: Row<'_>, class: usize, weight: f64| {
-        logs.prior[class] += weight;
-        row.iter().for_each(|(word, count)| logs.words.row_mut(word as usize)[class] += weight * f64::from(count));
+        let add = |sum: &mut f64, count: f32| *sum = (*sum + weight * f64::from(count)).max(0.0);
+        add(&mut logs.prior[class], 1.0);
+        row.iter().for_each(|(word, count)| add(&mut logs.words.row_mut(word as usize)[class], count));
     };
-    task.targets.for_each_labeled(corpus, &mut task.seen, |row, labels| {
+    task.for_each_labeled(|row, labels, past| {
+ if let Past::Label(old) = past { add(row, old, -1.0); }
         labels.iter().for_each(|label| add(row, label.class, label.weight));
     })?;
     task.seeds.iter().for_each(|(class, document)| add(document.row(), *class, 1.0));
@@ -114,11 +116,13 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Logs
         return Ok((logs, fixed, Vec::new()));
     }
 
+    let voices = task.targets.voices();
+    let most = params.unlabeled_weight * voices.loudest();
     let fitted = em::fit::<_, crate::Error>(corpus, task.job, footprint, || {
         Ok(Em {
             params,
-            scales: Scales::for_bounds(corpus.word_totals().iter().map(|total| total * params.unlabeled_weight)),
-            labeled: task.targets.labeled_set(),
+            scales: Scales::for_bounds(corpus.word_totals().iter().map(|total| total * most)),
+            voices,
             tokens: corpus.summary().tokens,
             fixed_objective: (0..words)
                 .map(|word| fixed.log_posterior(word, logs.words.row(word), params.bayes.smoothing))
@@ -144,7 +148,7 @@ pub(crate) struct Em {
     fixed_tokens: Vec<f64>,
     /// The sum of their [`Counts::log_posterior`] under the current logs.
     fixed_objective: f64,
-    labeled: DocumentSet,
+    voices: Voices,
     scales: Scales<f64>,
     tokens: f64,
     iterations: usize,
@@ -162,13 +166,15 @@ impl em::Method for Em {
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f64], statistics: &mut Statistics<f64>) {
         let (classes, mut shares) = (self.logs.prior.len(), self.logs.words.blank_row());
-        for (_, row) in batch.numbered().filter(|&(number, _)| !self.labeled.contains(number)) {
+        let voiced = batch.numbered().map(|(number, row)| (f64::from(self.voices.of(number)), row));
+ for (voice, row) in voiced.filter(|&(voice, _)| voice > 0.0) {
             self.logs.joints(row, &mut shares);
-            statistics.sums[2 * classes].add(softmax(&mut shares[..classes], self.params.bayes.cutoff));
+            statistics.sums[2 * classes].add(voice * softmax(&mut shares[..classes], self.params.bayes.cutoff));
             // The cutoff leaves most documents in one class or a few, and those are quicker to add one by one.
             let few = shares.iter().filter(|&&share| share > 0.0).count() <= classes.div_ceil(8);
             let length = row.length();
             for (class, share) in shares.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
+                *share *= voice;
                 statistics.sums[class].add(*share);
                 statistics.sums[classes + class].add(*share * length);
                 *share *= self.params.unlabeled_weight;

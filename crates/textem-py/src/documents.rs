@@ -61,6 +61,12 @@ pub fn label<'py>(py: Python<'py>, cell: &Cell) -> PyResult<Bound<'py, PyAny>> {
     }
 }
 
+/// The mark of each text, by which a fit tells its copies and a suggester's random picks.
+#[pyfunction]
+pub fn marks(list: &Bound<'_, PyList>) -> PyResult<Vec<u64>> {
+    Ok(texts(list)?.iter().map(|text| Body::from(&**text).mark()).collect())
+}
+
 /// Whether each label means "no label", by the command's rule, and what to tell the user.
 #[pyfunction]
 pub fn placeholders(labels: Vec<Bound<'_, PyAny>>, unlabeled_as: Vec<String>) -> PyResult<(Vec<bool>, Vec<String>)> {
@@ -209,8 +215,12 @@ impl Source {
             Self::Here(documents) => Corpus::build(documents.records(labels), settings, job)?,
             Self::Cluster(cluster) => {
                 let labeled = (0..labels.1.len()).filter_map(|document| Some((document, labels.of(document)?)));
+                let marks: Vec<u64> = Python::attach(|py| match labels.1.is_empty() {
+                    true => Ok(Vec::new()),
+                    false => cluster.bind(py).getattr("marks")?.extract(),
+                })?;
                 let cluster = Dask { cluster: Arc::clone(cluster), caller: caller.clone() };
-                Corpus::on_cluster(Box::new(cluster), labeled, settings, job)?
+                Corpus::on_cluster(Box::new(cluster), labeled, &marks, settings, job)?
             }
         })
     }

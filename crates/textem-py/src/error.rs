@@ -25,6 +25,8 @@ fn parameter(setting: &str, value: Option<&str>) -> Option<String> {
         "eta" => "topic_word_prior",
         "fits" => "seeds",
         "seeds" => "seed_words",
+        "shares" => "class_shares",
+        "weights" => "sample_weight",
         "smoothing" => "alpha",
         "tolerance" => "tol",
         "top_words" => "top",

@@ -24,7 +24,7 @@ mod _textem {
     #[pymodule_export]
     use crate::cluster::{count_part, expect_part, merge_statistics, merge_surveys, select_documents, survey_part};
     #[pymodule_export]
-    use crate::documents::placeholders;
+    use crate::documents::{marks, placeholders};
     use crate::error::Result;
     #[pymodule_export]
     use crate::report::{classifier_report, topics_report, write};

@@ -74,6 +74,12 @@ fn targets(corpus: &Corpus, declared: &[Cell], words: &[WordGroup]) -> Targets {
     targets.with_words(words)
 }
 
+/// The estimator's known class shares.
+fn shares(estimator: &Bound<'_, PyAny>) -> PyResult<Vec<(Cell, f64)>> {
+    let Some(shares) = setting::<Option<Bound<'_, PyDict>>>(estimator, "class_shares")? else { return Ok(Vec::new()) };
+    shares.iter().map(|(class, share)| Ok((cell(&class)?, share.extract()?))).collect()
+}
+
 fn cells(labels: &[Bound<'_, PyAny>]) -> PyResult<Vec<Cell>> {
     labels.iter().map(cell).collect()
 }
@@ -103,13 +109,15 @@ impl Classifier {
         source: Source,
         labels: Labels,
         declared: Vec<Bound<'_, PyAny>>,
+ weights: Vec<f32>,
     ) -> Result<Fitted> {
+ let shares = shares(estimator)?;
         let (params, declared, words) = (params(estimator)?, cells(&declared)?, seed_words(estimator)?);
         let (settings, params) = (text_settings(estimator, &params.method.text_settings())?, params.check()?);
         let run = Run::of_fit(estimator)?;
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&labels, &settings, job, caller)?;
-            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words), job)?, &corpus))
+            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words).with_weights(weights).with_shares(shares), job)?, &corpus))
         })
     }
 
@@ -119,11 +127,13 @@ impl Classifier {
         documents: Documents,
         labels: Labels,
         declared: Vec<Bound<'_, PyAny>>,
+ weights: Vec<f32>,
     ) -> Result<Fitted> {
+ let shares = shares(estimator)?;
         let (declared, run) = (cells(&declared)?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, _| {
             let corpus = Corpus::extend(documents.records(&labels), self.0.lexicon(), job)?;
-            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]), job)?, &corpus))
+            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]).with_weights(weights).with_shares(shares), job)?, &corpus))
         })
     }
 
@@ -154,6 +164,20 @@ impl Classifier {
             row.iter_mut().zip(&order).for_each(|(value, &class)| *value = values[class]);
         })?;
         Ok(values.into_pyarray(estimator.py()).reshape([documents.len(), order.len()])?)
+    }
+
+    /// Each document's familiarity, or NaN if the model cannot tell.
+    fn familiarity<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents) -> Result<Bound<'py, PyArray1<f64>>> {
+        let judge = |(): &mut (), row: Row<'_>, slot: &mut [f64]| {
+            slot[0] = self.0.familiarity(row)?.unwrap_or(f64::NAN);
+            Ok(())
+        };
+        Ok(documents.map(estimator, (self.0.lexicon(), 1), || (), judge)?.into_pyarray(estimator.py()))
+    }
+
+    /// The share and the words of each group that no label covers.
+    fn uncovered(&self, words: usize) -> Vec<(f64, Vec<&str>)> {
+        self.0.uncovered(words).into_iter().map(|group| (group.share, group.words)).collect()
     }
 
     fn explain(
@@ -245,8 +269,7 @@ impl Classifier {
     /// The accuracy on held-out labels and the ends of its 95% interval, if enough were held out.
     #[getter]
     fn estimate(&self) -> Option<(f64, f64, f64)> {
-        let hits = self.0.training().estimate.as_ref().filter(|estimate| estimate.is_telling())?.overall();
-        let (low, high) = hits.held_out_interval();
-        Some((hits.share(), low, high))
+        let accuracy = self.0.training().estimate.as_ref().filter(|estimate| estimate.is_telling())?.accuracy();
+        Some((accuracy.value, accuracy.interval.0, accuracy.interval.1))
     }
 }

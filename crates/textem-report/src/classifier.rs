@@ -68,7 +68,7 @@ pub fn classifier(
         })
     });
     let coverage = evaluation.coverage().into_iter().map(|point| [point.hits.right, point.hits.total]);
-    let estimate = model.training().estimate.as_ref().filter(|estimate| estimate.is_telling()).map(Estimate::overall);
+    let estimate = model.training().estimate.as_ref().filter(|estimate| estimate.is_telling()).map(Estimate::accuracy);
     let excerpts = evaluation.mislabeled.len() + evaluation.least_certain.len();
     let mut report = Report {
         excerpts,
@@ -85,7 +85,7 @@ pub fn classifier(
         "macro_f1": evaluation.macro_f1(),
         "calibration_error": evaluation.calibration_error(),
         "training": {"labeled": model.training().labeled(), "unlabeled": model.training().unlabeled},
-        "estimate": estimate.map(|hits| json!({"accuracy": hits.share(), "interval": hits.held_out_interval()})),
+        "estimate": estimate.map(|accuracy| json!({"accuracy": accuracy.value, "interval": accuracy.interval})),
         "known_classes": known,
         "classes": classes(model, &evaluation, &shown, options),
         "confusion": confusion.collect::<Vec<_>>(),

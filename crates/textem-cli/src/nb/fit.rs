@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Corpus, Job, Record, WordGroup};
+use textem_corpus::{Cell, Corpus, Job, Record, WordGroup};
 use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Targets};
 use textem_read::{LabelUse, ReadOptions, Reader, read_word_groups};
 
@@ -64,8 +64,28 @@ struct Source {
     /// A few words for each class, on lines like `billing: invoice refund`
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    /// Classes' known shares of the documents, as complaint=0.04 or spam=10%,ham=90%
+    #[arg(long, value_name = "NAME=P,...", value_parser = shares)]
+    shares: Option<Shares>,
     #[command(flatten)]
     save: SaveArgs,
+}
+
+#[derive(Clone)]
+struct Shares(Vec<(Cell, f64)>);
+
+/// A name may hold commas and equals signs, so a pair ends where a comma follows a number.
+fn shares(text: &str) -> Result<Shares, &'static str> {
+    let (mut shares, mut start) = (Vec::new(), 0);
+    for end in text.match_indices(',').map(|(place, _)| place).chain([text.len()]) {
+        let Some((name, share)) = text[start..end].rsplit_once('=') else { continue };
+        let (number, unit) = share.trim().strip_suffix('%').map_or((share, 1.0), |number| (number, 100.0));
+        if let Ok(number) = number.trim().parse::<f64>() {
+            shares.push((name.trim().into(), number / unit));
+            start = end + 1;
+        }
+    }
+    if start > text.len() { Ok(Shares(shares)) } else { Err("write them as complaint=0.04 or spam=10%,ham=90%") }
 }
 
 type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
@@ -94,7 +114,7 @@ impl Source {
         if let unused @ 1.. = answered.unused() {
             terminal.warn(format!("{unused} answers match no document and were not used; read the input with the options that `nb label` had"));
         }
-        let targets = Targets::of(&corpus).with_words(&words);
+        let targets = Targets::of(&corpus).with_words(&words).with_shares(self.shares.clone().map(|shares| shares.0).unwrap_or_default());
         Ok((corpus, targets))
     }
 

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use textem_corpus::Cell;
-use textem_nb::NaiveBayes;
+use textem_nb::{NaiveBayes, UNFAMILIAR};
 
+use super::find_answers;
 use crate::args::InputArgs;
 use crate::output::{Answers, Column, OutputArgs, Value, columns, row};
 use crate::{Terminal, usage};
@@ -20,7 +21,7 @@ pub struct Args {
     model: PathBuf,
     #[command(flatten)]
     input: InputArgs,
-    /// Leave the label empty when its probability is lower than this
+    /// Leave the label empty when its probability is lower than this, or when the text fits no class
     #[arg(long, default_value_t = 0.0, value_name = "PROBABILITY")]
     threshold: f64,
     /// Give the N likeliest classes
@@ -36,6 +37,7 @@ pub struct Args {
 #[derive(Default)]
 struct Tally {
     abstained: usize,
+    unfamiliar: usize,
     wordless: usize,
 }
 
@@ -48,12 +50,19 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let (classes, top) = (model.classes(), usize::from(args.top).min(model.classes().len()));
     let is_json = args.output.is_json();
     let counts_words = !args.output.is_spreadsheet();
+    // A spreadsheet is for people to go through, so it shows what a threshold withheld, and what they have answered.
+    let shows_guess = args.output.is_spreadsheet() && args.threshold > 0.0;
+    let answered = args.output.is_spreadsheet().then(|| find_answers(&args.input.inputs, terminal)).transpose()?;
+    let answered = answered.filter(|answered| !answered.files.is_empty());
 
     let mut header = columns(&["label", "probability"]);
     header.extend((2..=top).flat_map(|rank| columns(&[&format!("label_{rank}"), &format!("probability_{rank}")])));
     if args.all {
         header.push(Column::spread("probabilities", classes.iter().map(|class| format!("p({class})")).collect()));
     }
+    header.push("familiarity".into());
+    header.extend(shows_guess.then(|| "best_guess".into()));
+    header.extend(answered.as_ref().map(|_| "answer".into()));
     header.extend(counts_words.then(|| "known_words".into()));
     let keys: Vec<String> = classes.iter().map(|class| serde_json::Value::from(class.text()).to_string()).collect();
 
@@ -62,12 +71,14 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         terminal,
         || (model.lexicon().encoder(), Tally::default()),
         |(encoder, tally), record| {
-            let prediction = model.predict(encoder.encode(record)?.row())?;
+            let document = encoder.encode(record)?;
+ let (prediction, familiarity) = (model.predict(document.row())?, model.familiarity(document.row())?);
+ let is_unfamiliar = familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR);
             let ranked = if top == 1 { vec![prediction.class()] } else { prediction.ranked(top) };
             let probabilities = &prediction.probabilities;
             let mut row: Vec<Value> =
                 ranked.iter().flat_map(|&class| row![classes[class].clone(), probabilities[class]]).collect();
-            if probabilities[ranked[0]] < args.threshold {
+            if probabilities[ranked[0]] < args.threshold || is_unfamiliar && args.threshold > 0.0 {
                 row[0] = Cell::Empty.into();
                 tally.abstained += 1;
             }
@@ -78,6 +89,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             } else if args.all {
                 row.push(Value::Numbers(probabilities.iter().map(|&share| share as f32).collect()));
             }
+            row.push(familiarity.into());
+            row.extend(shows_guess.then(|| classes[ranked[0]].clone().into()));
+            row.extend(answered.as_ref().map(|answered| answered.label_of(record).cloned().unwrap_or_default().into()));
+            tally.unfamiliar += usize::from(is_unfamiliar && prediction.known_words > 0);
             row.extend(counts_words.then(|| prediction.known_words.into()));
             tally.wordless += usize::from(prediction.known_words == 0);
             Ok(row)
@@ -89,8 +104,11 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     if let Some(wordless) = total(|tally| tally.wordless) {
         terminal.note(format!("{wordless} documents have no word that the model knows, and got the class shares"));
     }
+    if let Some(unfamiliar) = total(|tally| tally.unfamiliar) {
+        terminal.note(format!("{unfamiliar} documents fit no class: their familiarity is below {UNFAMILIAR}"));
+    }
     if let Some(abstained) = total(|tally| tally.abstained) {
-        terminal.note(format!("{abstained} documents are below the threshold, and got no label"));
+        terminal.note(format!("{abstained} documents are below the threshold or fit no class, and got no label"));
     }
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! What a fit found, and what a model holds, in words.
 
-use textem_nb::{Estimate, Fit, Hits, Method, NaiveBayes};
+use textem_nb::{Accuracy, Estimate, Fit, Hits, Method, NaiveBayes};
 
 use crate::output::{Value, lined_up, row};
 
 /// A summary lists no more classes than this.
 const LISTED: usize = 40;
+/// Nor more groups that no label covers.
+const LISTED_GROUPS: usize = 5;
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
@@ -29,11 +31,21 @@ pub fn describe(fit: &Fit) -> String {
         lines.push(format!("and {} more classes; see `textem nb explain`", model.classes().len() - LISTED));
     }
     lines.push(String::new());
+    lines.extend(model.catch_all().map(|class| {
+        format!("Class {:?} stands for everything else: its labeled documents have no subject in common.", model.classes()[class].text())
+    }));
+    lines.extend(uncovered(model));
+    lines.extend((fit.corrected > 0).then(|| format!("{} documents had another label before, which was replaced.", fit.corrected)));
     if let Some(last) = fit.history.last().filter(|_| matches!(model.params().method, Method::Em(_))) {
         lines.push(format!("EM ran {} iterations, to a log posterior of {:.1}.", last.number, last.objective));
     }
     match &training.estimate {
-        Some(estimate) => lines.extend([accuracy(estimate)].into_iter().chain(effect(estimate))),
+        Some(estimate) if !estimate.is_telling() && training.updates > 0 => lines.push(
+            "Cannot tell the accuracy, nor check the probabilities: the model has changed since its labels were held out. \
+             Add ten new labels, or measure it with `textem nb eval`."
+                .into(),
+        ),
+        Some(estimate) => lines.extend([accuracy(estimate)].into_iter().chain(baseline(model, estimate)).chain(effect(estimate))),
         None => lines.push(
             "This method holds no label out, and its probabilities are overconfident. \
              Measure it on other documents with `textem nb eval`."
@@ -43,8 +55,20 @@ pub fn describe(fit: &Fit) -> String {
     lines.join("\n")
 }
 
+fn uncovered(model: &NaiveBayes) -> Option<String> {
+    let groups = model.uncovered(6);
+    let share = percent(groups.iter().map(|group| group.share).sum());
+    let rows = groups.iter().take(LISTED_GROUPS).map(|group| {
+        row![format!("{:>5}", percent(group.share)), Value::Words(group.words.iter().map(|&word| word.into()).collect())]
+    });
+    let table = lined_up(&["share", "telling words"], rows.collect());
+    (!groups.is_empty()).then(|| {
+        format!("No label covers about {share} of the documents; `textem nb suggest` asks about them. The largest groups:\n{table}\n")
+    })
+}
+
 fn classes(model: &NaiveBayes) -> String {
-    let (training, shares) = (model.training(), model.prior());
+    let (training, shares) = (model.training(), model.corpus_shares());
     let rows = model.telling_words(6).into_iter().take(LISTED).enumerate().map(|(class, words)| {
         let mut row =
             row![model.classes()[class].clone(), training.class_sizes[class], format!("{:>5}", percent(shares[class]))];
@@ -78,23 +102,33 @@ pub fn collapse(model: &NaiveBayes) -> Option<String> {
 }
 
 pub fn accuracy(estimate: &Estimate) -> String {
-    let hits = estimate.overall();
+    let Accuracy { value, interval, hits, .. } = estimate.accuracy();
     match hits.total {
         0 => "Too few labels to tell the accuracy: none could be held out.".into(),
         total if !estimate.is_telling() => {
             format!("Too few labels to tell the accuracy: {} of {total} held-out labels were right.", hits.right)
         }
         total => format!(
-            "Held-out accuracy: {} (95% interval {}), from {total} labels.",
-            percent(hits.share()),
-            range(hits.held_out_interval())
+            "Held-out accuracy: {} (95% interval {}), from {total} labels{}.",
+            percent(value),
+            range(interval),
+            match estimate {
+                Estimate { random: Some(_), .. } => " that were picked at random",
+                Estimate { shares: Some(_), .. } => ", with each class at its share",
+                _ => "",
+            }
         ),
     }
 }
 
+fn baseline(model: &NaiveBayes, estimate: &Estimate) -> Option<String> {
+    let (class, share) = model.baseline();
+    estimate.is_telling().then(|| format!("Always guessing {:?} gives {}.", model.classes()[class].text(), percent(share)))
+}
+
 fn effect(estimate: &Estimate) -> Option<String> {
     let effect = estimate.unlabeled?;
-    let alone = percent(effect.without.share());
+    let alone = percent(effect.accuracy_without());
     Some(match effect.helped() {
         _ if !estimate.is_telling() => "Too few labels to tell whether the unlabeled text helped.".into(),
         Some(true) => format!("The unlabeled text helped: the labels alone give {alone}."),
@@ -113,19 +147,19 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
         ("unlabeled", training.unlabeled.into()),
     ];
     if let Some(estimate) = &training.estimate {
-        let hits = estimate.overall();
-        let ((low, high), known) = (hits.held_out_interval(), |value| Value::from((hits.total > 0).then_some(value)));
+        let Accuracy { value, interval: (low, high), hits, .. } = estimate.accuracy();
+        let known = |value| Value::from((hits.total > 0).then_some(value));
         fields.extend([
             ("held_out", hits.total.into()),
-            ("accuracy", known(hits.share())),
+            ("accuracy", known(value)),
             ("accuracy_low", known(low)),
             ("accuracy_high", known(high)),
+            ("baseline", model.baseline().1.into()),
+            ("catch_all", model.catch_all().map(|class| model.classes()[class].clone()).unwrap_or_default().into()),
             ("unlabeled_helped", estimate.unlabeled.and_then(|effect| effect.helped()).into()),
         ]);
     }
-    fields.push(match method {
-        Method::Auto => ("keeps", "the word counts of each labeled document, for updates".into()),
-        _ => ("keeps", "the word counts of each class, for updates".into()),
-    });
+    fields.push(("shares", Value::Numbers(model.corpus_shares().iter().map(|&share| share as f32).collect())));
+ fields.push(("keeps", "the word counts of each class, for updates".into()));
     fields
 }

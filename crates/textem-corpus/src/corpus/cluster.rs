@@ -40,11 +40,12 @@ struct Parts {
 
 impl Corpus {
     /// Counts the texts on a cluster, where they stay. Fits on it give the same models as on one machine.
-    /// `labels` has the labeled documents' numbers in the whole, ascending.
+    /// `labels` has the labeled documents' numbers in the whole, ascending, and `marks` the [`Body::mark`](crate::Body::mark) of all.
     #[doc(hidden)]
     pub fn on_cluster<'a>(
         cluster: Box<dyn Cluster>,
         labels: impl IntoIterator<Item = (usize, &'a Cell)>,
+        marks: &[u64],
         settings: &TextSettings,
         job: &Job,
     ) -> Result<Self> {
@@ -66,7 +67,7 @@ impl Corpus {
         summary.empty_documents = cluster.count(encode(&(&settings, &vocabulary, &stamps)))?;
 
         let mut collector = LabelCollector::default();
-        labels.into_iter().try_for_each(|(document, label)| collector.add(document, label))?;
+        labels.into_iter().try_for_each(|(document, label)| collector.add(document, label, marks[document]))?;
         let ends = stamps.iter().scan(0, |end, (documents, _)| {
             *end += documents;
             Some(*end)

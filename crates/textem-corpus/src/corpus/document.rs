@@ -14,6 +14,7 @@ pub struct Row<'a> {
     pub counts: &'a [f32],
     /// The vocabulary that they were counted over, if that is known.
     pub(crate) words: Option<Mark>,
+    pub(crate) unknown: f32,
 }
 
 impl PartialEq for Row<'_> {
@@ -25,7 +26,12 @@ impl PartialEq for Row<'_> {
 impl<'a> Row<'a> {
     /// Ascending ids with their counts. A model takes them to be its own; a row from a corpus or an encoder is checked.
     pub fn new(ids: &'a [u32], counts: &'a [f32]) -> Self {
-        Self { ids, counts, words: None }
+        Self { ids, counts, words: None, unknown: 0.0 }
+    }
+
+    /// The tokens that an [`Encoder`](crate::Encoder) left out, since its vocabulary lacks them.
+    pub fn unknown(self) -> f32 {
+        self.unknown
     }
 
     /// Each id with its count.
@@ -48,7 +54,7 @@ impl<'a> Row<'a> {
 
     /// A copy.
     pub fn to_document(self) -> Document {
-        Document { ids: self.ids.to_vec(), counts: self.counts.to_vec(), words: self.words }
+        Document { ids: self.ids.to_vec(), counts: self.counts.to_vec(), words: self.words, unknown: self.unknown }
     }
 }
 
@@ -58,7 +64,9 @@ pub struct Document {
     pub(crate) ids: Vec<u32>,
     pub(crate) counts: Vec<f32>,
     #[serde(skip)]
-    words: Option<Mark>,
+    pub(crate) words: Option<Mark>,
+    #[serde(skip)]
+    pub(crate) unknown: f32,
 }
 
 impl PartialEq for Document {
@@ -73,7 +81,7 @@ impl Document {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|&(id, _)| id);
         let mut document =
-            Self { ids: Vec::with_capacity(entries.len()), counts: Vec::with_capacity(entries.len()), words: None };
+            Self { ids: Vec::with_capacity(entries.len()), counts: Vec::with_capacity(entries.len()), ..Self::default() };
         for run in entries.chunk_by(|a, b| a.0 == b.0) {
             let count = run.iter().map(|&(_, count)| checked_count(count)).sum::<Result<f32>>()?;
             if count > 0.0 {
@@ -88,7 +96,7 @@ impl Document {
     pub fn from_tokens(mut tokens: Vec<u32>) -> Self {
         tokens.sort_unstable();
         let (ids, counts) = tokens.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as f32)).unzip();
-        Self { ids, counts, words: None }
+        Self { ids, counts, ..Self::default() }
     }
 
     pub(crate) fn over(self, words: Mark) -> Self {
@@ -97,7 +105,7 @@ impl Document {
 
     /// The counts, borrowed.
     pub fn row(&self) -> Row<'_> {
-        Row { ids: &self.ids, counts: &self.counts, words: self.words }
+        Row { ids: &self.ids, counts: &self.counts, words: self.words, unknown: self.unknown }
     }
 }
 

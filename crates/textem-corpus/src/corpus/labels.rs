@@ -55,6 +55,10 @@ pub struct Labels {
     sizes: Vec<usize>,
     /// Ends at the last labeled document.
     of_document: Vec<u32>,
+    /// Each labeled document with the mark of its body, in order.
+    marks: Vec<(usize, u64)>,
+    /// Whether the labeled documents were texts, not counts.
+    of_texts: bool,
     other_spellings: Vec<Vec<String>>,
 }
 
@@ -77,6 +81,16 @@ impl Labels {
     /// Each labeled document with its class, in order.
     pub fn labeled(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
         (0..self.of_document.len()).filter_map(|document| Some((document, self.of(document)?)))
+    }
+
+    /// The [`Body::mark`](crate::Body::mark) of a labeled document.
+    pub fn mark(&self, document: usize) -> Option<u64> {
+        self.marks.binary_search_by_key(&document, |mark| mark.0).ok().map(|place| self.marks[place].1)
+    }
+
+    /// Whether the labeled documents were texts. Equal counts need not be the same document.
+    pub fn are_of_texts(&self) -> bool {
+        self.of_texts
     }
 
     /// What a user should know: which spellings were merged, and which classes look like "no label".
@@ -107,10 +121,13 @@ pub(super) struct LabelCollector {
     index: HashMap<String, u32>,
     spellings: Vec<(Cell, usize)>,
     of_document: Vec<u32>,
+    marks: Vec<(usize, u64)>,
+    pub has_counts: bool,
 }
 
 impl LabelCollector {
-    pub fn add(&mut self, document: usize, label: &Cell) -> Result<()> {
+    pub fn add(&mut self, document: usize, label: &Cell, mark: u64) -> Result<()> {
+        self.marks.push((document, mark));
         let text = label.text();
         let spelling = self.index.get(&*text).copied().unwrap_or_else(|| {
             self.spellings.push((label.clone(), 0));
@@ -152,6 +169,6 @@ impl LabelCollector {
         if labels.classes.len() > limits::CLASSES {
             return Err(DataError::TooManyLabels.into());
         }
-        Ok(Labels { of_document: self.of_document, ..labels })
+        Ok(Labels { of_document: self.of_document, marks: self.marks, of_texts: !self.has_counts, ..labels })
     }
 }

@@ -85,6 +85,23 @@ impl Body {
         Cow::Owned(words.join(" "))
     }
 
+    /// A hash that is the same for the same text in any file. A spreadsheet may have added a quote mark or spaces.
+    pub fn mark(&self) -> u64 {
+        let text = self.text();
+        let bytes = text.trim().trim_start_matches('\'').as_bytes();
+        let (first, second) = bytes.split_at(bytes.len() / 2);
+        textem_math::mix(u64::from(crc32fast::hash(first)) << 32 | u64::from(crc32fast::hash(second)))
+    }
+
+    /// The sum of its counts, or 0 for a text.
+    pub(crate) fn counted(&self) -> f32 {
+        match self {
+            Self::Text(_) => 0.0,
+            Self::Words(words) => words.iter().map(|word| word.1).sum(),
+            Self::Counts(entries, _) => entries.iter().map(|entry| entry.1).sum(),
+        }
+    }
+
     /// A rough measure of the work in it, in bytes of text.
     pub fn size(&self) -> usize {
         match self {

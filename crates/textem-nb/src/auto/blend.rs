@@ -3,11 +3,12 @@
 use std::array::from_fn;
 
 use nalgebra::{DMatrix, SMatrix, SVector};
+use serde::{Deserialize, Serialize};
 use textem_math::{Sample, best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
-use crate::auto::tuning::{BIAS_DEVIATION, MOST_SCORES, PRIOR_WEIGHTS, SCORERS, TOO_FEW, WEIGHT_DEVIATIONS};
+use crate::auto::tuning::{BIAS_DEVIATION, MOST_SCORES, PRIOR_WEIGHTS, SCORERS, TOO_FEW, UNCHECKED_SCALE, WEIGHT_DEVIATIONS};
 
 /// A labeled document, judged by a fit that had it hidden.
 pub(super) struct HeldOut {
@@ -61,17 +62,17 @@ fn weighted(weights: [f64; SCORERS], scores: [f32; SCORERS]) -> f64 {
     weights.iter().zip(scores).map(|(weight, score)| weight * f64::from(score)).sum()
 }
 
-#[derive(Clone)]
-pub(super) struct Blend {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Blend {
     pub weights: [f64; SCORERS],
     pub bias: Vec<f64>,
 }
 
 /// A sample with a bounded number of scores.
-fn thinned(held_out: &[HeldOut]) -> impl Iterator<Item = &HeldOut> + Clone {
-    let scores: usize = held_out.iter().map(|document| document.scores.classes.len()).sum();
+fn thinned<'a>(held_out: impl Iterator<Item = &'a HeldOut> + Clone) -> impl Iterator<Item = &'a HeldOut> {
+    let scores: usize = held_out.clone().map(|document| document.scores.classes.len()).sum();
     let sample = Sample { share: MOST_SCORES as f64 / scores as f64, seed: 0 };
-    held_out.iter().filter(move |document| sample.has(document.row))
+    held_out.filter(move |document| sample.has(document.row))
 }
 
 /// Solves `curvature · step = −slope` by Cramer's rule, from the curvature's upper triangle. A weight that is held `at_bound`
@@ -91,19 +92,33 @@ fn newton_step(
 }
 
 impl Blend {
+    /// The blend when no label can be held out.
+    pub fn unchecked(classes: usize) -> Self {
+        Self { weights: PRIOR_WEIGHTS, bias: vec![0.0; classes] }.scaled(UNCHECKED_SCALE)
+    }
+
+    /// A `share` of the way to another.
+    pub fn toward(&self, other: &Self, share: f64) -> Self {
+        let between = |own: f64, other: f64| own + share * (other - own);
+        Self {
+            weights: from_fn(|part| between(self.weights[part], other.weights[part])),
+            bias: self.bias.iter().zip(&other.bias).map(|(&own, &other)| between(own, other)).collect(),
+        }
+    }
+
     /// Minimizes the held-out log loss, with all weights at least 0 and near `priors`, by damped Newton steps.
-    pub fn fit(held_out: &[HeldOut], priors: [f64; SCORERS], classes: usize) -> Self {
+    pub(super) fn fit(held_out: &[HeldOut], priors: [f64; SCORERS], classes: usize) -> Self {
         let mut blend = Self { weights: priors, bias: vec![0.0; classes] };
         if held_out.is_empty() {
             return blend;
         }
-        let (mut loss, mut direction) = blend.newton(thinned(held_out), priors);
+        let (mut loss, mut direction) = blend.newton(thinned(held_out.iter()), priors);
         let mut step = 1.0;
         for _ in 0..40 {
             let mut trial = blend.clone();
             trial.weights = from_fn(|part| (blend.weights[part] + step * direction.weights[part]).max(0.0));
             trial.bias.iter_mut().zip(&direction.bias).for_each(|(bias, change)| *bias += step * change);
-            let (trial_loss, trial_direction) = trial.newton(thinned(held_out), priors);
+            let (trial_loss, trial_direction) = trial.newton(thinned(held_out.iter()), priors);
             let gain = loss - trial_loss;
             if gain > 0.0 {
                 (blend, loss, direction, step) = (trial, trial_loss, trial_direction, 1.0);
@@ -165,14 +180,20 @@ impl Blend {
         scores.extend(document.classes.iter().map(score));
     }
 
-    pub fn verdict(&self, document: &Scores) -> Verdict {
+    pub(super) fn verdict(&self, document: &Scores) -> Verdict {
+        self.judge(document, 0).0
+    }
+
+    /// The verdict, and the probability of a `given` class.
+    pub(super) fn judge(&self, document: &Scores, given: usize) -> (Verdict, f64) {
         let mut scores = Vec::new();
         self.scores(document, &mut scores);
         let place = best(scores.iter());
         let damping = damping(scores[place]);
         scores.iter_mut().for_each(|score| *score *= damping);
         document.softmax(&mut scores);
-        Verdict { class: document.classes[place].0 as usize, probability: scores[place] }
+        let support = document.classes.iter().position(|class| class.0 as usize == given).map_or(0.0, |own| scores[own]);
+        (Verdict { class: document.classes[place].0 as usize, probability: scores[place] }, support)
     }
 
     pub fn scaled(&self, factor: f64) -> Self {
@@ -184,8 +205,8 @@ impl Blend {
 
     /// Scales the blend until its mean certainty is `accuracy`. Log loss would leave it too modest, since a few
     /// documents that are far off, or mislabeled, weigh heavily in it. The `probes` have `probes_share` of the mean.
-    pub fn calibrated(&self, held_out: &[HeldOut], probes: &[&Scores], probes_share: f64, accuracy: f64) -> Self {
-        let labeled: Vec<&Scores> = thinned(held_out).map(|document| &document.scores).collect();
+    pub(super) fn calibrated(&self, held_out: &[&HeldOut], probes: &[&Scores], probes_share: f64, accuracy: f64) -> Self {
+        let labeled: Vec<&Scores> = thinned(held_out.iter().copied()).map(|document| &document.scores).collect();
         let (mut low, mut high) = (0.02_f64, 100.0);
         for _ in 0..12 {
             let middle = (low * high).sqrt();

@@ -1,73 +1,81 @@
-//! Judges the blend on the labels that were hidden from it, and matches its certainty to its accuracy.
+//! Judges the finished blend on the labels that were hidden from it.
 
 use super::blend::{Blend, HeldOut};
-use super::cross_fit::CrossFit;
-use super::memory::{Kind, Memory};
-use crate::auto::tuning::{AGREEMENT_WORTH, PRIOR_WEIGHTS, SCORERS, UNCHECKED_SCALE};
-use crate::rows::{self, fingerprint};
-use crate::training::Task;
+use super::examples::{Examples, Kind};
+use super::tuning::STALE_GROWTH;
+use crate::rows::{document, fingerprint};
+use crate::training::{Task, Trace};
 use crate::{Effect, Estimate, Hits};
 
-/// Fits and calibrates the blend, and records the estimate and each label's held-out verdict in the task.
-/// Also returns the blend's weights before calibration.
-pub(super) fn judge(
-    task: &mut Task<'_>,
-    memory: &Memory,
-    runs: &CrossFit<'_>,
-    earlier: Option<&Memory>,
-) -> (Blend, [f64; SCORERS]) {
-    let (classes, held_out) = (task.targets.classes.len(), &runs.held_out);
-    // Earlier labels shaped the earlier unlabeled counts, and cannot be hidden from those. They keep their verdicts,
-    // and since they would flatter EM, they speak only through the earlier blend.
-    let earlier = earlier.filter(|earlier| earlier.unlabeled.entries() > 0);
-    let settled = earlier.map_or(0, |earlier| earlier.examples.len());
-    let unsettled = held_out.partition_point(|document| document.row < settled);
-    let priors = earlier.and_then(|earlier| earlier.blend).unwrap_or(PRIOR_WEIGHTS);
-    let blend = Blend::fit(&held_out[unsettled..], priors, classes);
-    let is_judged = |row: usize| memory.examples[row].kind == Kind::Label;
-    let fresh: Vec<&HeldOut> = held_out[unsettled..].iter().filter(|document| is_judged(document.row)).collect();
-    let (mut hits, mut effect) = (vec![Hits::default(); classes], Effect::default());
-    for row in (0..settled).filter(|&row| is_judged(row)) {
-        let class = memory.examples[row].class;
-        task.seen
-            .find(rows::document(&memory.rows, row), || None)
-            .flatten()
-            .inspect(|verdict| hits[class].add(verdict.class == class));
-    }
-    for document in &fresh {
-        let right = blend.verdict(&document.scores).class == document.class;
-        hits[document.class].add(right);
-        effect.without.add(document.right_alone);
-        effect.fixed += usize::from(right && !document.right_alone);
-        effect.broken += usize::from(!right && document.right_alone);
-    }
-    let estimate =
-        Estimate { classes: hits, unlabeled: (task.training.unlabeled > 0 && settled == 0).then_some(effect) };
-
-    let Hits { right, total } = estimate.overall();
-    let agreement = runs.accuracy_by_agreement(classes).filter(|_| settled == 0);
-    let (guess, worth) = agreement.map_or((0.5 + 0.5 / classes as f64, 2.0), |guess| (guess, AGREEMENT_WORTH));
-    let probes: Vec<_> = runs.probes.iter().flatten().collect();
-    let probes_share = if agreement.is_some() { worth / (total as f64 + worth) } else { 0.0 };
-    let accuracy = with_one_more_label((right as f64 + worth * guess) / (total as f64 + worth), total, classes);
-    let calibrated = if held_out.is_empty() {
-        blend.scaled(UNCHECKED_SCALE)
-    } else {
-        blend.calibrated(held_out, &probes, probes_share, accuracy)
-    };
-
-    let key = |row| fingerprint(rows::document(&memory.rows, row));
-    let verdicts = fresh.iter().map(|document| (key(document.row), Some(calibrated.verdict(&document.scores))));
-    task.seen.judge(verdicts.collect());
-    task.training.estimate = Some(estimate);
-    (calibrated, blend.weights)
+/// The labels with their held-out scores, and for each example, the row that it is a copy of.
+pub(super) struct Trial<'a> {
+    pub examples: &'a Examples,
+    pub held_out: &'a [HeldOut],
+    pub originals: &'a [usize],
 }
 
-/// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the
-/// full set, taking the odds of doing better than chance to grow almost in step with the labels in a class; more slowly
-/// for a few classes, where a fit that looks good may just be lucky.
-fn with_one_more_label(accuracy: f64, labels: usize, classes: usize) -> f64 {
-    let (chance, each) = (1.0 / classes as f64, (labels as f64 / classes as f64).max(2.0));
-    let (skill, growth) = (((accuracy - chance) / (1.0 - chance)).max(0.0), (each / (each - 1.0)).powf(1.0 - chance));
-    chance + (1.0 - chance) * growth * skill / (1.0 + (growth - 1.0) * skill)
+impl Trial<'_> {
+    fn judged(&self) -> impl Iterator<Item = &HeldOut> {
+        self.held_out.iter().filter(|document| self.examples.all[document.row].kind.is_label())
+    }
+
+    /// By given class.
+    pub fn hits(&self, blend: &Blend) -> Vec<Hits> {
+        let mut hits = vec![Hits::default(); blend.bias.len()];
+        self.judged().for_each(|document| hits[document.class].add(blend.verdict(&document.scores).class == document.class));
+        hits
+    }
+
+    /// Records the estimate and each label's verdict in the task. The classes have these `shares` of the corpus, and the
+    /// labels are known to have others if they `are_skewed`.
+    pub fn record(&self, task: &mut Task<'_>, blend: &Blend, shares: &[f64], are_skewed: bool) {
+        let (examples, documents) = (self.examples, task.training.documents());
+        // Earlier labels cannot be hidden again. Their verdicts stand while the model is much as it was.
+        let is_current = |earlier: &Estimate| {
+            earlier.classes.len() == shares.len() && documents as f64 <= STALE_GROWTH * earlier.documents as f64
+        };
+        let fresh = Estimate { classes: vec![Hits::default(); shares.len()], documents, ..Estimate::default() };
+        let mut estimate = task.training.estimate.take().filter(is_current).unwrap_or(fresh);
+        let earlier = estimate.overall();
+        if examples.are_picks && estimate.random.is_none() && earlier.total < self.held_out.len() {
+            estimate.random = Some(Hits::default());
+        }
+
+        let (mut effect, mut alone, mut traces) = (Effect::default(), vec![Hits::default(); shares.len()], Vec::new());
+        for &HeldOut { row, class, ref scores, right_alone, .. } in self.judged() {
+            let (verdict, support) = blend.judge(scores, class);
+            let (right, trace) = (verdict.class == class, Trace { given: Some(class), verdict: Some(verdict), support });
+            traces.push((fingerprint(document(&examples.rows, row)), trace));
+            if examples.all[row].kind == (Kind::Label { random: examples.are_picks }) {
+                estimate.random.iter_mut().for_each(|hits| hits.add(right));
+                alone[class].add(right_alone);
+                effect.fixed += usize::from(right && !right_alone);
+                effect.broken += usize::from(!right && right_alone);
+            } else if estimate.random.is_none() {
+                continue;
+            }
+            estimate.classes[class].add(right);
+            estimate.copies += usize::from(self.originals[row] != row);
+        }
+        effect.without = alone.iter().copied().sum();
+        if let Some(hits) = &mut estimate.random {
+            // A class's only label is never hidden, since no fit without it could be right.
+            let lone = examples.rows_where(|kind| kind == Kind::Label { random: true }).len();
+            let lone = lone.saturating_sub(effect.without.total);
+            (hits.total, effect.without.total) = (hits.total + lone, effect.without.total + lone);
+        }
+        let is_weighted = estimate.random.is_none() && (are_skewed || are_even(&task.training.class_sizes, shares));
+        estimate.shares = is_weighted.then(|| shares.to_vec());
+        effect.weighted = is_weighted.then(|| estimate.weighted(&alone).0);
+        estimate.unlabeled = (task.training.unlabeled > 0 && task.training.updates == 0).then_some(effect);
+        task.seen.record(traces);
+        task.training.estimate = Some(estimate);
+    }
+}
+
+/// Whether labels in these numbers were more likely picked so many a class than drawn from these `shares`.
+fn are_even(labels: &[usize], shares: &[f64]) -> bool {
+    let used = || labels.iter().zip(shares).filter(|(labels, _)| **labels > 0);
+    let (classes, all) = (used().count() as f64, used().map(|(_, share)| share).sum::<f64>());
+    used().map(|(&labels, share)| labels as f64 * (classes * share / all).ln()).sum::<f64>() < 0.0
 }

@@ -1,9 +1,12 @@
 //! The model that the default method ends with, and how it reads a document.
 
+use rayon::prelude::*;
 use textem_corpus::Row;
-use textem_math::{Table, kernels};
+use textem_math::{Table, add_scaled, center, kernels};
 
+use super::blend::Blend;
 use super::features::Weighting;
+use super::tuning::{SCORERS, UNTAUGHT_BIAS};
 
 /// The factor on all of a document's centered scores. Words that say the same thing are not independent evidence, so
 /// certainty grows only with the root of the best score. This changes no ranking of classes.
@@ -18,6 +21,32 @@ pub(crate) struct Linear {
     pub weights: Table<f32>,
     pub bias: Vec<f32>,
     pub shares: Vec<f64>,
+}
+
+/// The scorers, each with a row for each word and then its bias.
+pub(super) struct Scorers<'a> {
+    pub tables: [&'a Table<f32>; SCORERS],
+    pub weighting: &'a Weighting,
+    pub taught: &'a [bool],
+}
+
+impl Scorers<'_> {
+    pub fn blended(&self, blend: &Blend, shares: Vec<f64>) -> Linear {
+        let (words, classes) = (self.weighting.0.len(), self.taught.len());
+        let add = |word: usize, row: &mut [f32]| {
+            self.tables.iter().zip(blend.weights).for_each(|(table, weight)| add_scaled(row, table.row(word), weight as f32));
+        };
+        let (mut weights, mut bias) = (Table::zeros(words, classes), Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32)));
+        weights.par_rows_mut().enumerate().for_each(|(word, row)| {
+            add(word, row);
+            center(&mut row[..classes]);
+        });
+        add(words, &mut bias);
+        let taught = || bias.iter().zip(self.taught).filter(|(_, taught)| **taught).map(|(bias, _)| bias);
+        let mean = taught().sum::<f32>() / taught().count() as f32;
+        let bias = bias.iter().zip(self.taught).map(|(bias, &taught)| if taught { bias - mean } else { UNTAUGHT_BIAS });
+        Linear { weighting: self.weighting.clone(), weights, bias: bias.collect(), shares }
+    }
 }
 
 impl Linear {

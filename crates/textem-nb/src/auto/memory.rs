@@ -1,89 +1,124 @@
-//! What a model keeps for an update.
+//! What a model keeps for an update, and to tell how familiar a text is. All of it is sums over documents.
 
+use rand::distr::weighted::WeightedIndex;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
-use textem_math::{Rows, scale};
+use textem_corpus::Document;
+use textem_math::{Rows, Table};
 
+use super::blend::Blend;
+use super::components::Mixture;
+use super::examples::{Example, Examples, Kind};
+use super::features::Weighting;
+use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS};
 use crate::Result;
-use crate::auto::tuning::SCORERS;
+use crate::rows::document;
 use crate::training::Task;
 
-/// One label of a document, or a class's seed words. It is stored as a list, since there may be many.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "(usize, f32, u8)", into = "(usize, f32, u8)")]
-pub(crate) struct Example {
-    pub class: usize,
-    pub weight: f32,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
-    /// A document's heaviest label, which its verdict is held against.
-    Label,
-    /// Another of its labels.
-    Minor,
-    /// Seed words, which are never hidden.
-    Words,
-}
-
-impl From<(usize, f32, u8)> for Example {
-    fn from((class, weight, kind): (usize, f32, u8)) -> Self {
-        Self { class, weight, kind: [Kind::Label, Kind::Minor, Kind::Words][usize::from(kind.min(2))] }
-    }
-}
-
-impl From<Example> for (usize, f32, u8) {
-    fn from(example: Example) -> Self {
-        (example.class, example.weight, example.kind as u8)
-    }
-}
-
-/// What a model keeps for an update.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Memory {
-    pub examples: Vec<Example>,
-    /// The word counts of each example.
-    pub rows: Rows,
     /// For each word, the number of documents that had it.
     pub frequencies: Vec<u32>,
-    /// For each word, its expected weight in each class, over the unlabeled documents.
-    pub unlabeled: Rows,
-    /// The expected number of those documents in each class.
-    pub unlabeled_sizes: Vec<f64>,
-    /// The scorers' weights in the last fit.
-    pub blend: Option<[f64; SCORERS]>,
+    /// For each word, its expected weight in each class.
+    pub counts: Rows,
+    /// The expected number of documents in each class.
+    pub sizes: Vec<f64>,
+    /// The SVM on the words alone. The last row is its bias.
+    pub svm: Table<f32>,
+    pub mixture: Option<Mixture>,
+    pub tuning: Tuning,
+}
+
+/// What the held-out labels and the corpus have settled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    pub blend: Blend,
+    /// The held-out labels that the blend rests on. They fade as the model grows.
+    pub evidence: f64,
+    /// Whether the biases are set to give the classes their shares, since the labels have other proportions.
+    pub matches_shares: bool,
+    /// The mean and the standard deviation of the SVM's best score, over documents that belong to a class.
+    pub typical: Option<[f64; 2]>,
 }
 
 impl Memory {
-    /// Takes in a task's labeled documents, seed words and document frequencies.
-    pub fn with(mut self, task: &mut Task<'_>) -> Result<Self> {
-        let (frequencies, before) = (task.corpus.document_frequencies(), self.examples.len());
-        self.frequencies.resize(frequencies.len(), 0);
-        self.frequencies.iter_mut().zip(frequencies).for_each(|(sum, &more)| *sum = sum.saturating_add(more));
-        (self.unlabeled.len()..frequencies.len()).for_each(|_| self.unlabeled.push([]));
-        self.unlabeled_sizes.resize(task.targets.classes.len(), 0.0);
-        task.targets.for_each_labeled(task.corpus, &mut task.seen, |row, labels| {
-            for (place, label) in labels.iter().enumerate().filter(|(_, label)| label.weight as f32 > 0.0) {
-                let kind = if place == 0 { Kind::Label } else { Kind::Minor };
-                self.examples.push(Example { class: label.class, weight: label.weight as f32, kind });
-                self.rows.push(row.iter());
-            }
-        })?;
-        for (class, document) in &task.seeds {
-            self.examples.push(Example { class: *class, weight: 1.0, kind: Kind::Words });
-            self.rows.push(document.row().iter());
-        }
-        self.fade(before, task.unlabeled);
-        Ok(self)
+    pub fn empty() -> Self {
+        let tuning = Tuning { blend: Blend::unchecked(0), evidence: 0.0, matches_shares: false, typical: None };
+        let (frequencies, sizes) = Default::default();
+        Self { frequencies, counts: Rows::default(), sizes, svm: Table::zeros(1, 0), mixture: None, tuning }
     }
 
-    /// The expected counts were made with only the first so many `examples`, and would hold a fit to what those taught.
-    /// They fade as labels are added, as far as there are `new` unlabeled documents to take their place.
-    fn fade(&mut self, examples: usize, new: usize) {
-        let outdated = 1.0 - (examples as f64 / self.examples.len().max(1) as f64).powi(3);
-        let replaced = (new as f64 / self.unlabeled_sizes.iter().sum::<f64>().max(1.0)).min(1.0);
-        let kept = 1.0 - outdated * replaced;
-        scale(&mut self.unlabeled.values, kept as f32);
-        self.unlabeled_sizes.iter_mut().for_each(|size| *size *= kept);
+    /// Makes room for a task's words and classes, and takes in its document frequencies.
+    pub fn grown(&self, task: &Task<'_>) -> Self {
+        let (frequencies, classes) = (task.corpus.document_frequencies(), task.targets.classes.len());
+        let mut grown = self.clone();
+        grown.frequencies.resize(frequencies.len(), 0);
+        grown.frequencies.iter_mut().zip(frequencies).for_each(|(sum, &more)| *sum = sum.saturating_add(more));
+        (self.counts.len()..frequencies.len()).for_each(|_| grown.counts.push([]));
+        grown.sizes.resize(classes, 0.0);
+        grown.tuning.blend.bias.resize(classes, 0.0);
+        grown
+    }
+
+    /// The unlabeled documents were assigned by the earlier labels, of which each class had so `many`, and would hold a
+    /// fit to what those taught. They fade as labels are added, as far as new documents take their place.
+    pub fn fade(&mut self, many: &[usize], task: &Task<'_>) {
+        let (labels, all) = (many.iter().sum::<usize>() as f64, self.sizes.iter().sum::<f64>());
+        let outdated = 1.0 - ((labels + 1.0) / (task.training.labeled() as f64 + 1.0)).min(1.0).powi(3);
+        let kept = 1.0 - outdated * (task.unlabeled as f64 / (all - labels).max(1.0)).min(1.0);
+        let factor = |(&size, &labels): (&f64, &usize)| kept + (1.0 - kept) * (labels as f64 / size.max(1e-9)).min(1.0);
+        let factors: Vec<f64> = self.sizes.iter().zip(many).map(factor).collect();
+        let cells = self.counts.values.iter_mut().zip(&self.counts.ids);
+        cells.for_each(|(value, &class)| *value *= factors[class as usize] as f32);
+        self.sizes.iter_mut().zip(factors).for_each(|(size, factor)| *size *= factor);
+    }
+
+    /// Takes the corrected documents out of their earlier classes.
+    pub fn retract(&mut self, examples: &Examples, weighting: &Weighting) {
+        let (mut taken, mut values) = (Vec::new(), Vec::new());
+        for &(row, class) in &examples.corrections {
+            let row = document(&examples.rows, row);
+            weighting.weigh(row, &mut values);
+            taken.extend(row.ids.iter().zip(&values).map(|(&word, &value)| (word as usize, class as u32, value)));
+            self.sizes[class] = (self.sizes[class] - 1.0).max(0.0);
+        }
+        for (word, class, value) in taken {
+            let (classes, _) = self.counts.get(word);
+            if let Ok(place) = classes.binary_search(&class) {
+                let place = self.counts.ends[word] as usize - classes.len() + place;
+                self.counts.values[place] = (self.counts.values[place] - value).max(0.0);
+            }
+        }
+    }
+
+    /// Adds stand-ins for the earlier labels, of which each class had so `many`.
+    pub fn add_anchors(&self, examples: &mut Examples, many: &[usize], weighting: &Weighting, task: &Task<'_>) -> Result<()> {
+        let entries = self.frequencies.iter().map(|&documents| documents as usize).sum::<usize>();
+        let length = (entries / task.training.documents().max(1)).clamp(1, ANCHOR_WORDS);
+        let most = (ANCHORS / many.len().max(1)).clamp(1, crate::tune("ANCHORS", ANCHORS_PER_CLASS as f32) as usize);
+        let (by_class, mut random) = (self.counts.transposed(self.sizes.len()), Pcg64Mcg::seed_from_u64(task.params.seed));
+        for (class, &labels) in many.iter().enumerate() {
+            let chance = |(word, value): (u32, f32)| f64::from(value / weighting.0[word as usize].max(0.1));
+            let Ok(words) = WeightedIndex::new(by_class.pairs(class).map(chance)) else { continue };
+            let count = labels.clamp(1, most);
+            let weight = crate::tune("ANCHORW", ANCHOR_WEIGHT) * labels.max(1) as f32 / count as f32;
+            for _ in 0..count {
+                let drawn = Document::new((0..length).map(|_| (by_class.get(class).0[random.sample(&words)], 1.0)))?;
+                examples.push(Example { class, weight, kind: Kind::Anchor }, drawn.row());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `more` weights, by word, times a `factor`.
+    pub fn add_counts(&mut self, more: &Rows, factor: f32) {
+        let (mut sums, mut row) = (Rows::with_capacity(self.counts.entries() + more.entries()), Vec::new());
+        for word in 0..self.counts.len() {
+            row.clear();
+            row.extend(self.counts.pairs(word).chain(more.pairs(word).map(|(class, value)| (class, factor * value))));
+            crate::rows::push_summed(&mut sums, &mut row);
+        }
+        self.counts = sums;
     }
 }

@@ -1,109 +1,154 @@
-//! The default method. A ridge regression on words and latent directions starts a soft EM; both are cross-fitted, and
-//! the held-out labels decide how they are blended and how sure the result is. `docs/methods-nb.md` has the equations.
+//! The default method. An SVM on words and latent directions starts a soft EM; both are cross-fitted, and the held-out
+//! labels decide how they are blended and how sure the result is. `docs/methods-nb.md` has the equations.
 //!
-//! It is a stack: [`features`], [`scorers`], their [`blend`], and the [`estimate`]. [`tuning`] has every constant.
+//! It is a stack: [`features`], [`components`], [`scorers`], their [`blend`], and the [`estimate`]. [`tuning`] has every
+//! constant.
 
 mod blend;
+mod calibration;
+mod components;
+mod copies;
 mod cross_fit;
 mod estimate;
+mod examples;
+mod familiarity;
 mod features;
 mod folds;
 mod linear;
 mod memory;
+mod migration;
+mod names;
+mod needs;
 mod pool;
 mod scorers;
+mod shares;
 mod tuning;
 
-use rayon::prelude::*;
 use textem_corpus::Epoch;
-use textem_em::Footprint;
-use textem_math::{Table, center, scale};
+use textem_math::Table;
 
+pub(crate) use components::Mixture;
 pub(crate) use features::{Latent, Weighting};
 pub(crate) use linear::Linear;
-pub(crate) use memory::{Example, Memory};
+pub(crate) use memory::{Memory, Tuning};
+pub(crate) use migration::OldExamples;
 #[cfg(feature = "cluster")]
 pub(crate) use scorers::soft_em::Refinement;
+pub(crate) use scorers::soft_em::SoftModel;
 pub(crate) use tuning::SCORERS;
 
 use crate::Result;
-use crate::auto::tuning::{KEPT_SCORES, LAST_SPREAD, LATENT_UP_TO, UNTAUGHT_BIAS};
 use crate::training::Task;
-use cross_fit::CrossFit;
+use components::{CatchAll, Directions, Gate, Survey};
+use cross_fit::{CrossFit, Setup};
+use estimate::Trial;
+use examples::{Examples, Kind};
+use linear::Scorers;
+use needs::Needs;
 use pool::Pool;
 use scorers::soft_em;
+use scorers::svm::Svm;
+use tuning::{FEWEST_TO_GROUP, LAST_SPREAD, LATENT_UP_TO};
 
-pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Memory>) -> Result<(Linear, Memory, Vec<Epoch>)> {
-    let (seed, classes, sample) = (task.params.seed, task.targets.classes.len(), pool::sample(task));
-    let needs = Needs::of(task, earlier, sample.len());
-    let spare = task.corpus.make_room(needs.shared + needs.run, task.job)?;
-    let at_once = rayon::current_num_threads().min(1 + spare / needs.run);
+pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> Result<(Linear, Memory, Vec<Epoch>)> {
+    let (seed, job, sample) = (task.params.seed, task.job, pool::sample(task));
+    let needs = Needs::of(task, earlier.map(|earlier| earlier.1), sample.len());
+    let at_once = needs.runs_at_once(task)?;
+    let earlier_share = 1.0 - task.corpus.len() as f64 / task.training.documents().max(task.corpus.len()) as f64;
 
-    let mut memory = earlier.cloned().unwrap_or_default().with(task)?;
-    let weighting = Weighting::new(task.training.labeled() + task.training.unlabeled, &memory.frequencies);
-    let pool = Pool::new(&memory, task.corpus, &sample, &weighting)?;
-    let wants_latent = memory.examples.len() <= LATENT_UP_TO;
-    let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, task.job)? } else { None };
-    let folds = folds::folds(&memory, seed);
-    let (mut runs, mut em) = CrossFit::run(&pool, latent.as_ref(), &folds, at_once, seed, task.job)?;
+    let mut memory = earlier.map_or(&Memory::empty(), |earlier| earlier.1).grown(task);
+    let weighting = Weighting::new(task.training.documents(), &memory.frequencies);
+    let mut examples = Examples::of(task)?;
+    let has_labels = examples.len() > 0;
+    if earlier.is_some() {
+        let mut many = task.training.class_sizes.clone();
+        task.targets.by_document().for_each(|labels| many[labels[0].class] = many[labels[0].class].saturating_sub(1));
+        memory.retract(&examples, &weighting);
+        if has_labels {
+            memory.add_anchors(&mut examples, &many, &weighting, task)?;
+        }
+        memory.fade(&many, task);
+    }
+    let pool = Pool::new((&examples, &memory), task, &sample, &weighting)?;
+    let wants_latent = has_labels && examples.len() <= LATENT_UP_TO;
+    let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, job)? } else { None };
+    let originals = copies::originals(&pool, &weighting);
 
-    let (mut history, mut unlabeled) = (Vec::new(), None);
+    let Start { usable, svm, mut mixture, matches_shares } = Start::of(&pool, latent.as_ref(), &originals, task)?;
+    if let Some((linear, Memory { mixture: Some(earlier), .. })) = earlier {
+        mixture = earlier.updated(&pool, linear.bias.len(), 1.0 - earlier_share);
+    }
+    let gate = Gate::of(&pool, mixture.as_ref());
+    let setup = Setup { pool: &pool, latent: latent.as_ref(), gate: &gate, usable: &usable, seed, job };
+    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, seed), at_once)?;
+
+    let visible: Vec<usize> = usable.iter().copied().filter(|&row| examples.all[row].kind != Kind::Anchor).collect();
+    let (mut history, mut sizes) = (Vec::new(), soft_em::fixed_sizes(&pool, &visible));
+    let mut counts = None;
     if task.unlabeled > 0 {
-        let footprint = Footprint { model: needs.shared + needs.run / 2, statistics: needs.table };
-        let fitted = soft_em::fit_corpus(task, &pool, em, &weighting, sample.len() < task.unlabeled, footprint)?;
-        (em, unlabeled, history) = (fitted.method.model, Some(fitted.method.unlabeled), fitted.history);
-        let mut scores = Table::zeros(pool.rows.len(), classes);
+        let is_sample = sample.len() < task.unlabeled;
+        let fitted = soft_em::fit_corpus(task, (&pool, &visible), (em, mixture.as_ref()), &weighting, is_sample, needs.footprint())?;
+        let (expected, more) = fitted.method.unlabeled;
+        sizes.iter_mut().zip(more).for_each(|(size, more)| *size += more);
+        (em, counts, history) = (fitted.method.model, Some(expected), fitted.history);
+        let mut scores = Table::zeros(pool.rows.len(), pool.classes);
         em.score_pool(&pool, &mut scores);
-        em.set_spread(LAST_SPREAD, &pool, &scores, &(0..memory.examples.len()).collect::<Vec<_>>());
+        em.set_spread(LAST_SPREAD, (&pool, &gate), &scores, &visible);
     }
     runs.add_em(&em, runs.main_share);
 
-    let (blend, uncalibrated) = estimate::judge(task, &memory, &runs, earlier);
-    let CrossFit { ridge, em_weights: mut weights, em_bias: mut bias, .. } = runs;
-    let [of_em, of_ridge] = blend.weights.map(|weight| weight as f32);
-    [weights.padded_mut(), &mut bias].into_iter().for_each(|values| scale(values, of_em));
-    ridge.fold_into(of_ridge, &mut weights, &mut bias);
-    weights.par_rows_mut().for_each(|row| center(&mut row[..classes]));
-    bias.truncate(classes);
-    for ((bias, extra), &taught) in bias.iter_mut().zip(&blend.bias).zip(&pool.taught) {
-        *bias = if taught { *bias + *extra as f32 } else { 0.0 };
-    }
-    let mean = bias.iter().sum::<f32>() / pool.taught.iter().filter(|&&taught| taught).count() as f32;
-    bias.iter_mut()
-        .zip(&pool.taught)
-        .for_each(|(bias, &taught)| *bias = if taught { *bias - mean } else { UNTAUGHT_BIAS });
+    let matches_shares = matches_shares || memory.tuning.matches_shares;
+    let mut tuning = calibration::tune(&examples, &runs, &Tuning { matches_shares, ..memory.tuning.clone() }, earlier_share);
+    let svm = runs.svm.on_words();
+    let scorers = Scorers { tables: [&runs.em, &svm], weighting: &weighting, taught: &pool.taught };
+    let trial = Trial { examples: &examples, held_out: &runs.held_out, originals: &originals };
+    let finish = shares::Finish { task, pool: &pool, gate: &gate, trial: &trial, sizes: &sizes, earlier_share };
+    let linear = finish.linear(&scorers, &mut tuning, earlier.map(|earlier| earlier.0));
+    trial.record(task, &tuning.blend, &linear.shares, matches_shares || !pool.known_shares.is_empty());
+    tuning.typical = familiarity::typical(&svm, &pool, &gate).or(tuning.typical);
 
-    memory.blend = Some(uncalibrated);
-    if let Some((counts, sizes)) = unlabeled {
-        memory.unlabeled = counts;
-        memory.unlabeled_sizes.iter_mut().zip(sizes).for_each(|(sum, size)| *sum += size);
-    }
-    let total: f64 = em.shares.iter().sum();
-    let shares = em.shares.iter().map(|share| share / total).collect();
-    Ok((Linear { weighting, weights, bias, shares }, memory, history))
+    let (sums, boost) = (pool.sums(&visible), soft_em::boost(&pool, &visible, task.unlabeled as f64));
+    memory = Memory { counts: counts.unwrap_or(memory.counts), sizes, svm, mixture, tuning, ..memory };
+    memory.add_counts(&sums, boost);
+    Ok((linear, memory, history))
 }
 
-/// Bytes of memory: for what all runs share, for each run, and for one words × classes table.
-struct Needs {
-    shared: usize,
-    run: usize,
-    table: usize,
+/// What is settled once, with no label hidden.
+struct Start<'a> {
+    /// The examples that count, ascending.
+    usable: Vec<usize>,
+    /// Fitted on those.
+    svm: Svm<'a>,
+    mixture: Option<Mixture>,
+    /// Whether a catch-all has too few of the labels for its share.
+    matches_shares: bool,
 }
 
-impl Needs {
-    fn of(task: &Task<'_>, earlier: Option<&Memory>, sample: usize) -> Self {
-        let (words, classes) = (task.corpus.vocabulary().len(), task.targets.classes.len());
-        let (table, length) = (Table::<f32>::bytes_for(words, classes), pool::mean_entries(task.corpus));
-        let labeled = task.targets.labels.len() + earlier.map_or(0, |memory| memory.examples.len());
-        let labeled_entries = task.targets.labels.len() * length + earlier.map_or(0, |memory| memory.rows.entries());
-        let (rows, entries) = (labeled + sample, labeled_entries + sample * length);
-        let latent = if labeled <= LATENT_UP_TO { Latent::bytes(rows, entries, words) } else { 0 };
-        let before = earlier.map_or(0, |memory| table + memory.rows.bytes() + 3 * memory.unlabeled.bytes());
-        let held_out = 12 * KEPT_SCORES.min(labeled * classes) + 150 * labeled;
-        Self {
-            shared: 3 * table + 8 * labeled_entries + 16 * entries + 48 * words + latent + held_out + before,
-            run: 2 * table + 2 * Table::<f32>::bytes_for(rows, classes) + 4 * words + 16 * rows,
-            table,
+impl<'a> Start<'a> {
+    fn of(pool: &'a Pool<'a>, latent: Option<&'a Latent>, originals: &[usize], task: &Task<'_>) -> Result<Self> {
+        let (seed, job) = (task.params.seed, task.job);
+        let mut labeled = pool.examples.rows_where(Kind::is_label);
+        labeled.retain(|&row| originals[row] == row && !pool.rows.get(row).0.is_empty());
+        // An update lacks the earlier labels, and seed words lie in no group.
+        let groups = task.training.updates == 0 && task.seeds.is_empty() && pool.unlabeled().len() >= FEWEST_TO_GROUP;
+        let directions = latent.filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0).map(|latent| Directions::of(pool, latent));
+        let catch_all = directions.as_ref().and_then(|directions| CatchAll::find(pool, directions, &labeled));
+
+        let mut usable = pool.examples.rows_where(|kind| kind != Kind::Name);
+        let survey = || directions.as_ref().filter(|_| catch_all.is_none()).map(|found| Survey::of(pool, found, seed, job));
+        let (svm, survey) = rayon::join(|| Svm::fit(pool, latent, &usable, seed, job), survey);
+        let (mut svm, survey) = (svm?, survey.transpose()?);
+        let mixture = match (&catch_all, &directions, survey) {
+            (Some(class), Some(directions), _) => Some(class.mixture((pool, directions), (&labeled, &usable), seed, job)?),
+            (_, _, Some(survey)) => survey.mixture(pool, (&labeled, &usable), &svm.score_pool(), job)?,
+            _ => None,
+        };
+        let names = names::borne_out(pool, &svm);
+        if !names.is_empty() {
+            usable.extend(names);
+            usable.sort_unstable();
+            svm = Svm::fit(pool, latent, &usable, seed, job)?;
         }
+        Ok(Self { usable, svm, mixture, matches_shares: catch_all.is_some_and(|class| class.is_undersampled) })
     }
 }

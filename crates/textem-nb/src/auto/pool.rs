@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use textem_corpus::{Corpus, Document, Row};
+use textem_corpus::{Corpus, Row};
 use textem_math::{Rows, draw};
 
+use super::examples::{Examples, Kind};
 use super::features::Weighting;
 use super::memory::Memory;
 use crate::Result;
 use crate::auto::tuning::{SAMPLE, SAMPLE_ENTRIES, SAMPLE_PER_CLASS};
-use crate::rows::{document, fingerprint};
-use crate::training::{FETCH, Task};
+use crate::rows::{document, fingerprint, push_summed};
+use crate::training::{FETCH, KnownShares, Task};
 
 /// The mean number of different words in a document.
 pub(crate) fn mean_entries(corpus: &Corpus) -> usize {
@@ -26,50 +27,74 @@ pub(crate) fn mean_entries(corpus: &Corpus) -> usize {
 /// The numbers of the unlabeled documents in the sample, ascending.
 pub(crate) fn sample(task: &Task<'_>) -> Vec<usize> {
     let wanted = SAMPLE.max(SAMPLE_PER_CLASS * task.targets.classes.len());
-    let (wanted, labeled) =
-        (wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus))), task.targets.labeled_set());
+    let (wanted, voices) =
+        (wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus))), task.targets.voices());
     let mut sample =
-        draw((0..task.corpus.len()).filter(|&document| !labeled.contains(document)), wanted, task.params.seed);
+        draw((0..task.corpus.len()).filter(|&document| voices.of(document) > 0.0), wanted, task.params.seed);
     sample.sort_unstable();
     sample
 }
 
 /// Weighted documents: the examples, and then the sample.
 pub(crate) struct Pool<'a> {
+    pub examples: &'a Examples,
+    /// What the earlier fits left.
     pub memory: &'a Memory,
+    pub known_shares: KnownShares,
+    /// The labels of the earlier fits.
+    pub earlier_labels: usize,
     pub classes: usize,
     pub rows: Rows,
     pub by_word: Rows,
     /// Each row's sum.
     pub lengths: Vec<f32>,
-    /// Whether each class has any example.
+    /// How much each row counts as an unlabeled document, which is 0 for an example.
+    pub voices: Vec<f32>,
+    /// Whether each class has any example but its name.
     pub taught: Vec<bool>,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(memory: &'a Memory, corpus: &Corpus, sample: &[usize], weighting: &Weighting) -> Result<Self> {
-        let mut rows = Rows::with_capacity(memory.rows.entries() + sample.len() * mean_entries(corpus));
-        let (mut lengths, mut values) = (Vec::new(), Vec::new());
-        let mut add = |row: Row<'_>| {
+    pub fn new(
+        (examples, memory): (&'a Examples, &'a Memory),
+        task: &Task<'_>,
+        sample: &[usize],
+        weighting: &Weighting,
+    ) -> Result<Self> {
+        let mut rows = Rows::with_capacity(examples.rows.entries() + sample.len() * mean_entries(task.corpus));
+        let (mut lengths, mut voices, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        let mut add = |row: Row<'_>, voice| {
             weighting.weigh(row, &mut values);
             lengths.push(values.iter().sum());
+            voices.push(voice);
             rows.push(row.ids.iter().copied().zip(values.iter().copied()));
         };
-        (0..memory.rows.len()).for_each(|row| add(document(&memory.rows, row)));
+        (0..examples.len()).for_each(|row| add(document(&examples.rows, row), 0.0));
         // An unlabeled copy of a labeled document would teach EM that document while it is hidden.
-        let labeled: HashSet<u64> =
-            (0..memory.rows.len()).map(|row| fingerprint(document(&memory.rows, row))).collect();
-        for documents in sample.chunks(FETCH) {
+        let hidden = examples.rows_where(Kind::can_hide).into_iter();
+        let labeled: HashSet<u64> = hidden.map(|row| fingerprint(document(&examples.rows, row))).collect();
+        let given = task.targets.voices();
+        for numbers in sample.chunks(FETCH) {
             // In order of length, the processor can predict where each document's loop ends.
-            let mut documents = corpus.select(documents)?;
-            documents.sort_by_key(|document| document.row().ids.len());
-            let rows = documents.iter().map(Document::row);
-            rows.filter(|&row| !row.is_empty() && !labeled.contains(&fingerprint(row))).for_each(&mut add);
+            let mut documents: Vec<_> = task.corpus.select(numbers)?.into_iter().zip(numbers).collect();
+            documents.retain(|(document, _)| !document.row().is_empty() && !labeled.contains(&fingerprint(document.row())));
+            documents.sort_by_key(|(document, _)| document.row().ids.len());
+            documents.iter().for_each(|(document, number)| add(document.row(), given.of(**number)));
         }
-        let classes = memory.unlabeled_sizes.len();
-        let mut taught = vec![false; classes];
-        memory.examples.iter().for_each(|example| taught[example.class] = true);
-        Ok(Self { memory, classes, by_word: rows.transposed(weighting.0.len()), rows, lengths, taught })
+        let mut taught: Vec<bool> = memory.sizes.iter().map(|&size| size > 0.0).collect();
+        examples.all.iter().for_each(|example| taught[example.class] |= example.kind != Kind::Name);
+        Ok(Self {
+            examples,
+            memory,
+            known_shares: task.training.known_shares.clone(),
+            earlier_labels: task.training.labeled().saturating_sub(task.targets.by_document().count()),
+            classes: taught.len(),
+            by_word: rows.transposed(weighting.0.len()),
+            rows,
+            lengths,
+            voices,
+            taught,
+        })
     }
 
     pub fn words(&self) -> usize {
@@ -78,6 +103,21 @@ impl<'a> Pool<'a> {
 
     /// The rows of the sample.
     pub fn unlabeled(&self) -> std::ops::Range<usize> {
-        self.memory.examples.len()..self.rows.len()
+        self.examples.len()..self.rows.len()
+    }
+
+    /// For each word, its weight in each class over the examples in these ascending `rows`.
+    pub fn sums(&self, rows: &[usize]) -> Rows {
+        let (mut sums, mut entries, mut weights) = (Rows::default(), Vec::new(), vec![0.0; self.examples.len()]);
+        rows.iter().for_each(|&row| weights[row] = self.examples.all[row].weight);
+        for word in 0..self.words() {
+            let entry = |(row, value): (u32, f32)| {
+                Some((self.examples.all.get(row as usize)?.class as u32, weights[row as usize] * value))
+            };
+            entries.clear();
+            entries.extend(self.by_word.pairs(word).map_while(entry).filter(|entry| entry.1 > 0.0));
+            push_summed(&mut sums, &mut entries);
+        }
+        sums
     }
 }

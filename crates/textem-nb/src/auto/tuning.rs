@@ -1,5 +1,29 @@
 //! Every constant of the default method, from the bottom of the stack up.
 
+use super::scorers::soft_em::Schedule;
+
+// Examples
+
+/// A class's name counts as this much of a label, up to so many labels a class, if a word of it has so many bytes.
+pub(crate) const NAME_WEIGHT: f32 = 1.0;
+pub(crate) const NAMES_UP_TO: usize = 60;
+pub(crate) const SHORTEST_NAME: usize = 3;
+/// The standard deviations by which the names must beat chance.
+pub(crate) const NAMES_EVIDENCE: f32 = 2.0;
+/// A corrected label must undo the earlier one, and then teach as much.
+pub(crate) const CORRECTION_WEIGHT: f32 = 3.0;
+/// An update draws at most so many anchors, so many for a class, and so many words for each.
+pub(crate) const ANCHORS: usize = 5000;
+pub(crate) const ANCHORS_PER_CLASS: usize = 30;
+pub(crate) const ANCHOR_WORDS: usize = 150;
+/// A class's anchors together weigh this much of its earlier labels.
+pub(crate) const ANCHOR_WEIGHT: f32 = 0.3;
+/// Two texts are near-copies if the words that they share have these parts of the idf of the smaller and the larger.
+pub(crate) const COPY_OF_SMALLER: f32 = 0.8;
+pub(crate) const COPY_OF_LARGER: f32 = 0.55;
+/// A text is compared with at most so many others.
+pub(crate) const COPY_CANDIDATES: usize = 16;
+
 // The pool
 
 /// The sample has this many documents, or this many for each class, if they have no more than this many entries.
@@ -17,7 +41,43 @@ pub(crate) const LATENT_WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.
 pub(crate) const STRETCH: f64 = 0.5;
 
-// The ridge
+// Components
+
+/// Groups are looked for among at least so many unlabeled documents, with at least so many for each.
+pub(crate) const FEWEST_TO_GROUP: usize = 200;
+pub(crate) const GROUP_ROWS: usize = 25;
+/// There are so many groups for each class, within these bounds.
+pub(crate) const GROUPS_PER_CLASS: usize = 3;
+pub(crate) const FEWEST_GROUPS: usize = 32;
+pub(crate) const MOST_GROUPS: usize = 128;
+/// The rounds of k-means, and the factor that turns its cosines into first scores.
+pub(crate) const MEANS_ROUNDS: usize = 5;
+pub(crate) const COSINE_SCALE: f32 = 20.0;
+/// EM on the groups alone, and on the classes with their further components. More steps let a small class drift.
+pub(crate) const GROUPING: Schedule = Schedule { spreads: [LAST_SPREAD; 2], iterations: 2 };
+pub(crate) const COMPONENTS: Schedule = Schedule { spreads: [LAST_SPREAD; 2], iterations: 3 };
+/// The spread at which the SVM's scores say where each class's labels should have fallen.
+pub(crate) const SURE_SPREAD: f32 = 10.0;
+/// An uncovered group still gets this share of the labels that it would otherwise, since groups are not pure.
+pub(crate) const STRAY_LABELS: f64 = 0.15;
+/// The costs of a node that are tried, and the log likelihood ratio that the best choice of nodes needs.
+pub(crate) const NODE_COSTS: [f64; 4] = [5.0, 3.0, 2.0, 1.0];
+pub(crate) const UNCOVERED_EVIDENCE: f32 = 1.0;
+/// A catch-all has at least so many labels.
+pub(crate) const CATCH_ALL_LABELS: usize = 4;
+/// Their mean cosine is within a standard error of 0, or under this share of the other classes'.
+pub(crate) const LOOSE_SHARE: f64 = 0.25;
+/// They lean toward the other classes' labels by at most so many standard errors.
+pub(crate) const LEANING: f64 = 1.75;
+/// The other classes' is so many standard errors above 0, and they reach under this share of the corpus.
+pub(crate) const TIGHT: f64 = 2.5;
+pub(crate) const OTHERS_REACH: f32 = 0.55;
+/// They were not drawn at random if they have so many times their reach of the labels.
+pub(crate) const OVERSAMPLED: f64 = 1.3;
+/// So many of their labels take a group from the catch-all.
+pub(crate) const CLAIMING_LABELS: i64 = 2;
+
+// The SVM
 
 /// The weight of ‖W‖² beside the squared errors, where a document's words have length 1.
 pub(crate) const PENALTY: f32 = 0.5;
@@ -29,10 +89,8 @@ pub(crate) const STEPS: [f32; 6] = [1.0, 1.0, 1.0, 0.8, 0.5, 0.3];
 
 // Soft EM
 
-/// The spread rises evenly over so many iterations.
-pub(crate) const ITERATIONS: usize = 12;
-/// The standard deviation of the scores, in the first iteration and in the last.
-pub(crate) const FIRST_SPREAD: f32 = 1.5;
+/// The classes' EM. A spread is the standard deviation of the scores.
+pub(crate) const CLASSES: Schedule = Schedule { spreads: [1.5, LAST_SPREAD], iterations: 12 };
 pub(crate) const LAST_SPREAD: f32 = 3.0;
 /// The corpus's own word distribution weighs this many times a class's in that class's smoothed one.
 pub(crate) const BACKGROUND: f32 = 1.5;
@@ -70,9 +128,11 @@ pub(crate) const AGREEMENT_POWER: f64 = 0.75;
 
 // The blend
 
-/// The normal priors on the weights of the scorers, which are EM and the ridge, and on each class's bias.
+/// The normal priors on the weights of the scorers, which are EM and the SVM, and on each class's bias.
 pub(crate) const SCORERS: usize = 2;
 pub(crate) const PRIOR_WEIGHTS: [f64; SCORERS] = [0.8, 3.0];
+/// Beside a catch-all, EM's scores are those of a few documents against all others, and far wider.
+pub(crate) const CATCH_ALL_WEIGHTS: [f64; SCORERS] = [0.8, 10.0];
 pub(crate) const WEIGHT_DEVIATIONS: [f64; SCORERS] = [0.3, 3.0];
 pub(crate) const BIAS_DEVIATION: f64 = 0.2;
 /// With about this few labels, held-out scores often point the wrong way by chance, both weights shrink to nearly 0, and
@@ -80,6 +140,25 @@ pub(crate) const BIAS_DEVIATION: f64 = 0.2;
 pub(crate) const TOO_FEW: f64 = 12.0;
 /// The blend and its temperature are fitted on about so many scores at most.
 pub(crate) const MOST_SCORES: usize = 400_000;
+
+// Shares
+
+/// Biases are matched to shares on at least so many documents, in at most so many rounds, to this relative error.
+pub(crate) const FEWEST_TO_MATCH: usize = 100;
+pub(crate) const MATCHING_ROUNDS: usize = 40;
+pub(crate) const MATCHING_TOLERANCE: f64 = 0.02;
+
+/// Under this factor on the blend, about as many documents get a class as its share says.
+pub(crate) const SHARP: f32 = 8.0;
+
+// Familiarity
+
+/// The log odds that a text with a typical best score fits a class, and what a standard deviation of that score adds.
+pub(crate) const FIT_ODDS: f64 = 5.0;
+pub(crate) const FIT_SLOPE: f64 = 1.0;
+/// Log odds for the classes' components below these take away so much each.
+pub(crate) const INSIDE_ODDS: f64 = 6.0;
+pub(crate) const INSIDE_SLOPE: f64 = 0.6;
 
 // The whole
 
@@ -89,5 +168,9 @@ pub(crate) const LATENT_UP_TO: usize = 20_000;
 pub(crate) const AGREEMENT_WORTH: f64 = 20.0;
 /// The scale of the blend when no label can be held out.
 pub(crate) const UNCHECKED_SCALE: f64 = 1.5;
+/// That blend is worth so many labels.
+pub(crate) const UNCHECKED_WORTH: f64 = 5.0;
+/// Held-out verdicts stand until the model has so many times the documents.
+pub(crate) const STALE_GROWTH: f64 = 1.5;
 /// The bias of a class that has no example.
 pub(crate) const UNTAUGHT_BIAS: f32 = -100.0;

@@ -143,6 +143,11 @@ impl Answered {
         })
     }
 
+    /// The label that was given for a document, if any.
+    pub fn label_of(&self, record: &Record) -> Option<&Cell> {
+        (!self.labels.is_empty()).then(|| self.labels.get(&*record.body.text()))?
+    }
+
     /// The number of answers that have matched no document so far.
     pub fn unused(&self) -> usize {
         self.labels.len()

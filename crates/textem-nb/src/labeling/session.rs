@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use textem_corpus::{Cell, Corpus, Job, Record, TextSettings, WordGroup};
+use textem_corpus::{Body, Cell, Corpus, Job, Record, TextSettings, WordGroup};
 
 use super::{Answer, AnswerFile};
+use crate::training::Label;
 use crate::{CheckedNbParams, Error, Estimate, NbParams, Result, Suggester, Targets};
 
 /// So many documents wait in line, in case the user is quicker than the refits.
@@ -137,7 +138,8 @@ impl Session {
                 skipped.insert(number);
             } else {
                 let class = targets.class(&answer.label);
-                targets.label(number, class, 1.0);
+                let mark = Some(Body::from(&*answer.text).mark());
+ targets.labels.push(Label { document: number, class, weight: 1.0, mark });
                 answered.insert(number);
             }
         }

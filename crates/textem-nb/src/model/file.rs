@@ -9,7 +9,7 @@ use textem_corpus::{Cell, Lexicon, limits};
 use textem_math::{Rows, Table};
 
 use super::{LOG_OF_ZERO, NaiveBayes, Parameters};
-use crate::auto::{Example, Linear, Memory, SCORERS, Weighting};
+use crate::auto::{Linear, Memory, Mixture, OldExamples, SCORERS, SoftModel, Tuning, Weighting};
 use crate::textbook::{Counts, Logs};
 use crate::training::Seen;
 use crate::{BayesParams, EmParams, Method, NbParams, Result, Training, rows};
@@ -28,6 +28,15 @@ struct Header {
     params: StoredParams,
     classes: Vec<Cell>,
     training: Training,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Components {
+    scale: f32,
+    shares: Vec<f64>,
+    outside: Vec<bool>,
+    catch_all: Option<usize>,
 }
 
 /// The options of all methods, side by side.
@@ -108,11 +117,15 @@ impl NaiveBayes {
                 file.vector("shares", &linear.shares);
                 file.vector("word_scales", &linear.weighting.0);
                 file.vector("document_frequencies", &memory.frequencies);
-                file.json("examples", &memory.examples);
-                memory.blend.as_ref().inspect(|&blend| file.vector("blend", blend));
-                rows::store(&memory.rows, EXAMPLES, &mut file);
-                rows::store(&memory.unlabeled, COUNTS, &mut file);
-                file.vector("class_counts", &memory.unlabeled_sizes);
+                rows::store(&memory.counts, COUNTS, &mut file);
+                file.vector("class_counts", &memory.sizes);
+                file.table("svm", &memory.svm);
+                file.json("tuning", &memory.tuning);
+                if let Some(Mixture { model, outside, catch_all }) = &memory.mixture {
+                    file.table("components.ratios", &model.ratios);
+                    let (scale, shares) = (model.scale, model.shares.clone());
+                    file.json("components", &Components { scale, shares, outside: outside.clone(), catch_all: *catch_all });
+                }
             }
         }
         file
@@ -131,14 +144,21 @@ impl NaiveBayes {
             && training.class_sizes.iter().chain([&training.unlabeled]).all(|&size| size <= MOST_DOCUMENTS)
             && training.estimate.as_ref().is_none_or(|estimate| {
                 estimate.classes.len() == classes.len()
-                    && estimate.classes.iter().all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
-            });
+                    && estimate.classes.iter().chain(&estimate.random).all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
+                    && estimate.copies <= MOST_DOCUMENTS
+                    && estimate.shares.as_ref().is_none_or(|shares| shares.len() == classes.len() && in_range(shares, 0.0))
+            })
+            && training.updates <= MOST_DOCUMENTS
+            && training.known_shares.0.len() <= classes.len()
+            && training.known_shares.0.iter().flatten().all(|share| (f64::MIN_POSITIVE..1.0).contains(share));
         file.require(sound, "the classes do not match their counts")?;
         let parameters = if params.method == Method::Auto {
-            Parameters::Auto(reader.linear()?, reader.memory()?)
+            let linear = reader.linear()?;
+ let memory = reader.memory(&linear)?;
+ Parameters::Auto(linear, memory)
         } else if file.has("weights") {
             let prior = reader.vector("bias", classes.len(), LOG_OF_ZERO)?;
-            Parameters::Textbook(Logs { words: reader.weights()?, prior }, None)
+            Parameters::Textbook(Logs { words: reader.table("weights", reader.words, reader.classes)?, prior }, None)
         } else {
             let counts =
                 Counts { words: reader.counts()?, classes: reader.vector("class_counts", classes.len(), 0.0)? };
@@ -170,11 +190,10 @@ impl Reader<'_> {
         self.checked(values, sound, name)
     }
 
-    fn weights<T: Element + Into<f64>>(&self) -> Result<Table<T>> {
-        let table = self.file.table::<T>("weights")?;
-        let sound = (table.rows(), table.columns()) == (self.words, self.classes)
-            && table.all(|value| value.into().abs() <= LARGEST);
-        self.checked(table, sound, "weights")
+    fn table<T: Element + Into<f64>>(&self, name: &str, rows: usize, columns: usize) -> Result<Table<T>> {
+        let table = self.file.table::<T>(name)?;
+        let sound = (table.rows(), table.columns()) == (rows, columns) && table.all(|value| value.into().abs() <= LARGEST);
+        self.checked(table, sound, name)
     }
 
     fn counts<T: Element + Default + Into<f64>>(&self) -> Result<Rows<T>> {
@@ -186,26 +205,56 @@ impl Reader<'_> {
     fn linear(&self) -> Result<Linear> {
         Ok(Linear {
             weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
-            weights: self.weights()?,
+            weights: self.table("weights", self.words, self.classes)?,
             bias: self.vector("bias", self.classes, -LARGEST)?,
             shares: self.vector("shares", self.classes, f64::MIN_POSITIVE)?,
         })
     }
 
-    fn memory(&self) -> Result<Memory> {
-        let (examples, rows) =
-            (self.file.json::<Vec<Example>>("examples")?, rows::load(EXAMPLES, self.words, self.file)?);
-        let sound = examples.len() == rows.len()
-            && in_range(&rows.values, 0.0)
-            && examples.iter().all(|example| example.class < self.classes && (0.0..=1e9).contains(&example.weight));
-        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", SCORERS, 0.0)).transpose()?;
-        Ok(Memory {
-            examples: self.checked(examples, sound, "examples")?,
-            rows,
+    fn memory(&self, linear: &Linear) -> Result<Memory> {
+        let sums = Memory {
             frequencies: self.vector("document_frequencies", self.words, 0.0)?,
-            unlabeled: self.counts()?,
-            blend: blend.map(|weights| std::array::from_fn(|scorer| weights[scorer])),
-            unlabeled_sizes: self.vector("class_counts", self.classes, 0.0)?,
+            counts: self.counts()?,
+            sizes: self.vector("class_counts", self.classes, 0.0)?,
+            ..Memory::empty()
+        };
+        if self.file.version() == 1 {
+            return Ok(self.old_examples()?.summed(linear, sums));
+        }
+        let tuning: Tuning = self.file.json("tuning")?;
+        let sound = tuning.blend.bias.len() == self.classes
+            && in_range(&tuning.blend.bias, -LARGEST)
+            && in_range(&tuning.blend.weights, 0.0)
+            && in_range(&[tuning.evidence], 0.0)
+            && tuning.typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
+        Ok(Memory {
+            svm: self.table("svm", self.words + 1, self.classes)?,
+            mixture: self.file.has("components").then(|| self.mixture()).transpose()?,
+            tuning: self.checked(tuning, sound, "tuning")?,
+            ..sums
         })
+    }
+
+    fn mixture(&self) -> Result<Mixture> {
+        let Components { scale, shares, outside, catch_all } = self.file.json("components")?;
+        let sound = !shares.is_empty()
+            && shares.len() == outside.len()
+            && in_range(&shares, f64::MIN_POSITIVE)
+            && in_range(&[scale], 0.0)
+            && catch_all.is_none_or(|class| class < self.classes);
+        let model = SoftModel { ratios: self.table("components.ratios", self.words, shares.len())?, scale, shares };
+        self.checked(Mixture { model, outside, catch_all }, sound, "components")
+    }
+
+    fn old_examples(&self) -> Result<OldExamples> {
+        let labels = self.file.json::<Vec<(usize, f32, u8)>>("examples")?.into_iter();
+        let labels: Vec<(usize, f32)> = labels.map(|(class, weight, _)| (class, weight)).collect();
+        let rows = rows::load(EXAMPLES, self.words, self.file)?;
+        let sound = labels.len() == rows.len()
+            && in_range(&rows.values, 0.0)
+            && labels.iter().all(|&(class, weight)| class < self.classes && (0.0..=1e9).contains(&weight));
+        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", SCORERS, 0.0)).transpose()?;
+        let blend = blend.map(|weights| std::array::from_fn(|scorer| weights[scorer]));
+        self.checked(OldExamples { labels, rows, blend }, sound, "examples")
     }
 }

@@ -1,6 +1,7 @@
 //! A fitted classifier: one weight for each word and class, and a bias for each class.
 
 mod explain;
+mod familiarity;
 mod file;
 mod predict;
 
@@ -12,6 +13,7 @@ use textem_corpus::{Cell, Lexicon, class_key};
 use textem_math::Table;
 
 pub use explain::{Explanation, WordWeight};
+pub use familiarity::{UNFAMILIAR, Uncovered};
 pub use predict::Prediction;
 
 use crate::auto::{Linear, Memory};
@@ -36,6 +38,7 @@ pub struct NaiveBayes {
 
 /// What predicts, and what an update needs.
 #[derive(Clone, PartialEq)]
+#[allow(clippy::large_enum_variant)]
 pub(crate) enum Parameters {
     Textbook(Logs, Option<Counts>),
     Auto(Linear, Memory),
@@ -110,12 +113,24 @@ impl NaiveBayes {
         &self.training
     }
 
-    /// Each class's share of the documents, as the model has it.
+    /// Each class's share of the documents that belong to any, as the model has it.
     pub fn prior(&self) -> Vec<f64> {
         match &self.parameters {
             Parameters::Textbook(logs, _) => logs.prior.iter().map(|log| log.exp()).collect(),
             Parameters::Auto(linear, _) => linear.shares.clone(),
         }
+    }
+
+    /// The commonest class, and the accuracy of always guessing it, on the footing of the [`Estimate`](crate::Estimate).
+    pub fn baseline(&self) -> (usize, f64) {
+        let shares = match &self.training.estimate {
+            Some(estimate) if estimate.random.is_none() && estimate.shares.is_none() && estimate.is_telling() => {
+                estimate.classes.iter().map(|hits| hits.total as f64 / estimate.overall().total as f64).collect()
+            }
+            _ => self.prior(),
+        };
+        let class = textem_math::best(shares.iter());
+        (class, shares[class])
     }
 
     /// Each word's weight in a class. For the textbook methods that is ln P(w|c).

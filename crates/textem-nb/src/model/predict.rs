@@ -5,6 +5,7 @@ use textem_corpus::{Body, Corpus, Record, Row};
 use textem_math::{ExactSum, best, log_sum_exp, softmax, top};
 
 use super::{NaiveBayes, Parameters};
+use crate::training::Trace;
 use crate::{ModelError, Result, Targets, Verdict};
 
 /// What a model makes of one document.
@@ -106,8 +107,8 @@ impl NaiveBayes {
         self.seen.find(row, || None).is_some()
     }
 
-    /// `Some` if it was trained on this body, whose counts are `row`: with the verdict of a fit that had it hidden.
-    pub(crate) fn recall(&self, row: Row<'_>, body: &Body) -> Option<Option<Verdict>> {
+    /// `Some` if it was trained on this body, whose counts are `row`.
+    pub(crate) fn recall(&self, row: Row<'_>, body: &Body) -> Option<Trace> {
         self.seen.find(row, || Some(self.lexicon.checksum(body)))
     }
 }

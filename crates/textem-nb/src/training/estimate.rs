@@ -7,6 +7,8 @@ const Z: f64 = 1.96;
 /// Held-out verdicts share most of their training labels, and come from models that differ a little from the final
 /// one. They count as this share of as many independent ones.
 const INDEPENDENCE: f64 = 1.0 / 3.0;
+/// Random picks are few among the labels, so their verdicts depend less on each other.
+const PICKS_INDEPENDENCE: f64 = 2.0 / 3.0;
 /// Below this many held-out labels, an interval spans too much to act on.
 const FEWEST: usize = 10;
 
@@ -60,6 +62,30 @@ pub struct Estimate {
     pub classes: Vec<Hits>,
     /// What the unlabeled documents did, if there were any.
     pub unlabeled: Option<Effect>,
+    /// If the labeled documents came from a [`Suggester`](crate::Suggester), the verdicts on its random picks.
+    #[serde(default)]
+    pub random: Option<Hits>,
+    /// If the labels were not drawn in proportion to the classes, each class's share of the corpus.
+    #[serde(default)]
+    pub shares: Option<Vec<f64>>,
+    /// The verdicts on copies and near-copies of other labeled documents.
+    #[serde(default)]
+    pub copies: usize,
+    /// The model's documents when the oldest verdict was made. Version 1 did not count them.
+    #[serde(default)]
+    pub(crate) documents: usize,
+}
+
+/// The expected accuracy on documents like the corpus's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// The share of right answers.
+    pub value: f64,
+    /// Its 95% interval.
+    pub interval: (f64, f64),
+    /// The verdicts that it rests on.
+    pub hits: Hits,
 }
 
 impl Estimate {
@@ -68,14 +94,37 @@ impl Estimate {
         self.classes.iter().copied().sum()
     }
 
+    /// The accuracy by the random picks if there are any, or else by all verdicts, with each class at its share.
+    pub fn accuracy(&self) -> Accuracy {
+        if let Some(hits) = self.random {
+            let interval = wilson(hits.share(), PICKS_INDEPENDENCE * hits.total as f64);
+            return Accuracy { value: hits.share(), interval, hits };
+        }
+        let (hits, (value, worth)) = (self.overall(), self.weighted(&self.classes));
+        let distinct = 1.0 - self.copies.min(hits.total) as f64 / hits.total.max(1) as f64;
+        Accuracy { value, interval: wilson(value, INDEPENDENCE * distinct * worth), hits }
+    }
+
+    /// The share of right verdicts with each class at its share, and how many verdicts of equal weight that is worth.
+    pub(crate) fn weighted(&self, classes: &[Hits]) -> (f64, f64) {
+        let (mut right, mut all, mut squares) = (0.0, 0.0, 0.0);
+        for (class, hits) in classes.iter().enumerate().filter(|(_, hits)| hits.total > 0) {
+            let weight = self.shares.as_ref().map_or(1.0, |shares| shares[class] / hits.total as f64);
+            right += weight * hits.right as f64;
+            all += weight * hits.total as f64;
+            squares += weight * weight * hits.total as f64;
+        }
+        if squares > 0.0 { (right / all, all * all / squares) } else { (0.0, 0.0) }
+    }
+
     /// Whether enough labels were held out for the accuracy to mean something.
     pub fn is_telling(&self) -> bool {
-        self.overall().total >= FEWEST
+        self.accuracy().hits.total >= FEWEST
     }
 }
 
 /// The held-out verdicts, beside those of a linear classifier that saw only the labeled documents.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effect {
     /// The score of the labels alone.
@@ -84,9 +133,16 @@ pub struct Effect {
     pub fixed: usize,
     /// Verdicts that it made wrong.
     pub broken: usize,
+    #[serde(default)]
+    pub(crate) weighted: Option<f64>,
 }
 
 impl Effect {
+    /// The accuracy of the labels alone, reckoned as [`Estimate::accuracy`] is.
+    pub fn accuracy_without(&self) -> f64 {
+        self.weighted.unwrap_or(self.without.share())
+    }
+
     /// Whether the unlabeled text helped, or `None` if the difference could be chance (McNemar's test, at 5%).
     pub fn helped(&self) -> Option<bool> {
         let (fixed, broken) = (self.fixed as f64, self.broken as f64);

@@ -3,22 +3,24 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::{Cell, Corpus, Document, Row, WordGroup, class_key, limits};
+use textem_corpus::internal::{listed, require, within};
+use textem_corpus::{Cell, Corpus, Document, SettingError, WordGroup, class_key, limits};
 
-use super::Seen;
-use crate::rows::fingerprint;
+use super::KnownShares;
 use crate::{LabelError, Result};
 
 /// A seed word counts as if it stood this many times in one labeled document.
 const SEED_COUNT: f32 = 10.0;
-/// Documents are fetched so many at a time.
-pub(crate) const FETCH: usize = 4096;
+/// No weight is larger.
+const HEAVIEST: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Label {
     pub document: usize,
     pub class: usize,
     pub weight: f64,
+    /// The mark of the document's body, if that is known.
+    pub mark: Option<u64>,
 }
 
 /// The classes to tell apart, with labels and seed words. Documents without a label are the unlabeled ones.
@@ -28,6 +30,9 @@ pub struct Targets {
     places: HashMap<String, usize>,
     pub(crate) labels: Vec<Label>,
     seeds: Vec<(usize, Vec<String>)>,
+    /// One for each document, or none.
+    weights: Vec<f32>,
+    shares: Vec<(Cell, f64)>,
 }
 
 impl Targets {
@@ -41,7 +46,8 @@ impl Targets {
     /// The corpus's own classes and labels.
     pub fn of(corpus: &Corpus) -> Self {
         let mut targets = Self::new(corpus.labels().classes().iter().cloned());
-        corpus.labels().labeled().for_each(|(document, class)| targets.label(document, class, 1.0));
+        let label = |(document, class)| Label { document, class, weight: 1.0, mark: corpus.labels().mark(document) };
+        targets.labels = corpus.labels().labeled().map(label).collect();
         targets
     }
 
@@ -60,7 +66,29 @@ impl Targets {
 
     /// Gives a document a weight in a class: 1 for a plain label. A document may have weights in several classes.
     pub fn label(&mut self, document: usize, class: usize, weight: f64) {
-        self.labels.push(Label { document, class, weight });
+        self.labels.push(Label { document, class, weight, mark: None });
+    }
+
+    /// Makes each document, labeled or not, count so many times. There must be one weight for each.
+    pub fn with_weights(self, weights: Vec<f32>) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// Gives some classes, or all, their known shares of the documents. The model keeps them for its updates.
+    pub fn with_shares(self, shares: Vec<(Cell, f64)>) -> Self {
+        Self { shares, ..self }
+    }
+
+    /// The known shares by class, if any were given.
+    pub(crate) fn known_shares(&self) -> Result<Option<KnownShares>, SettingError> {
+        let mut known = KnownShares(vec![None; self.classes.len()]);
+        for (name, share) in &self.shares {
+            let choices = || listed(self.classes.iter().map(Cell::text));
+            let unknown = || SettingError::Unknown { setting: "shares", given: name.to_string(), choices: choices() };
+            let earlier = known.0[*self.places.get(&class_key(name)).ok_or_else(unknown)?].replace(*share);
+            require("shares", format!("{:?} twice", name.text()), earlier.is_none(), "given once for a class")?;
+        }
+        known.check(self.classes.len()).map(|()| (!known.is_empty()).then_some(known))
     }
 
     /// Adds words that stand for classes, and those classes.
@@ -77,12 +105,17 @@ impl Targets {
         let mut checked = Self::new(if classes.is_empty() { &self.classes } else { classes }.iter().cloned());
         let renumber = |(place, class)| if classes.is_empty() { place } else { checked.class(class) };
         let numbers: Vec<usize> = self.classes.iter().enumerate().map(renumber).collect();
-        for &Label { document, class, weight } in &self.labels {
-            if document >= corpus.len() || class >= numbers.len() || !(0.0..=1e9).contains(&weight) {
+        let count = self.weights.len();
+        require("weights", count, count == 0 || count == corpus.len(), format!("{}, one for each document", corpus.len()))?;
+        self.weights.iter().try_for_each(|&weight| within("weights", weight.into(), 0.0..=HEAVIEST))?;
+        (checked.weights, checked.shares) = (self.weights.clone(), self.shares.clone());
+        for &Label { document, class, weight, mark } in &self.labels {
+            if document >= corpus.len() || class >= numbers.len() || !(0.0..=HEAVIEST).contains(&weight) {
                 let (documents, classes) = (corpus.len(), numbers.len());
                 return Err(LabelError::OutOfRange { document, class, weight, documents, classes }.into());
             }
-            checked.label(document, numbers[class], weight);
+            let weight = (weight * self.weights.get(document).map_or(1.0, |&own| own.into())).min(HEAVIEST);
+            checked.labels.push(Label { document, class: numbers[class], weight, mark });
         }
         checked.labels.sort_by(|a, b| a.document.cmp(&b.document).then(b.weight.total_cmp(&a.weight)));
         checked.seeds = self.seeds.iter().map(|(class, words)| (numbers[*class], words.clone())).collect();
@@ -97,25 +130,6 @@ impl Targets {
     /// Each labeled document's labels, heaviest first.
     pub(crate) fn by_document(&self) -> impl Iterator<Item = &[Label]> + Clone {
         self.labels.chunk_by(|a, b| a.document == b.document)
-    }
-
-    /// Visits the labeled documents in order, and records that the fit has `seen` them.
-    pub(crate) fn for_each_labeled(
-        &self,
-        corpus: &Corpus,
-        seen: &mut Seen,
-        mut visit: impl FnMut(Row<'_>, &[Label]),
-    ) -> Result<()> {
-        let mut marks = Vec::new();
-        for groups in self.by_document().collect::<Vec<_>>().chunks(FETCH) {
-            let numbers: Vec<usize> = groups.iter().map(|labels| labels[0].document).collect();
-            for ((document, checksum), labels) in corpus.select_with_checksums(&numbers)?.iter().zip(groups) {
-                visit(document.row(), labels);
-                marks.push((fingerprint(document.row()), *checksum));
-            }
-        }
-        seen.add(corpus.vocabulary().len(), marks);
-        Ok(())
     }
 
     /// Each class's seed words as a document, and a warning for each word that the corpus lacks.
@@ -138,19 +152,30 @@ impl Targets {
         Ok(documents)
     }
 
-    pub(crate) fn labeled_set(&self) -> DocumentSet {
+    pub(crate) fn voices(&self) -> Voices {
         let mut bits = vec![0; self.labels.last().map_or(0, |last| last.document / 8 + 1)];
         self.labels.iter().for_each(|label| bits[label.document / 8] |= 1 << (label.document % 8));
-        DocumentSet(bits)
+        Voices { labeled: bits, weights: self.weights.clone() }
     }
 }
 
-/// Document numbers, one bit each, so that a pass can skip the labeled ones wherever it runs.
+/// How much each document counts as an unlabeled one, so that a pass can tell wherever it runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct DocumentSet(Vec<u8>);
+pub(crate) struct Voices {
+    /// One bit each.
+    labeled: Vec<u8>,
+    weights: Vec<f32>,
+}
 
-impl DocumentSet {
-    pub fn contains(&self, document: usize) -> bool {
-        self.0.get(document / 8).is_some_and(|byte| byte >> (document % 8) & 1 == 1)
+impl Voices {
+    /// It is 0 for a labeled document.
+    pub fn of(&self, document: usize) -> f32 {
+        let is_labeled = self.labeled.get(document / 8).is_some_and(|byte| byte >> (document % 8) & 1 == 1);
+        if is_labeled { 0.0 } else { self.weights.get(document).copied().unwrap_or(1.0) }
+    }
+
+    /// At least 1.
+    pub fn loudest(&self) -> f64 {
+        self.weights.iter().copied().fold(1.0, f32::max).into()
     }
 }

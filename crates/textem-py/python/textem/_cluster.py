@@ -24,6 +24,8 @@ class Cluster:
     def __init__(self, client: Client, texts: list[Future[Any]]) -> None:
         self._client = client
         self._texts = texts
+        self.marks: list[int] = []
+        """For a classifier, the mark of each text."""
         self._counts: list[Future[Any]] = []
         self._states: list[Future[Any]] = []
 

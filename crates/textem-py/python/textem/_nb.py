@@ -12,7 +12,7 @@ from sklearn.base import ClassifierMixin, clone
 
 from . import _textem
 from ._base import Model
-from ._inputs import Documents, Label, columns_of, length
+from ._inputs import Documents, Label, as_list, columns_of, length
 from ._labels import UNLABELED, Labels, Placeholders
 from ._results import Estimate, Explanation, Report
 
@@ -26,7 +26,8 @@ class NaiveBayes(ClassifierMixin, Model):
 
     A row is unlabeled if its label is None, NaN, blank or `unlabeled`, which is -1 as in scikit-learn. So is
     one with a label in `unlabeled_as`, which by default has "?", "NA" and the like, as in the command. `seed_words`
-    gives words that stand for classes, with or without labels. The default method has nothing to tune. The textbook
+    gives words that stand for classes, with or without labels, and `class_shares` the shares that you know, as
+    `{"complaint": 0.04}`. The default method has nothing to tune. The textbook
     methods, "em" and "supervised", take `alpha` and `cutoff`, and "em" also `max_iter`, `tol` and `unlabeled_weight`.
 
     >>> texts = ["the invoice was charged twice", "the app crashes", "refund the invoice", "crashes and freezes"]
@@ -37,6 +38,7 @@ class NaiveBayes(ClassifierMixin, Model):
     method: Literal["auto", "em", "supervised"] = "auto"
     unlabeled: Label | None = -1
     unlabeled_as: Placeholders = None
+    class_shares: dict[Any, float] | None = None
     alpha: float = 1.0
     cutoff: float | None = -10.0
     max_iter: int = 50
@@ -44,13 +46,16 @@ class NaiveBayes(ClassifierMixin, Model):
     unlabeled_weight: float = 1.0
     characters: bool = True
 
-    def fit(self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None) -> "NaiveBayes":
-        """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None) -> "NaiveBayes":
+        """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words.
+
+        `sample_weight` makes each row, labeled or not, count so many times.
+        """
         documents = self._training_documents(X, vocabulary)
-        return self._fit(documents, self._labels(y, documents))
+        return self._fit(documents, self._labels(y, documents), (), _weights(sample_weight, documents))
 
     def partial_fit(
-        self, X: Any, y: Any = None, classes: Any = None, *, vocabulary: Iterable[str] | None = None
+        self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None
     ) -> "NaiveBayes":
         """Takes in new rows without the old ones. They may add classes, and texts may add words.
 
@@ -61,10 +66,10 @@ class NaiveBayes(ClassifierMixin, Model):
         )
         if not self.__sklearn_is_fitted__():
             documents = self._training_documents(X, vocabulary)
-            return self._fit(documents, self._labels(y, documents), declared)
+            return self._fit(documents, self._labels(y, documents), declared, _weights(sample_weight, documents))
         documents = self._documents(X)
         labels = self._labels(y, documents).without_marker(self._marker)
-        model, notes, passes = self._model.update(self, documents, labels, declared)
+        model, notes, passes = self._model.update(self, documents, labels, declared, _weights(sample_weight, documents))
         return self._take(model, notes, passes, [*self.classes_.tolist(), *labels.values, *declared])
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -81,6 +86,18 @@ class NaiveBayes(ClassifierMixin, Model):
         """The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1."""
         documents = self._documents(X)
         return self._model.probabilities(self, documents, self._order, True)
+
+    def familiarity(self, X: Any) -> NDArray[np.float64]:
+        """From 0 for a document that is like none of the classes, to 1. Below 0.5, its class is not to be trusted.
+
+        It is NaN for a model from a version 1 file.
+        """
+        documents = self._documents(X)
+        return self._model.familiarity(self, documents)
+
+    def uncovered(self, n: int = 10) -> list[tuple[float, list[str]]]:
+        """The groups of training documents that no label covers, the largest first: each one's share and `n` words."""
+        return self._native.uncovered(n)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the rows that have a label."""
@@ -194,13 +211,13 @@ class NaiveBayes(ClassifierMixin, Model):
             self.unlabeled_as, lambda label: label in named or (fitted and self._model.class_of(label) is not None)
         )
 
-    def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = ()) -> "NaiveBayes":
+    def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = (), weights: Iterable[float] = ()) -> "NaiveBayes":
         if not len(labels.codes) and not self.seed_words:
             raise ValueError("NaiveBayes requires y to be passed, but the target y is None; give labels or seed_words")
         declared = [*declared, *Labels.of(list(self.seed_words or ())).values]
         if self.unlabeled not in declared:
             labels = labels.without_marker(self.unlabeled) if declared else labels.unmarked(self.unlabeled)
-        return self._take(*_textem.Classifier.fit(self, source, labels, declared), [*labels.values, *declared])
+        return self._take(*_textem.Classifier.fit(self, source, labels, declared, list(weights)), [*labels.values, *declared])
 
     def _take(self, model: _textem.Classifier, notes: list[str], passes: int, given: list[Label]) -> "NaiveBayes":
         # Classes are spelled as they were given, and sorted as `numpy.unique` would, which metrics rely on.
@@ -216,6 +233,17 @@ class NaiveBayes(ClassifierMixin, Model):
         self.estimate_ = None if model.estimate is None else Estimate(*model.estimate)
         self._accept(model.words, notes)
         return self
+
+
+def _weights(sample_weight: Any, documents: Documents) -> list[float]:
+    if sample_weight is None:
+        return []
+    weights = np.asarray(sample_weight, np.float64)
+    if weights.shape not in ((), (length(documents),)):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but there are {length(documents)} documents")
+    if not weights.any():
+        raise ValueError("sample_weight is zero for all rows; at least one weight must be above zero")
+    return as_list(np.broadcast_to(weights, length(documents)))
 
 
 @contextmanager

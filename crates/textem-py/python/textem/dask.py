@@ -20,6 +20,7 @@ try:
 except ImportError as error:
     raise ImportError("textem.dask needs Dask; run: pip install 'textem[dask]'") from error
 
+from . import _textem
 from ._cluster import Cluster
 from ._dask_labels import with_own_types
 from ._inputs import as_list
@@ -56,6 +57,9 @@ def fit(estimator: Model, documents: Any, *, text_column: str = "text", label_co
             raise ValueError("a fit on a cluster takes no checkpoint: Dask computes again what a worker loses")
         halves = client.compute([delayed(getitem)(part, half) for half in (0, 1) for part in parts])
         source, labels = Cluster(client, halves[: len(parts)]), client.gather(halves[len(parts) :])
+        if labeled:
+            marks = client.gather(client.map(_textem.marks, halves[: len(parts)]))
+            source.marks = [mark for part in marks for mark in part]
         del halves
     estimator._reset()
     if not isinstance(estimator, NaiveBayes):

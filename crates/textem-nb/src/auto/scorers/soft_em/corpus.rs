@@ -7,10 +7,11 @@ use textem_em::{self as em, Batch, Footprint, Shape, Statistics, Totals};
 use textem_math::{Rows, Scales, add_scaled, kernels};
 
 use super::{SoftModel, boost, fixed_sizes};
+use crate::auto::components::Mixture;
 use crate::auto::features::Weighting;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{LAST_SPREAD, NEGLIGIBLE, PASSES};
-use crate::training::{DocumentSet, Task};
+use crate::training::{KnownShares, Task, Voices};
 use crate::{Error, Result};
 
 /// The sums of a pass are each class's weight, and then those of [`Sum`].
@@ -19,7 +20,9 @@ pub(crate) struct Refinement {
     pub model: SoftModel,
     weighting: Weighting,
     scales: Scales<f32>,
-    labeled: DocumentSet,
+    voices: Voices,
+    mixture: Option<Mixture>,
+    known_shares: KnownShares,
     taught: Vec<bool>,
     /// For each word, its weight in each class's labeled documents, before the boost.
     examples: Rows,
@@ -29,7 +32,7 @@ pub(crate) struct Refinement {
     tokens: f64,
     passes_left: usize,
     objective: Option<f64>,
-    /// After the last pass, the expected counts of all unlabeled documents, and the new ones' class sizes.
+    /// After the last pass, the expected counts of all but the new examples, and the new ones' class sizes.
     pub unlabeled: (Rows, Vec<f64>),
 }
 
@@ -41,36 +44,27 @@ enum Sum {
 
 pub(crate) fn fit_corpus(
     task: &Task<'_>,
-    pool: &Pool<'_>,
-    model: SoftModel,
+    (pool, visible): (&Pool<'_>, &[usize]),
+    (model, mixture): (SoftModel, Option<&Mixture>),
     weighting: &Weighting,
     is_sample: bool,
     footprint: Footprint,
 ) -> Result<em::Fitted<Refinement>> {
-    let visible: Vec<usize> = (0..pool.memory.examples.len()).collect();
-    let (mut examples, mut sums, mut touched) = (Rows::default(), vec![0.0; pool.classes], Vec::new());
-    for word in 0..pool.words() {
-        for (example, value) in
-            pool.by_word.pairs(word).map_while(|(row, value)| Some((pool.memory.examples.get(row as usize)?, value)))
-        {
-            touched.push(example.class);
-            sums[example.class] += example.weight * value;
-        }
-        touched.sort_unstable();
-        touched.dedup();
-        examples.push(touched.drain(..).map(|class| (class as u32, std::mem::take(&mut sums[class]))));
-    }
-    em::fit::<_, Error>(task.corpus, task.job, footprint, || {
+    let voices = task.targets.voices();
+  let loudest = voices.loudest();
+ em::fit::<_, Error>(task.corpus, task.job, footprint, || {
         Ok(Refinement {
             model,
             weighting: weighting.clone(),
-            scales: Scales::for_bounds(task.corpus.document_frequencies().iter().map(|&documents| documents.into())),
-            labeled: task.targets.labeled_set(),
+            scales: Scales::for_bounds(task.corpus.document_frequencies().iter().map(|&documents| loudest * f64::from(documents))),
+            voices,
+ mixture: mixture.cloned(),
+ known_shares: pool.known_shares.clone(),
             taught: pool.taught.clone(),
-            examples,
-            boost: boost(pool, &visible, task.unlabeled),
-            fixed_sizes: fixed_sizes(pool, &visible),
-            earlier: pool.memory.unlabeled.clone(),
+            examples: pool.sums(visible),
+            boost: boost(pool, visible, task.unlabeled as f64),
+            fixed_sizes: fixed_sizes(pool, visible),
+            earlier: pool.memory.counts.clone(),
             tokens: task.corpus.summary().tokens,
             passes_left: if is_sample { PASSES } else { 1 },
             objective: None,
@@ -88,19 +82,21 @@ impl em::Method for Refinement {
     }
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f32], statistics: &mut Statistics<f32>) {
-        let (classes, to_weights) = (self.taught.len(), self.model.e_step());
+        let (classes, to_weights) = (self.taught.len(), self.model.e_step(self.mixture.as_ref().and_then(|mixture| mixture.catch_all)));
+ let mut split = self.mixture.as_ref().map(Mixture::splitter);
         let (mut weights, mut values) = (self.model.ratios.blank_row(), Vec::new());
         let (sizes, sums) = statistics.sums.split_at_mut(classes);
         for (number, row) in batch.numbered() {
-            if self.labeled.contains(number) || row.is_empty() {
+            let voice = self.voices.of(number);
+ if voice == 0.0 || row.is_empty() {
                 continue;
             }
             self.weighting.weigh(row, &mut values);
             self.model.raw_scores(row.ids, &values, &mut weights);
-            sums[Sum::Documents as usize].add(1.0);
-            sums[Sum::Squares as usize].add(weights.iter().map(|score| score * score).sum::<f32>().into());
-            let (largest, total) = to_weights(&mut weights);
-            sums[Sum::Objective as usize].add((largest + total.ln()).into());
+            let (voice, rest) = split.as_mut().map_or((voice, 0.0), |split| split(row.ids, &values, voice));
+            sums[Sum::Documents as usize].add(voice.into());
+            sums[Sum::Squares as usize].add((voice * kernels::dot(&weights, &weights)).into());
+            sums[Sum::Objective as usize].add((voice * to_weights(&mut weights, voice, rest)).into());
             sizes.iter_mut().zip(&weights).for_each(|(size, &weight)| size.add(weight.into()));
             statistics.words.start_document(number);
             kernels::tally_rows(&mut statistics.words, &self.scales, row.ids, &values, &weights);
@@ -135,7 +131,7 @@ impl em::Method for Refinement {
         // The spread is that of the scores before this update, so it lags one pass.
         let scores = sums[Sum::Documents as usize] * sizes.len() as f64;
         self.model.set_scale(LAST_SPREAD, sums[Sum::Squares as usize], scores);
-        self.model.set_shares(sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed), &self.taught);
+        self.model.set_shares(sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed), &self.taught, &self.known_shares);
         let objective = sums[Sum::Objective as usize];
         let change =
             self.objective.replace(objective).map_or(0.0, |before| (objective - before) / objective.abs().max(1.0));

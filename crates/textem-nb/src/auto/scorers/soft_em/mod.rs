@@ -11,13 +11,15 @@ use textem_math::{Real, Table, center, kernels};
 #[cfg(feature = "cluster")]
 pub(crate) use corpus::Refinement;
 pub(crate) use corpus::fit_corpus;
-pub(crate) use pool::fit_pool;
+pub(crate) use pool::{PoolEm, Schedule};
 
+use crate::auto::components::Gate;
 use crate::auto::pool::Pool;
+use crate::training::KnownShares;
 use crate::auto::tuning::{BACKGROUND, EVEN_SHARE, FEWEST_UNLABELED, LABELED_SHARE, NO_SHARE};
 
 /// A document's score in a class is `scale · Σ_w x_w ratios[w]`, centered over the classes, plus the log of the share.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SoftModel {
     pub ratios: Table<f32>,
     pub scale: f32,
@@ -29,19 +31,27 @@ impl SoftModel {
         self.shares.iter().map(|share| share.ln() as f32).collect()
     }
 
-    /// The E-step: turns a document's padded raw scores into its weight in each class. Returns the largest score, and the
-    /// sum of the exponentials beside it.
-    fn e_step(&self) -> impl Fn(&mut [f32]) -> (f32, f32) + Sync + use<> {
+    /// The E-step: turns a document's padded raw scores into its weight in each column, all of which add up to its
+    /// voice. A `catch_all` gets the part of that which is the rest, and no more. Returns the log of the evidence.
+    pub fn e_step(&self, catch_all: Option<usize>) -> impl Fn(&mut [f32], f32, f32) -> f32 + Sync + use<> {
         let (scale, mut offsets) = (self.scale, self.log_shares());
         offsets.resize(self.ratios.stride(), f32::NEG_INFINITY);
-        move |scores| kernels::softmax_row(scores, scale, &offsets)
+        catch_all.inspect(|&class| offsets[class] = f32::NEG_INFINITY);
+        move |scores, voice, rest| {
+            let (largest, total) = kernels::softmax_row(scores, scale, &offsets);
+            if voice - rest != 1.0 {
+                textem_math::scale(scores, voice - rest);
+            }
+            catch_all.inspect(|&class| scores[class] = rest);
+            largest + total.ln()
+        }
     }
 
     /// The M-step for the words. `fill` gives a word's padded row of expected weights N_wc, which becomes
     /// ln(1 + (N_wc / m_c) / (BACKGROUND · T_w + 1)), where m_c is the class's share of the `masses` and T_w the word's
     /// total. Up to a constant, that is the log of the class's word distribution mixed with the corpus's, which smooths
     /// small and large classes alike.
-    fn m_step(&mut self, masses: &[f32], totals: &[f32], fill: impl Fn(usize, &mut [f32]) + Sync) {
+    pub fn m_step(&mut self, masses: &[f32], totals: &[f32], fill: impl Fn(usize, &mut [f32]) + Sync) {
         let mass: f32 = masses.iter().sum();
         let inverses: Vec<f32> = masses.iter().map(|&own| if own > 1e-9 * mass { mass / own } else { 0.0 }).collect();
         self.ratios.par_rows_mut().zip(totals).enumerate().for_each(|(word, (row, &total))| {
@@ -56,12 +66,13 @@ impl SoftModel {
     }
 
     /// The M-step for the class shares, from expected numbers of documents.
-    fn set_shares(&mut self, sizes: impl Iterator<Item = f64> + Clone, taught: &[bool]) {
+    fn set_shares(&mut self, sizes: impl Iterator<Item = f64> + Clone, taught: &[bool], known: &KnownShares) {
         let even = EVEN_SHARE / taught.iter().filter(|&&taught| taught).count().max(1) as f64;
         let total = sizes.clone().sum::<f64>().max(f64::MIN_POSITIVE);
         let share =
             |(size, &taught): (f64, &bool)| if taught { (1.0 - EVEN_SHARE) * size / total + even } else { NO_SHARE };
         self.shares = sizes.zip(taught).map(share).collect();
+ known.impose(&mut self.shares);
     }
 
     /// Sets the scale that gives so many scores, with this sum of squares, a spread.
@@ -76,36 +87,33 @@ impl SoftModel {
         center(&mut scores[..self.shares.len()]);
     }
 
-    /// Scales the scores of the pool's unlabeled rows, or else of its `visible` ones, to a spread.
-    pub fn set_spread(&mut self, spread: f32, pool: &Pool<'_>, scores: &Table<f32>, visible: &[usize]) {
-        let square = |row: usize| f64::from(scores.values(row).iter().map(|score| score * score).sum::<f32>());
-        let (squares, rows) = match pool.unlabeled() {
-            rows if rows.len() >= FEWEST_UNLABELED => (rows.clone().map(square).sum::<f64>(), rows.len()),
-            rows => (rows.clone().chain(visible.iter().copied()).map(square).sum(), rows.len() + visible.len()),
-        };
-        self.set_scale(spread, squares, (rows * pool.classes) as f64);
+    /// Scales the scores of the pool's unlabeled rows, or else of its `visible` ones too, to a spread.
+    pub fn set_spread(&mut self, spread: f32, (pool, gate): (&Pool<'_>, &Gate), scores: &Table<f32>, visible: &[usize]) {
+        let examples = if pool.unlabeled().len() >= FEWEST_UNLABELED { &[] } else { visible };
+        let rows = pool.unlabeled().map(|row| (row, gate.voices[row])).chain(examples.iter().map(|&row| (row, 1.0)));
+        let (squares, voices) = rows.fold((0.0, 0.0), |(squares, voices), (row, voice)| {
+            (squares + f64::from(voice * kernels::dot(scores.row(row), scores.row(row))), voices + f64::from(voice))
+        });
+        self.set_scale(spread, squares, voices * scores.columns() as f64);
     }
 
     /// Writes the raw scores of all the pool's rows.
     pub fn score_pool(&self, pool: &Pool<'_>, scores: &mut Table<f32>) {
         pool.rows.product_into(&self.ratios, scores);
-        scores.par_rows_mut().for_each(|row| center(&mut row[..pool.classes]));
+        scores.par_rows_mut().for_each(|row| center(&mut row[..self.shares.len()]));
     }
 }
 
-/// The factor on each labeled document, beside so many unlabeled ones.
-fn boost(pool: &Pool<'_>, visible: &[usize], unlabeled: usize) -> f32 {
-    let labeled: f64 = visible.iter().map(|&row| f64::from(pool.memory.examples[row].weight)).sum();
-    let unlabeled = unlabeled as f64 + pool.memory.unlabeled_sizes.iter().sum::<f64>();
-    (LABELED_SHARE * unlabeled / labeled.max(1e-9)).max(1.0) as f32
+/// The factor on each of the `visible` examples, beside so many new unlabeled documents.
+pub(crate) fn boost(pool: &Pool<'_>, visible: &[usize], unlabeled: f64) -> f32 {
+    let (earlier, new) = (pool.earlier_labels as f64, visible.iter().map(|&row| f64::from(pool.examples.all[row].weight)));
+    let unlabeled = unlabeled + pool.memory.sizes.iter().sum::<f64>() - earlier;
+    (LABELED_SHARE * unlabeled / (earlier + new.sum::<f64>()).max(1e-9)).max(1.0) as f32
 }
 
 /// The documents in each class that no E-step moves: the visible examples, and those of earlier fits.
-fn fixed_sizes(pool: &Pool<'_>, visible: &[usize]) -> Vec<f64> {
-    let mut sizes = pool.memory.unlabeled_sizes.clone();
-    visible
-        .iter()
-        .map(|&row| pool.memory.examples[row])
-        .for_each(|example| sizes[example.class] += f64::from(example.weight));
+pub(crate) fn fixed_sizes(pool: &Pool<'_>, visible: &[usize]) -> Vec<f64> {
+    let mut sizes = pool.memory.sizes.clone();
+    visible.iter().map(|&row| pool.examples.all[row]).for_each(|example| sizes[example.class] += f64::from(example.weight));
     sizes
 }

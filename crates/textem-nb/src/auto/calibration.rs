@@ -1,0 +1,52 @@
+//! Sets how sure the blend is: its mean certainty must be its accuracy.
+
+use super::blend::{Blend, HeldOut};
+use super::cross_fit::CrossFit;
+use super::examples::{Examples, Kind};
+use super::memory::Tuning;
+use super::tuning::{AGREEMENT_WORTH, CATCH_ALL_WEIGHTS, PRIOR_WEIGHTS, UNCHECKED_WORTH};
+
+/// The blend by the held-out labels, and by what `earlier` ones settled, when the model had that `share` of its documents.
+pub(super) fn tune(examples: &Examples, runs: &CrossFit<'_>, earlier: &Tuning, share: f64) -> Tuning {
+    // The labels behind an earlier blend say less and less of a model that has grown.
+    let (classes, evidence) = (earlier.blend.bias.len(), earlier.evidence * share);
+    let trust = |labels: f64| labels / (labels + UNCHECKED_WORTH);
+    let kept = if earlier.evidence > 0.0 && !earlier.matches_shares { trust(evidence) / trust(earlier.evidence) } else { 1.0 };
+    let (mut blend, fresh) = (Blend::unchecked(classes).toward(&earlier.blend, kept), runs.held_out.len() as f64);
+    if fresh > 0.0 {
+        let own = match earlier.matches_shares {
+            true => Blend::fit(&runs.held_out, [CATCH_ALL_WEIGHTS[0], crate::tune("CG", CATCH_ALL_WEIGHTS[1] as f32).into()], classes),
+            false => calibrated(examples, runs, classes, share == 0.0),
+        };
+        blend = blend.toward(&own, fresh / (fresh + evidence));
+    }
+    Tuning { blend, evidence: evidence + fresh, ..earlier.clone() }
+}
+
+fn calibrated(examples: &Examples, runs: &CrossFit<'_>, classes: usize, is_first_fit: bool) -> Blend {
+    let blend = Blend::fit(&runs.held_out, PRIOR_WEIGHTS, classes);
+    let counts = |document: &&HeldOut| examples.all[document.row].kind == Kind::Label { random: examples.are_picks };
+    let judged: Vec<&HeldOut> = runs.held_out.iter().filter(counts).collect();
+    let right = judged.iter().filter(|document| blend.verdict(&document.scores).class == document.class).count();
+
+    // In an update the folds share the earlier model, so their agreement says little.
+    let agreement = runs.accuracy_by_agreement(classes).filter(|_| is_first_fit);
+    let (guess, worth) = agreement.map_or((0.5 + 0.5 / classes as f64, 2.0), |guess| (guess, AGREEMENT_WORTH));
+    let total = judged.len() as f64 + worth;
+    let mut accuracy = (right as f64 + worth * guess) / total;
+    if is_first_fit {
+        accuracy = with_one_more_label(accuracy, runs.held_out.len(), classes);
+    }
+    let probes: Vec<_> = runs.probes.iter().flatten().collect();
+    let probes_share = if agreement.is_some() { worth / total } else { 0.0 };
+    if judged.is_empty() && agreement.is_none() { blend } else { blend.calibrated(&judged, &probes, probes_share, accuracy) }
+}
+
+/// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the
+/// full set, taking the odds of doing better than chance to grow almost in step with the labels in a class; more slowly
+/// for a few classes, where a fit that looks good may just be lucky.
+fn with_one_more_label(accuracy: f64, labels: usize, classes: usize) -> f64 {
+    let (chance, each) = (1.0 / classes as f64, (labels as f64 / classes as f64).max(2.0));
+    let (skill, growth) = (((accuracy - chance) / (1.0 - chance)).max(0.0), (each / (each - 1.0)).powf(1.0 - chance));
+    chance + (1.0 - chance) * growth * skill / (1.0 + (growth - 1.0) * skill)
+}

@@ -1,0 +1,138 @@
+//! A class that stands for "everything else". Its labels are no more alike than any texts, while those of the other
+//! classes are, and reach only part of the corpus.
+
+use textem_corpus::Job;
+use textem_math::kernels::dot;
+use textem_math::{Table, best};
+
+use super::groups::likeliest;
+use super::{Directions, Mixture, fit_components};
+use crate::Result;
+use crate::auto::pool::Pool;
+use crate::auto::tuning::{
+    CATCH_ALL_LABELS, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE_SHARE, MOST_GROUPS, OTHERS_REACH, OVERSAMPLED, TIGHT,
+};
+
+pub(crate) struct CatchAll {
+    class: usize,
+    /// The sum of each class's labeled directions.
+    centers: Table<f32>,
+    /// About how much of the corpus the other classes have together.
+    reach: f64,
+    /// Whether those have more of the labels than that.
+    pub is_undersampled: bool,
+}
+
+/// The cosine of a unit vector with the `sum` of others and itself, less itself.
+fn cosine_with_others(own: &[f32], sum: &[f32]) -> f32 {
+    let along = dot(own, sum);
+    (along - 1.0) / (dot(sum, sum) - 2.0 * along + 1.0).max(1e-6).sqrt()
+}
+
+impl CatchAll {
+    /// Judges by the `labeled` rows, of which none is a copy.
+    pub fn find(pool: &Pool<'_>, directions: &Directions, labeled: &[usize]) -> Option<Self> {
+        let class_of = |row: usize| pool.examples.all[row].class;
+        let centers = directions.sums(labeled.iter().map(|&row| (row, class_of(row))), pool.classes);
+        let mut members = vec![Vec::new(); pool.classes];
+        labeled.iter().for_each(|&row| members[class_of(row)].push(row));
+        // The ordered pairs of a class's labels, and the sum of their cosines.
+        let pairs = |class: usize| (members[class].len() * members[class].len().saturating_sub(1)) as f64;
+        let alike = |class: usize| f64::from(dot(centers.row(class), centers.row(class))) - members[class].len() as f64;
+        let candidates = (0..pool.classes).filter(|&class| members[class].len() >= CATCH_ALL_LABELS);
+        let class = candidates.min_by(|&a, &b| (alike(a) / pairs(a)).total_cmp(&(alike(b) / pairs(b))))?;
+        let others = || (0..pool.classes).filter(|&other| other != class && pool.taught[other]);
+
+        // The standard deviation of the cosine of two random texts.
+        let chance = directions.all.gram(&directions.all, |value| value).norm() / directions.all.rows() as f64;
+        let (other_pairs, other_alike) = (others().map(pairs).sum::<f64>(), others().map(alike).sum::<f64>());
+        let error = |pairs: f64| chance * (2.0 / pairs).sqrt();
+        let (own, theirs) = (alike(class) / pairs(class), other_alike / other_pairs);
+        let is_loose = own < error(pairs(class)).min(theirs / 2.0) || own < f64::from(crate::tune("LS", LOOSE_SHARE as f32)) * theirs;
+        if !(is_loose && theirs > TIGHT * error(other_pairs)) {
+            return None;
+        }
+        // Beside text on another subject, all labels lean one way, and it is that text which the others do not reach.
+        let others_center = directions.sums(labeled.iter().filter(|&&row| class_of(row) != class).map(|&row| (row, 0)), 1);
+        let along = |row: usize| f64::from(dot(directions.all.row(row), others_center.row(0)));
+        let mean = |value: &dyn Fn(usize) -> f64| pool.unlabeled().map(value).sum::<f64>() / pool.unlabeled().len() as f64;
+        let (usual, variance) = (mean(&along), mean(&|row| along(row).powi(2)) - mean(&along).powi(2));
+        let leaning = members[class].iter().map(|&row| along(row) - usual).sum::<f64>();
+        if leaning > LEANING * (variance * members[class].len() as f64).sqrt() {
+            return None;
+        }
+
+        let (cosines, mut known) = (directions.cosines(&centers), pool.known_shares.0.clone());
+        known.resize(pool.classes, None);
+        let reach_of = |other: usize| {
+            let own = members[other].iter().map(|&row| cosine_with_others(directions.all.row(row), centers.row(other)));
+            known[other].unwrap_or_else(|| reach(own.collect(), pool.unlabeled().map(|row| cosines.row(row)[other]).collect()))
+        };
+        let reach = known[class].map_or_else(|| others().map(reach_of).sum(), |share| 1.0 - share);
+        let is_undersampled = 1.0 - members[class].len() as f64 / labeled.len() as f64 > OVERSAMPLED * reach;
+        (reach < f64::from(crate::tune("REACH", OTHERS_REACH))).then_some(Self { class, centers, reach, is_undersampled })
+    }
+
+    /// Cuts the rest into groups that are about as large as the other classes, so that those have their match.
+    pub fn mixture(
+        &self,
+        (pool, directions): (&Pool<'_>, &Directions),
+        (labeled, visible): (&[usize], &[usize]),
+        seed: u64,
+        job: &Job,
+    ) -> Result<Mixture> {
+        let (classes, mut fixed) = (pool.classes, self.centers.clone());
+        fixed.row_mut(self.class).fill(0.0);
+        let each = labeled.iter().filter(|&&row| pool.examples.all[row].class != self.class).count() as f64 / (classes - 1) as f64;
+        let parts = (classes - 1) as f64 / self.reach * each / (each + f64::from(crate::tune("GN", 2.0)));
+        let groups = (f64::from(crate::tune("GF", 0.4)) * parts.powf(crate::tune("GP", 1.3).into())).round() as usize;
+        let groups = groups.min(MOST_GROUPS / 2).min(pool.unlabeled().len() / GROUP_ROWS).max(2);
+        let centers = directions.means(&fixed, groups, seed);
+
+        // A group that has the other classes' labels and none of the catch-all's is a part of those classes.
+        let mut cosines = directions.cosines(&centers);
+        let (nearest, mut claims) = (likeliest(&cosines), vec![0_i64; classes + groups]);
+        for &row in labeled {
+            match pool.examples.all[row].class {
+                class if class == self.class => claims[nearest[row]] -= CLAIMING_LABELS * CLAIMING_LABELS,
+                class => {
+                    cosines.row_mut(row)[class] = cosine_with_others(directions.all.row(row), fixed.row(class));
+                    claims[best(cosines.values(row).iter())] += 1;
+                }
+            }
+        }
+        let mut typical = vec![(0.0, 0.0); classes];
+        for &row in labeled {
+            let class = pool.examples.all[row].class;
+            typical[class] = (typical[class].0 + cosines.row(row)[class], typical[class].1 + 1.0);
+        }
+        let mut means = Table::<f32>::zeros(classes + groups, classes + 1);
+        for row in pool.unlabeled() {
+            textem_math::add_scaled(&mut means.row_mut(nearest[row])[..classes], cosines.row(row), 1.0);
+            means.row_mut(nearest[row])[classes] += 1.0;
+        }
+        for group in classes..classes + groups {
+            let mean = means.row(group);
+            if (0..classes).any(|class| class != self.class && mean[class] / mean[classes] > crate::tune("CC", 9.0) * typical[class].0 / typical[class].1) {
+                claims[group] += crate::tune("CW", 2.0) as i64;
+            }
+        }
+        let (mut scores, mut kept) = (directions.scores(&centers), Vec::from_iter(0..classes));
+        kept.extend((classes..classes + groups).filter(|&group| claims[group] < CLAIMING_LABELS));
+        scores.keep_columns(&kept);
+        Ok(Mixture::new(fit_components(pool, visible, scores, job)?, classes, Some(self.class)))
+    }
+}
+
+/// About how much of the corpus a class has. If a share q of its `own` labels beat a cosine that a share p of `all`
+/// texts beat, that is at most p / q. The highest cosines are too few to tell, and the lowest are shared with others.
+fn reach(mut own: Vec<f32>, mut all: Vec<f32>) -> f64 {
+    [&mut own, &mut all].into_iter().for_each(|cosines| cosines.sort_unstable_by(|a, b| b.total_cmp(a)));
+    let bound = |rank: usize| {
+        let above = all.partition_point(|&cosine| cosine > own[rank]) + 1;
+        above as f64 / all.len() as f64 * (own.len() + 1) as f64 / (rank + 1) as f64
+    };
+    let mut bounds: Vec<f64> = (own.len() / 5..(7 * own.len()).div_ceil(10)).map(bound).collect();
+    bounds.sort_unstable_by(f64::total_cmp);
+    bounds.get(bounds.len() / 2).copied().unwrap_or(1.0)
+}

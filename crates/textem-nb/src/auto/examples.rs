@@ -1,0 +1,106 @@
+//! What one fit learns from besides unlabeled text: labeled documents, and stand-ins for them. No model keeps these.
+
+use textem_corpus::Row;
+use textem_math::Rows;
+
+use super::tuning::{CORRECTION_WEIGHT, NAME_WEIGHT, NAMES_UP_TO, SHORTEST_NAME};
+use crate::Result;
+use crate::training::{Past, Task, random_bound};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Example {
+    pub class: usize,
+    pub weight: f32,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    /// A document's heaviest label, which its verdict is held against. It may be a suggester's random pick.
+    Label { random: bool },
+    /// Another of its labels.
+    Minor,
+    /// Seed words, or a document that the earlier fit knows. Neither is ever hidden.
+    Fixed,
+    /// The words of the class's name. They count only if the labels bear them out.
+    Name,
+    /// Words drawn from what the earlier fit had in the class, which hold its scores in place.
+    Anchor,
+}
+
+impl Kind {
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Label { .. })
+    }
+
+    pub fn can_hide(self) -> bool {
+        matches!(self, Self::Label { .. } | Self::Minor)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Examples {
+    pub all: Vec<Example>,
+    /// The word counts of each.
+    pub rows: Rows,
+    /// Whether the labeled documents were picked by a suggester.
+    pub are_picks: bool,
+    /// The examples that an earlier fit had in another class, with that class.
+    pub corrections: Vec<(usize, usize)>,
+}
+
+impl Examples {
+    /// A task's labeled documents, seed words and class names.
+    pub fn of(task: &mut Task<'_>) -> Result<Self> {
+        let bound = random_bound(task.targets.labels.iter().filter_map(|label| label.mark));
+        let mut examples = Self { are_picks: bound.is_some(), ..Self::default() };
+        task.for_each_labeled(|row, labels, past| {
+            for (place, label) in labels.iter().enumerate().filter(|(_, label)| label.weight as f32 > 0.0) {
+                let random = label.mark.zip(bound).is_some_and(|(mark, bound)| mark <= bound);
+                let (kind, factor) = match (past, place) {
+                    (Past::Nothing, 0) => (Kind::Label { random }, 1.0),
+                    (Past::Nothing, _) => (Kind::Minor, 1.0),
+                    (Past::Label(old), 0) => {
+                        examples.corrections.push((examples.all.len(), old));
+                        (Kind::Fixed, CORRECTION_WEIGHT)
+                    }
+                    _ => (Kind::Fixed, 1.0),
+                };
+                examples.push(Example { class: label.class, weight: factor * label.weight as f32, kind }, row);
+            }
+        })?;
+        for (class, document) in &task.seeds {
+            examples.push(Example { class: *class, weight: 1.0, kind: Kind::Fixed }, document.row());
+        }
+        if task.training.updates == 0 && task.training.labeled() <= NAMES_UP_TO * task.targets.classes.len() {
+            examples.add_names(task);
+        }
+        Ok(examples)
+    }
+
+    fn add_names(&mut self, task: &Task<'_>) {
+        let (lexicon, mut encoder) = (task.corpus.lexicon(), task.corpus.lexicon().encoder());
+        for (class, name) in task.targets.classes.iter().enumerate().filter(|_| !lexicon.is_nameless()) {
+            let name = name.text();
+            let words: Vec<&str> = name.split(|letter: char| !letter.is_alphabetic()).collect();
+            let document = encoder.encode_text(&words.join(" "));
+            if words.iter().any(|word| word.len() >= SHORTEST_NAME) && !document.row().is_empty() {
+                self.push(Example { class, weight: crate::tune("NAMEW", NAME_WEIGHT), kind: Kind::Name }, document.row());
+            }
+        }
+    }
+
+    pub fn push(&mut self, example: Example, row: Row<'_>) {
+        self.all.push(example);
+        self.rows.push(row.iter());
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// The rows of those whose kind passes a test.
+    pub fn rows_where(&self, test: impl Fn(Kind) -> bool) -> Vec<usize> {
+        (0..self.len()).filter(|&row| test(self.all[row].kind)).collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! How well a document fits any class: by its best score, and by the components that belong to none.
+
+use textem_corpus::Row;
+use textem_math::{Table, kernels, logistic};
+
+use super::components::Gate;
+use super::features::Weighting;
+use super::memory::Memory;
+use super::pool::Pool;
+use super::tuning::{FEWEST_UNLABELED, FIT_ODDS, FIT_SLOPE, INSIDE_ODDS, INSIDE_SLOPE};
+
+/// How far the best of an SVM's scores lies above their mean.
+fn lead(svm: &Table<f32>, ids: &[u32], values: &[f32]) -> f64 {
+    let mut scores = svm.row(svm.rows() - 1).to_vec();
+    kernels::add_rows(svm, ids, values, &mut scores);
+    let scores = &scores[..svm.columns()];
+    (scores.iter().copied().fold(f32::MIN, f32::max) - scores.iter().sum::<f32>() / scores.len() as f32).into()
+}
+
+/// The mean and the standard deviation of that lead over the unlabeled rows that belong to a class, if there are enough.
+pub(super) fn typical(svm: &Table<f32>, pool: &Pool<'_>, gate: &Gate) -> Option<[f64; 2]> {
+    let (mut voices, mut sum, mut squares) = (0.0, 0.0, 0.0);
+    for row in pool.unlabeled().step_by(1 + pool.unlabeled().len() / 2000) {
+        let ((ids, values), voice) = (pool.rows.get(row), f64::from(gate.voices[row]));
+        let lead = lead(svm, ids, values);
+        (voices, sum, squares) = (voices + voice, sum + voice * lead, squares + voice * lead * lead);
+    }
+    let mean = sum / voices;
+    // Where all texts are clear cases, a slightly less clear one is not strange.
+    (voices >= FEWEST_UNLABELED as f64).then(|| [mean, (squares / voices - mean * mean).max(0.0).sqrt().max(0.2 * mean).max(1e-6)])
+}
+
+impl Memory {
+    /// The probability that a document belongs to one of the classes, given that it is like the corpus's.
+    pub fn fit_of(&self, row: Row<'_>, weighting: &Weighting) -> f64 {
+        if self.mixture.as_ref().is_some_and(|mixture| mixture.catch_all.is_some()) {
+            return 1.0;
+        }
+        let (mut values, mut odds) = (Vec::new(), f64::from(crate::tune("FO", FIT_ODDS as f32)));
+        weighting.weigh(row, &mut values);
+        if let Some([mean, deviation]) = self.tuning.typical {
+            odds += f64::from(crate::tune("FS", FIT_SLOPE as f32)) * (lead(&self.svm, row.ids, &values) - mean) / deviation;
+        }
+        if let Some(mixture) = &self.mixture {
+            let [inside, outside] = mixture.sides()(row.ids, &values).map(|side| f64::from(side).max(1e-30));
+            odds += f64::from(crate::tune("IS", INSIDE_SLOPE as f32)) * ((inside / outside).ln() - INSIDE_ODDS).min(0.0);
+        }
+        logistic(odds)
+    }
+}

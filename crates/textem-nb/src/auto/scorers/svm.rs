@@ -1,0 +1,140 @@
+//! A linear SVM with squared hinge loss for each class, on the words and the latent coordinates, by dual coordinate descent.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
+use textem_corpus::{Job, Progress};
+use textem_math::{Table, add_scaled, center, kernels};
+
+use crate::Result;
+use crate::auto::examples::Kind;
+use crate::auto::features::Latent;
+use crate::auto::pool::Pool;
+use crate::auto::tuning::{CONSTANT, LATENT_SIZE, PENALTY, STEPS};
+
+/// Weights with one row for each word, then one for each latent dimension, and one for the constant.
+pub(crate) struct Svm<'a> {
+    pool: &'a Pool<'a>,
+    latent: Option<&'a Latent>,
+    dense_ids: Vec<u32>,
+    size: f32,
+    pub weights: Table<f32>,
+}
+
+impl<'a> Svm<'a> {
+    pub fn zeros(pool: &'a Pool<'a>, latent: Option<&'a Latent>) -> Self {
+        let rows = pool.words() + latent.map_or(0, Latent::dimensions) + 1;
+        Self {
+            pool,
+            latent,
+ size: crate::tune("LAT", LATENT_SIZE) * (1.0 + pool.examples.len() as f32 / crate::tune("LATN", 1e9)).powf(-0.5),
+            dense_ids: (pool.words() as u32..rows as u32).collect(),
+            weights: Table::zeros(rows, pool.classes),
+        }
+    }
+
+    /// That of the earlier fits.
+    fn earlier(pool: &'a Pool<'a>, latent: Option<&'a Latent>) -> Self {
+        let (mut svm, earlier) = (Self::zeros(pool, latent), &pool.memory.svm);
+        let (words, constant) = (earlier.rows() - 1, svm.weights.rows() - 1);
+        (0..words).for_each(|word| add_scaled(svm.weights.row_mut(word), earlier.row(word), 1.0));
+        add_scaled(svm.weights.row_mut(constant), earlier.row(words), CONSTANT.recip());
+        svm
+    }
+
+    /// Asks of each `visible` example a score of at least 1 in its class, and at most 0 in the others; of an anchor,
+    /// scores no worse than it had. Minimizes the weighted squares of what is missing, plus PENALTY ‖W − earlier‖².
+    pub fn fit(
+        pool: &'a Pool<'a>,
+        latent: Option<&'a Latent>,
+        visible: &[usize],
+        seed: u64,
+        job: &Job,
+    ) -> Result<Self> {
+        let mut svm = Self::earlier(pool, latent);
+        let mut duals = Table::<f32>::zeros(visible.len(), pool.classes);
+        let (mut order, mut random) = ((0..visible.len()).collect::<Vec<_>>(), Pcg64Mcg::seed_from_u64(seed));
+        let (mut change, mut dense) = (duals.blank_row(), Vec::new());
+        // Anchors come last.
+        let first_anchor = visible.partition_point(|&row| pool.examples.all[row].kind != Kind::Anchor);
+        let anchored = Table::from_fn(visible.len() - first_anchor, pool.classes, |place, scores| {
+            let mut padded = duals.blank_row();
+            svm.predict(visible[first_anchor + place], &mut Vec::new(), &mut padded);
+            scores.copy_from_slice(&padded[..pool.classes]);
+        });
+        let (pen, neg, slack) = (crate::tune("PEN", PENALTY), crate::tune("NEG", 0.0), crate::tune("SLACK", 0.0));
+        for step in std::iter::repeat_n(1.0, crate::tune("EPOCHS", 0.0) as usize).chain(STEPS) {
+            order.shuffle(&mut random);
+            for places in order.chunks(4096) {
+                job.report(Progress::Working)?;
+                for &place in places {
+                    let (example, (ids, values)) = (pool.examples.all[visible[place]], pool.rows.get(visible[place]));
+                    svm.predict(visible[place], &mut dense, &mut change);
+                    match place.checked_sub(first_anchor) {
+                        Some(anchor) => add_scaled(&mut change, anchored.row(anchor), -1.0),
+                        None => {
+                            change[..pool.classes].iter_mut().for_each(|change| *change += neg);
+                            change[example.class] -= 1.0 + neg
+                        }
+                    }
+                    let penalty = pen / example.weight.max(1e-9);
+                    let rate = -step / (1.0 + dense.iter().map(|value| value * value).sum::<f32>() + penalty);
+                    let duals = duals.row_mut(place);
+                    let step = |error: f32, dual: f32| rate * (error + penalty * dual);
+                    let own = step(change[example.class], duals[example.class]).max(-slack-duals[example.class]);
+                    change.iter_mut().zip(&*duals).for_each(|(change, &dual)| *change = step(*change, dual).min(slack-dual));
+                    change[example.class] = own;
+                    add_scaled(duals, &change, 1.0);
+                    if change.iter().any(|&change| change != 0.0) {
+                        kernels::spread_rows(&mut svm.weights, ids, values, &change);
+                        kernels::spread_rows(&mut svm.weights, &svm.dense_ids, &dense, &change);
+                    }
+                }
+            }
+        }
+        Ok(svm)
+    }
+
+    fn predict(&self, row: usize, dense: &mut Vec<f32>, sums: &mut [f32]) {
+        let ((ids, values), coordinates) =
+            (self.pool.rows.get(row), self.latent.map(|latent| latent.coordinates.values(row)));
+        let size = self.size;
+        dense.clear();
+        dense.extend(coordinates.unwrap_or_default().iter().map(|value| size * value));
+        dense.push(CONSTANT);
+        sums.fill(0.0);
+        kernels::add_rows(&self.weights, ids, values, sums);
+        kernels::add_rows(&self.weights, &self.dense_ids, dense, sums);
+    }
+
+    /// Writes the centered scores of one of the pool's rows to a padded row.
+    pub fn scores(&self, row: usize, scores: &mut [f32]) {
+        self.predict(row, &mut Vec::with_capacity(self.dense_ids.len()), scores);
+        center(&mut scores[..self.pool.classes]);
+    }
+
+    /// The centered scores of all the pool's rows.
+    pub fn score_pool(&self) -> Table<f32> {
+        let mut scores = Table::zeros(self.pool.rows.len(), self.pool.classes);
+        scores.par_rows_mut().enumerate().for_each(|(row, scores)| self.scores(row, scores));
+        scores
+    }
+
+    /// The same function of the words alone. The last row is the bias.
+    pub fn on_words(&self) -> Table<f32> {
+        let (words, classes) = (self.pool.words(), self.pool.classes);
+        let (mut table, mut bias) = (Table::zeros(words + 1, classes), self.weights.blank_row());
+        let length = words * table.stride();
+        table.padded_mut()[..length].copy_from_slice(&self.weights.padded()[..length]);
+        add_scaled(&mut bias, self.weights.row(self.weights.rows() - 1), CONSTANT);
+        if let Some(latent) = self.latent {
+            let latent_weights = Table::from_fn(latent.dimensions(), classes, |dimension, row| {
+                add_scaled(row, self.weights.row(words + dimension), self.size);
+            });
+            latent.fold_into(&latent_weights, &mut table, &mut bias);
+        }
+        table.row_mut(words).copy_from_slice(&bias);
+        table
+    }
+}

@@ -9,12 +9,13 @@ pub fn worded(message: &Message) -> String {
 /// A flag is named like its setting, unless it is listed here.
 fn flag(setting: &str, value: Option<&str>) -> String {
     let flag = match (setting, value) {
+        ("multi_label", Some("false")) => return "--single-label".into(),
         ("header", Some("false")) => return "--no-header".into(),
         (_, Some("false")) if let Some(what) = setting.strip_prefix("drop_") => {
             return flag(&format!("keep_{what}"), None);
         }
-        ("topic", _) => return "the topic".into(),
-        ("topics", _) => "-k".into(),
+        ("topic" | "class", _) => return format!("the {setting}"),
+        ("topics" | "groups", _) => "-k".into(),
         ("fits", _) => "--seeds".into(),
         ("format", _) => "--input-format".into(),
         ("languages", _) => "--language".into(),

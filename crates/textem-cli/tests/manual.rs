@@ -38,3 +38,8 @@ fn sorting_a_spreadsheet_works() {
 fn exploring_a_folder_works() {
     assert!(follow("docs/explore-a-folder.md").contains("Saved newsletters.html"));
 }
+
+#[test]
+fn tagging_a_spreadsheet_works() {
+    assert!(follow("docs/tag-a-spreadsheet.md").contains("Saved tagged.csv"));
+}

@@ -53,7 +53,7 @@ pub use vocabulary::Vocabulary;
 pub mod internal {
     #[cfg(feature = "cluster")]
     pub use crate::corpus::cluster;
-    pub use crate::corpus::{BLOCK, Batch, Batches, CorpusFile, Remote, Storage};
+    pub use crate::corpus::{BLOCK, Batch, Batches, CorpusFile, LABEL_SEPARATORS, Remote, Storage};
     pub use crate::job::CheckpointFile;
     pub use crate::message::{listed, quoted};
     pub use crate::record::{find_column, plain_name, same_name};

@@ -10,6 +10,8 @@ pub const WORDS: usize = 1 << 24;
 pub const COUNT: f32 = 1e9;
 /// Classes of a classifier.
 pub const CLASSES: usize = 10_000;
+/// Different sets of several labels.
+pub const LABEL_SETS: usize = 1_000_000;
 /// Topics of a topic model.
 pub const TOPICS: usize = 10_000;
 /// Columns of a table.

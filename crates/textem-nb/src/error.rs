@@ -41,6 +41,10 @@ pub enum LabelError {
     },
     /// There are more different labels than any model has classes.
     Foreign,
+    /// Documents have several labels, which the textbook methods do not take.
+    Several,
+    /// There are no labels, and the documents are too few or too alike to find groups in.
+    NoGroups,
 }
 
 /// What a model cannot do.
@@ -53,6 +57,10 @@ pub enum ModelError {
     NoLikelihood,
     /// A corpus has other words or classes than it has.
     OtherCorpus,
+    /// It gives a document one label, and new documents have several.
+    OneLabel,
+    /// It would be left with one class.
+    LastClass,
 }
 
 impl Error {
@@ -88,6 +96,8 @@ impl LabelError {
                 documents,
                 classes
             ),
+            Self::Several => message!("documents have several labels, which needs <method=auto>; or set <multi_label=false>"),
+            Self::NoGroups => message!("the documents are too few, or share too few words, to find groups in"),
             Self::Foreign => message!("the labels are not the model's; name them with <label_column>"),
         }
     }
@@ -99,6 +109,8 @@ impl ModelError {
         message!(match self {
             Self::NoCounts => "a model made from given parameters has no counts to update",
             Self::NoLikelihood => "only the methods em and supervised have a likelihood",
+            Self::OneLabel => "these documents have several labels, but the model gives one; fit a new one, or set <multi_label=false>",
+ Self::LastClass => "that would leave one class; a classifier needs two",
             Self::OtherCorpus => "the corpus has other words or classes than the model",
         })
     }

@@ -1,18 +1,21 @@
 //! A model's verdicts on a stream of documents, beside their given labels.
 
+mod several;
+
 use std::collections::{BTreeMap, HashMap};
 
 use textem_corpus::{Cell, Chunk, Encoder, Job, Record, class_key, limits, map_chunks};
 use textem_math::Top;
 
-use crate::{Error, Hits, LabelError, NaiveBayes, Result, UNFAMILIAR, Verdict};
+use crate::training::is_empty_list;
+use crate::{Error, Hits, LabelError, NaiveBayes, Result, TagCounts, UNFAMILIAR, Verdict};
 
 /// Probabilities are counted in this many equal bins.
 const STEPS: usize = 100;
 /// A given label looks wrong if another class has more than this probability, and if it has less than a slip would give
 /// it, where this share of all labels are slips to any other class.
 const SUSPECT: f64 = 0.5;
-const SLIPS: f64 = 0.1;
+const SLIPS: f64 = 0.07;
 
 /// Scores on the labeled documents, and the documents to look at again.
 ///
@@ -34,6 +37,9 @@ pub struct Evaluation {
     pub mislabeled: Vec<Doubt>,
     /// The unlabeled documents and then the scored ones, each with the least sure first.
     pub least_certain: Vec<Doubt>,
+    /// With several labels a document, the verdicts on each. A document is then right if all its labels are, and the
+    /// confusion pairs each label that was missed with each that was added.
+    pub tags: Option<TagCounts>,
     bins: Vec<(Hits, f64)>,
     /// The same bins' verdicts on documents that fit a class, which are those that a threshold lets through.
     familiar: Vec<Hits>,
@@ -62,6 +68,19 @@ pub struct ClassScores {
     pub recall: f64,
     /// The harmonic mean of the two.
     pub f1: f64,
+}
+
+impl ClassScores {
+    pub(crate) fn of([given, predicted, right]: [usize; 3]) -> Self {
+        let of = |total| Hits { right, total }.share();
+        Self { given, predicted, precision: of(predicted), recall: of(given), f1: 2.0 * of(given + predicted) }
+    }
+
+    /// Over the classes that were given or predicted.
+    pub(crate) fn mean_f1(mut scores: Vec<Self>) -> f64 {
+        scores.retain(|scores| scores.given + scores.predicted > 0);
+        scores.iter().map(|scores| scores.f1).sum::<f64>() / scores.len().max(1) as f64
+    }
 }
 
 /// The verdicts whose probability lies in one tenth of the range.
@@ -105,17 +124,16 @@ impl Evaluation {
 
     /// Precision, recall and F1 for each of [`Evaluation::classes`].
     pub fn class_scores(&self) -> Vec<ClassScores> {
-        let mut scores = vec![ClassScores::default(); self.classes.len()];
+        if let Some(tags) = &self.tags {
+            return tags.class_scores();
+        }
+        let mut counts = vec![[0; 3]; self.classes.len()];
         for (&(given, predicted), count) in &self.confusion {
-            scores[given].given += count;
-            scores[predicted].predicted += count;
+            counts[given][0] += count;
+            counts[predicted][1] += count;
+            counts[given][2] += if given == predicted { *count } else { 0 };
         }
-        for (class, scores) in scores.iter_mut().enumerate() {
-            let of = |total| Hits { right: self.confused(class, class), total }.share();
-            (scores.precision, scores.recall) = (of(scores.predicted), of(scores.given));
-            scores.f1 = 2.0 * of(scores.predicted + scores.given);
-        }
-        scores
+        counts.into_iter().map(ClassScores::of).collect()
     }
 
     /// One cell of the confusion matrix.
@@ -125,9 +143,7 @@ impl Evaluation {
 
     /// The mean F1 of the classes that were given or predicted.
     pub fn macro_f1(&self) -> f64 {
-        let mut scores = self.class_scores();
-        scores.retain(|scores| scores.given + scores.predicted > 0);
-        scores.iter().map(|scores| scores.f1).sum::<f64>() / scores.len().max(1) as f64
+        ClassScores::mean_f1(self.class_scores())
     }
 
     /// Claimed against observed accuracy, in those of ten equal bins that have any verdict.
@@ -158,12 +174,16 @@ impl Evaluation {
 
     fn score(&mut self, given: usize, Verdict { class, probability }: Verdict, is_familiar: bool) {
         *self.confusion.entry((given, class)).or_default() += 1;
+        self.count(given == class, probability, is_familiar);
+    }
+
+    fn count(&mut self, is_right: bool, probability: f64, is_familiar: bool) {
         let step = ((probability * STEPS as f64) as usize).min(STEPS - 1);
         if is_familiar {
-            self.familiar[step].add(given == class);
+            self.familiar[step].add(is_right);
         }
         let (hits, claimed) = &mut self.bins[step];
-        hits.add(given == class);
+        hits.add(is_right);
         *claimed += probability;
     }
 }
@@ -195,14 +215,18 @@ impl NaiveBayes {
  familiar: vec![Hits::default(); STEPS],
             ..Evaluation::default()
         };
+        if self.is_multi_label() {
+ return self.evaluate_several(evaluation, records, listed, job, visit);
+ }
         let (mut mislabeled, mut least_certain, mut strangers) = (Top::new(listed), Top::new(listed), HashMap::new());
         let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
-            let judged = chunk.records.into_iter().map(|record| {
+            let judged = chunk.records.into_iter().map(|mut record| {
+ record.label.take_if(|label| is_empty_list(label));
                 let document = encoder.encode(&record)?;
                 let given = record.label.as_ref().and_then(|label| self.class_of(label));
                 let (prediction, seen) = (self.predict_known(document.row()), self.recall(document.row(), &record.body));
                 let support = |given| seen.and_then(|trace| trace.support_for(given)).unwrap_or(prediction.probabilities[given]);
-                let is_slip = given.is_some_and(|given| support(given) * ((self.classes.len() - 1) as f64).powf(crate::tune("SP", 1.0).into()) < crate::tune("SLIPS", SLIPS as f32).into());
+                let is_slip = given.is_some_and(|given| support(given) * ((self.classes.len() - 1) as f64) < SLIPS);
                 let familiarity = record.label.as_ref().and_then(|_| self.familiarity_known(document.row()));
                 let is_familiar = familiarity.is_none_or(|familiarity| familiarity >= UNFAMILIAR);
                 Ok((record, given, Verdict::from(&prediction), seen.map(|trace| trace.verdict), is_slip, is_familiar))

@@ -6,7 +6,7 @@ use textem_corpus::{Corpus, Epoch, Job, SettingError, message};
 
 use crate::model::Parameters;
 use crate::training::Task;
-use crate::{CheckedNbParams, LabelError, Method, ModelError, NaiveBayes, NbParams, Result, Targets, auto, textbook};
+use crate::{CheckedNbParams, LabelError, Method, ModelError, NaiveBayes, NbParams, Result, Tagging, Targets, auto, textbook};
 
 /// A fitted model, and what happened on the way.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Fit {
     pub history: Vec<Epoch>,
     /// Seed words that were not found, and classes with nothing to learn from.
     pub warnings: Vec<String>,
-    /// In an update, the documents whose earlier label was replaced.
+    /// The labels that a later one for the same text has replaced.
     pub corrected: usize,
 }
 
@@ -38,7 +38,12 @@ impl NaiveBayes {
     /// A model that has also learned from a corpus made by [`Corpus::extend`] on this model's lexicon.
     /// Words and classes keep their numbers, and new ones follow.
     pub fn update(&self, corpus: &Corpus, job: &Job) -> Result<Fit> {
-        self.update_with(corpus, &Targets::of(corpus), job)
+        self.update_with(corpus, &Targets::tagged(corpus, self.tagging(), &self.classes), job)
+    }
+
+    /// How the labels of an update are to be read.
+    pub fn tagging(&self) -> Tagging {
+        if self.is_multi_label() { Tagging::Several } else { Tagging::Detect }
     }
 
     /// [`NaiveBayes::update`] with given targets, whose classes are matched to the model's by name.
@@ -49,13 +54,32 @@ impl NaiveBayes {
 }
 
 fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
-    let targets = targets.checked(earlier.map_or(&[], NaiveBayes::classes), corpus)?;
+    let mut targets = targets.checked(earlier.map_or(&[], NaiveBayes::classes), corpus)?;
+    match earlier.map(NaiveBayes::is_multi_label) {
+        Some(false) if targets.several => return Err(ModelError::OneLabel.into()),
+        Some(true) => targets.several = true,
+        _ if targets.several && params.method != Method::Auto => return Err(LabelError::Several.into()),
+        _ => {}
+    }
     let mut warnings = Vec::new();
     let seeds = targets.seed_documents(corpus, &mut warnings)?;
 
     let mut training = earlier.map(|model| model.training.clone()).unwrap_or_default();
     training.class_sizes.resize(targets.classes.len(), 0);
-    targets.by_document().for_each(|labels| training.class_sizes[labels[0].class] += 1);
+    if targets.several {
+        targets.labels.iter().filter(|label| label.weight > 0.0).for_each(|label| training.class_sizes[label.class] += 1);
+        let several = training.several.get_or_insert_default();
+        several.documents += targets.by_document().count();
+        several.untagged += targets.by_document().filter(|labels| labels[0].weight == 0.0).count();
+        if 2 * several.untagged > several.documents && several.documents == corpus.len() {
+            warnings.push(format!(
+                "{} documents count as labeled with no tag; leave the label out where a document was not looked at",
+                several.untagged
+            ));
+        }
+    } else {
+        targets.by_document().for_each(|labels| training.class_sizes[labels[0].class] += 1);
+    }
     let unlabeled = corpus.len() - targets.by_document().count();
     training.unlabeled += if matches!(params.method, Method::Supervised(_)) { 0 } else { unlabeled };
 
@@ -63,8 +87,9 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     let known_words = earlier.map_or(0, |model| model.lexicon.vocabulary().len());
     training.novelty = Some(training.novelty.unwrap_or_default().with(corpus, known_words));
     if let Some(known) = targets.known_shares()? {
-        if params.method != Method::Auto {
-            return Err(SettingError::Needs { setting: "shares", needs: message!("<method=auto>") }.into());
+        if params.method != Method::Auto || targets.several {
+            let needs = message!("<method=auto>, and one label a document");
+ return Err(SettingError::Needs { setting: "shares", needs }.into());
         }
         training.known_shares = known;
     }
@@ -81,7 +106,7 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     }
 
     let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
-    let mut task = Task { params, corpus, targets, seeds, training, unlabeled, seen, corrected: 0, job };
+    let mut task = Task { params, corpus, corrected: targets.replaced, targets, seeds, training, unlabeled, seen, job };
     let by_auto = |(linear, memory, history)| (Parameters::Auto(linear, memory), history);
     let by_textbook = |(logs, counts, history)| (Parameters::Textbook(logs, Some(counts)), history);
     let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {

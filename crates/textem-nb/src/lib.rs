@@ -1,7 +1,8 @@
 //! Naive Bayes classifiers that learn from a few labeled documents and many unlabeled ones.
 //!
 //! [`NbParams`] holds the settings, and fits a [`NaiveBayes`] on a [`Corpus`]. The model predicts, explains, evaluates
-//! itself and takes updates. A [`Suggester`] picks the documents to label next.
+//! itself and takes updates. A [`Suggester`] picks the documents to label next, and [`ClusterParams`] finds classes
+//! where there is no label yet.
 //!
 //! ```
 //! use textem_nb::{Corpus, Job, Method, NaiveBayes, NbParams, Record};
@@ -23,6 +24,7 @@
 //! ```
 
 mod auto;
+mod clusters;
 mod error;
 mod evaluation;
 mod fit;
@@ -33,11 +35,13 @@ mod params;
 #[cfg(feature = "cluster")]
 #[doc(hidden)]
 pub mod remote;
+mod reservoir;
 mod rows;
 mod suggest;
 mod textbook;
 mod training;
 
+pub use clusters::{ClusterParams, Clusters};
 pub use error::{Error, LabelError, ModelError, Result};
 pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation};
 pub use fit::Fit;
@@ -47,7 +51,7 @@ pub use suggest::Suggester;
 pub use textem_corpus::{Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup};
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};
-pub use training::{Accuracy, Effect, Estimate, Hits, Targets, Training, Verdict};
+pub use training::{Accuracy, Effect, Estimate, Hits, TagCounts, Tagging, Targets, Training, Verdict};
 
 /// The types of documents and counts, and with the `read` feature, of the readers.
 pub mod corpus {

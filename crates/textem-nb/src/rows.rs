@@ -1,5 +1,7 @@
 //! Sparse rows as documents, and in a model file.
 
+use std::iter::Sum;
+
 use textem_corpus::Row;
 use textem_corpus::internal::{Container, ContainerWriter, Element};
 use textem_math::{Rows, mix};
@@ -48,7 +50,17 @@ pub(crate) fn load<T: Element + Default>(
 }
 
 /// Adds a row of `entries` in any order. Those with one id add up.
-pub(crate) fn push_summed(rows: &mut Rows, entries: &mut [(u32, f32)]) {
+pub(crate) fn push_summed<T: Copy + Default + Sum>(rows: &mut Rows<T>, entries: &mut [(u32, T)]) {
     entries.sort_by_key(|entry| entry.0);
     rows.push(entries.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|entry| entry.1).sum())));
+}
+
+/// The same rows with new `numbers` for their ids.
+pub(crate) fn renumbered<T: Copy + Default + Sum>(rows: &Rows<T>, numbers: &[usize]) -> Rows<T> {
+    let mut renumbered = Rows::default();
+    for row in 0..rows.len() {
+        let mut entries: Vec<_> = rows.pairs(row).map(|(id, value)| (numbers[id as usize] as u32, value)).collect();
+        push_summed(&mut renumbered, &mut entries);
+    }
+    renumbered
 }

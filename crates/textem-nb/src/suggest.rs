@@ -3,26 +3,25 @@
 //! favors typical documents, and after each pick its neighbors are worth less, so the picks vary. Such picks are harder
 //! than most documents, so random ones are mixed in for the estimate.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use textem_corpus::{Body, Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_math::kernels::{self, dot};
-use textem_math::{Rows, Table, add_scaled, best, lot, normalize, numbers, scale};
+use textem_math::{Rows, Table, Top, add_scaled, best, lot, normalize, numbers, scale};
 
 use crate::auto::{Latent, Weighting};
+use crate::reservoir::Reservoir;
 use crate::rows::fingerprint;
 use crate::training::RANDOM_EVERY;
 use crate::{NaiveBayes, Result};
 
-/// The picks come from a sample of so many unlabeled documents. As many labeled ones are taken into account.
-const SAMPLE: usize = 10_000;
-/// Of long documents it has only so many bytes, unless that would leave fewer than so many.
-const SAMPLE_BYTES: usize = 24 << 20;
-const FEWEST: usize = 200;
-/// The random picks come from a further sample, which is smaller by this factor.
+
+/// There is a sample of the unlabeled documents, and one of the labeled. The random picks come from a further one, which is smaller by this factor.
 const RANDOM_SMALLER: usize = 10;
+/// A label is worth another look if a fit that had it hidden gives it less than this probability.
+const DOUBTFUL: f64 = 0.25;
 /// The variance of a label's noise, where a document has length 1.
 const NOISE: f32 = 0.5;
 /// Up to this many different words, a longer document is worth more.
@@ -50,7 +49,7 @@ impl Suggester {
         seed: u64,
         job: &Job,
     ) -> Result<Self> {
-        let mut samples = [1, 1, RANDOM_SMALLER].map(|smaller| Reservoir { smaller, ..Reservoir::default() });
+        let mut samples = [1, 1, RANDOM_SMALLER].map(Reservoir::new);
         for (number, record) in records.enumerate() {
             let record = record?;
             if number % 1024 == 0 {
@@ -65,8 +64,7 @@ impl Suggester {
         let text_bytes: usize = samples.iter().map(|sample| sample.bytes).sum();
         let mut documents: Vec<_> = samples
             .into_iter()
-            .flat_map(|sample| sample.records)
-            .map(|((_, number), record)| (number, record))
+            .flat_map(Reservoir::into_records)
             .collect();
         documents.sort_by_key(|&(number, _)| number);
         documents.dedup_by_key(|&mut (number, _)| number);
@@ -119,7 +117,10 @@ impl Suggester {
                 let likeliest: Vec<f64> =
                     prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
                 let familiarity = model.familiarity_known(document.row()).unwrap_or(1.0);
- let margin = familiarity * (likeliest[0] - likeliest.get(1).unwrap_or(&0.0));
+ let margin = familiarity * match prediction.labels {
+                    Some(_) => prediction.probabilities.iter().map(|share| (2.0 * share - 1.0).abs()).product::<f64>(),
+                    None => likeliest[0] - likeliest.get(1).unwrap_or(&0.0),
+                };
                 Ok((labeled || model.recall(document.row(), &record.body).is_some(), (1.0 - margin).max(1e-3) as f32))
             },
         );
@@ -160,33 +161,25 @@ impl Suggester {
         }
         Ok(picks)
     }
-}
 
-/// The records with the highest lots, as many as fit in a sample.
-#[derive(Default)]
-struct Reservoir {
-    /// The factor by which it is smaller than a full sample.
-    smaller: usize,
-    /// By the lot, and the record's number.
-    records: BTreeMap<(u64, usize), Record>,
-    bytes: usize,
-    /// The highest lot that did not fit.
-    bar: u64,
-}
-
-impl Reservoir {
-    fn offer(&mut self, lot: u64, number: usize, record: impl FnOnce() -> Record) {
-        if lot >= self.bar {
-            let record = record();
-            self.bytes += record.body.size();
-            self.records.insert((lot, number), record);
+    /// Up to `count` labeled documents that the `model` would label otherwise, the most doubtful first. Those with
+    /// these `settled` numbers are left out.
+    pub fn doubtful(&self, model: &NaiveBayes, settled: impl Fn(usize) -> bool, count: usize) -> Result<Vec<(usize, &Record)>> {
+        let (mut encoder, mut doubtful) = (model.lexicon().encoder(), Top::new(count));
+        for (number, record) in self.documents.iter().filter(|(number, _)| !settled(*number)) {
+            let Some(label) = &record.label else { continue };
+            let given: Vec<usize> = model.labels_in(label).iter().filter_map(|label| model.class_of(label)).collect();
+            let support = match given[..] {
+                _ if model.is_multi_label() => Some(model.judge_several(&mut encoder, record)?.least_support(&given).1),
+                [given] => {
+                    let trace = model.recall(encoder.encode(record)?.row(), &record.body).unwrap_or_default();
+                    trace.verdict.filter(|verdict| verdict.class != given).and_then(|_| trace.support_for(given))
+                }
+                _ => None,
+            };
+            support.filter(|&support| support < DOUBTFUL).inspect(|support| doubtful.offer(-support, || (*number, record)));
         }
-        let [most, fewest, bytes] = [SAMPLE, FEWEST, SAMPLE_BYTES].map(|limit| limit / self.smaller);
-        while (self.records.len() > most || self.records.len() > fewest && self.bytes > bytes)
-            && let Some(((lot, _), record)) = self.records.pop_first()
-        {
-            (self.bar, self.bytes) = (lot, self.bytes - record.body.size());
-        }
+        Ok(doubtful.into_sorted().into_iter().map(|(_, document)| document).collect())
     }
 }
 

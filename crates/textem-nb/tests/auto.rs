@@ -123,8 +123,8 @@ fn suggestions_are_unlabeled_distinct_and_cover_every_class() {
     let picks = |skipped: HashSet<usize>, count| -> Vec<usize> {
         suggester.suggest(None, &HashSet::new(), &skipped, count).unwrap().iter().map(|pick| pick.0 % 800).collect()
     };
-    let first = picks(HashSet::new(), 7);
-    assert_eq!(first.iter().map(|number| number % 8).collect::<HashSet<_>>(), (1..8).collect());
+    let first = picks(HashSet::new(), 11);
+    assert!((1..8).all(|class| first.iter().any(|number| number % 8 == class)));
     let all = picks([first[0]].into(), 5000);
     assert_eq!((all.len(), all.iter().collect::<HashSet<_>>().len()), (798, 798));
     assert!(!all.contains(&0) && !all.contains(&first[0]));

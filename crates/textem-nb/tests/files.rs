@@ -23,13 +23,35 @@ fn models_saved_in_format_version_1_still_open() {
 }
 
 #[test]
+fn models_saved_in_format_version_2_still_open() {
+    let saved: [(&[u8], &str, &str); 7] = [
+        (include_bytes!("fixtures/supervised-2.textem"), "red", "a"),
+        (include_bytes!("fixtures/em-2.textem"), "red", "a"),
+        (include_bytes!("fixtures/auto-2.textem"), "red", "a"),
+        (include_bytes!("fixtures/catch-all-2.textem"), "s0w1 s0w2 s0w3", "wanted"),
+        (include_bytes!("fixtures/uncovered-2.textem"), "s1w1 s1w2 s1w3", "s1"),
+        (include_bytes!("fixtures/merged-groups-2.textem"), "s1w1 s1w2 s1w3", "merged"),
+        (include_bytes!("fixtures/several-2.textem"), "s1w1 s1w2 s1w3", "s1"),
+    ];
+    let models = saved.map(|(bytes, text, class)| {
+        let model = NaiveBayes::from_bytes(bytes).unwrap();
+        assert_eq!(model.classes()[model.predict_text(text).class()].text(), class);
+        let updated = update(&model, &records(&[("new", "pink pink"), ("new", "pink")]));
+        assert_eq!(updated.classes().len(), model.classes().len() + 1);
+        model
+    });
+    assert!(models[3].catch_all().is_some() && !models[4].uncovered(1).is_empty());
+    assert!(models[5].training().clustered && models[6].is_multi_label());
+}
+
+#[test]
 fn a_file_cut_at_any_length_is_an_error() {
     let bytes = toy().to_bytes();
     assert!((0..bytes.len()).all(|length| NaiveBayes::from_bytes(&bytes[..length]).is_err()));
 }
 
-const JSON: [&str; 4] = ["text", "vocabulary", "info", "examples"];
-const VECTORS: [&str; 16] = [
+const JSON: [&str; 4] = ["text", "vocabulary", "info", "tuning"];
+const VECTORS: [&str; 15] = [
     "bias",
     "shares",
     "word_scales",
@@ -38,9 +60,8 @@ const VECTORS: [&str; 16] = [
     "counts.ends",
     "counts.classes",
     "counts.values",
-    "examples.ends",
-    "examples.words",
-    "examples.counts",
+    "seen.labels",
+    "seen.supports",
     "seen.sizes",
     "seen.fingerprints",
     "seen.classes",
@@ -65,7 +86,7 @@ fn inconsistent_content_is_refused_or_harmless() {
     let (documents, mut refused) = (planted(3, 30, 12, 0), 0);
     for method in methods() {
         let file = Container::from_bytes(&fit(method, &documents).to_bytes()).unwrap();
-        let weights = file.table::<f32>("weights").ok().map(|table| &*Box::leak(Box::new(table)));
+        let tables = ["weights", "svm"].map(|name| (name, file.table::<f32>(name).ok().map(|table| &*Box::leak(Box::new(table)))));
         let values = [None, Some(0.0), Some(-1.0), Some(1e29), Some(f64::NAN)];
         for (target, value) in
             VECTORS.into_iter().chain(JSON).chain([""]).flat_map(|name| values.map(|value| (name, value)))
@@ -75,11 +96,11 @@ fn inconsistent_content_is_refused_or_harmless() {
             copy(&file, &mut out, target, value.map(|value| value as f32));
             copy(&file, &mut out, target, value.map(|value| value as u32));
             copy(&file, &mut out, target, value.map(|value| value as u64));
-            weights.inspect(|weights| out.table("weights", weights));
+            tables.iter().for_each(|&(name, table)| _ = table.inspect(|table| out.table(name, table)));
             for (name, mut json) in
                 JSON.into_iter().filter_map(|name| Some((name, file.json::<serde_json::Value>(name).ok()?)))
             {
-                let list = if name == "info" { json["classes"].as_array_mut() } else { json.as_array_mut() };
+                let list = json.pointer_mut(match name { "info" => "/classes", "tuning" => "/blend/bias", _ => "" }).and_then(|list| list.as_array_mut());
                 list.filter(|_| name == target).map(Vec::pop);
                 out.json(name, &json);
             }

@@ -47,6 +47,9 @@ pub fn cell(label: &Bound<'_, PyAny>) -> PyResult<Cell> {
     } else if label.is_instance_of::<pyo3::types::PyInt>() {
         return Ok(label.extract().map_or_else(|_| Cell::Json(label.to_string()), Cell::Integer));
     }
+    if let Ok(labels) = label.cast::<PyTuple>() {
+        return Ok(Cell::list(&labels.iter().map(|label| cell(&label)).collect::<PyResult<Vec<_>>>()?));
+    }
     label.extract().map(Cell::Text).or_else(|_: PyErr| label.extract().map(Cell::Number))
 }
 
@@ -89,6 +92,11 @@ impl<'py> FromPyObject<'_, 'py> for Labels {
 }
 
 impl Labels {
+    /// Whether they came as lists.
+    pub fn are_lists(&self) -> bool {
+ self.0.iter().any(|label| label.items().is_some())
+ }
+
     fn of(&self, document: usize) -> Option<&Cell> {
         self.0.get(usize::try_from(*self.1.get(document)?).ok()?)
     }

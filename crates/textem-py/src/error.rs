@@ -25,6 +25,8 @@ fn parameter(setting: &str, value: Option<&str>) -> Option<String> {
         "eta" => "topic_word_prior",
         "fits" => "seeds",
         "seeds" => "seed_words",
+        "groups" => "n_clusters",
+        "class" => "the class",
         "shares" => "class_shares",
         "weights" => "sample_weight",
         "smoothing" => "alpha",

@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textem_corpus::internal::Container;
 use textem_corpus::{Cell, Corpus, Row, WordGroup};
-use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Targets, WordWeight};
+use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Tagging, Targets, ClusterParams, WordWeight};
 
 use crate::documents::{Documents, Labels, Source, cell, label};
-use crate::error::{Result, worded};
+use crate::error::{Error, Result, worded};
 use crate::lexicon::Words;
 use crate::run::Run;
 use crate::settings::{seed, seed_words, setting, text_settings};
@@ -32,7 +32,9 @@ impl Classifier {
     }
 
     fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
-        let warnings = corpus.labels().notes().iter().map(worded).chain(fit.warnings).collect();
+        let warnings = corpus.labels().notes().iter().map(worded).chain(fit.warnings);
+ let replaced = (fit.corrected > 0).then(|| format!("{} labels were replaced by a later one for the same text", fit.corrected));
+ let warnings = warnings.chain(replaced).collect();
         (Self(fit.model), warnings, fit.history.len())
     }
 
@@ -68,10 +70,19 @@ fn params(estimator: &Bound<'_, PyAny>) -> Result<NbParams> {
 }
 
 /// The corpus's labels, the `declared` classes that it lacks, and the seed words.
-fn targets(corpus: &Corpus, declared: &[Cell], words: &[WordGroup]) -> Targets {
-    let mut targets = Targets::of(corpus);
+fn targets(corpus: &Corpus, (tagging, known): (Tagging, &[Cell]), declared: &[Cell], words: &[WordGroup]) -> Targets {
+    let mut targets = Targets::tagged(corpus, tagging, known);
     declared.iter().for_each(|class| _ = targets.class(class));
     targets.with_words(words)
+}
+
+fn tagging(estimator: &Bound<'_, PyAny>, labels: &Labels) -> PyResult<Tagging> {
+    Ok(match setting(estimator, "multi_label")? {
+        Some(false) if labels.are_lists() => return Err(Error::value("y has lists of labels, but multi_label=False").into()),
+        Some(false) => Tagging::One,
+        None if !labels.are_lists() => Tagging::Detect,
+        _ => Tagging::Several,
+    })
 }
 
 /// The estimator's known class shares.
@@ -111,13 +122,13 @@ impl Classifier {
         declared: Vec<Bound<'_, PyAny>>,
  weights: Vec<f32>,
     ) -> Result<Fitted> {
- let shares = shares(estimator)?;
+ let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
         let (params, declared, words) = (params(estimator)?, cells(&declared)?, seed_words(estimator)?);
         let (settings, params) = (text_settings(estimator, &params.method.text_settings())?, params.check()?);
         let run = Run::of_fit(estimator)?;
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&labels, &settings, job, caller)?;
-            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, &declared, &words).with_weights(weights).with_shares(shares), job)?, &corpus))
+            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, (tagging, &[]), &declared, &words).with_weights(weights).with_shares(shares), job)?, &corpus))
         })
     }
 
@@ -129,12 +140,50 @@ impl Classifier {
         declared: Vec<Bound<'_, PyAny>>,
  weights: Vec<f32>,
     ) -> Result<Fitted> {
- let shares = shares(estimator)?;
+ let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
+        let tagging = if self.0.is_multi_label() { Tagging::Several } else { tagging };
         let (declared, run) = (cells(&declared)?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, _| {
             let corpus = Corpus::extend(documents.records(&labels), self.0.lexicon(), job)?;
-            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, &declared, &[]).with_weights(weights).with_shares(shares), job)?, &corpus))
+            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, (tagging, self.0.classes()), &declared, &[]).with_weights(weights).with_shares(shares), job)?, &corpus))
         })
+    }
+
+    /// The model, and the rows of each group's typical documents.
+    #[staticmethod]
+    fn cluster(estimator: &Bound<'_, PyAny>, documents: Documents) -> Result<(Self, Vec<Vec<usize>>)> {
+        let defaults = ClusterParams::default();
+        let settings = text_settings(estimator, &defaults.settings)?;
+        let params = ClusterParams { groups: setting(estimator, "n_clusters")?, seed: seed(estimator)?, settings, ..defaults };
+        Run::of_fit(estimator)?.run(estimator.py(), |job, _| {
+            let clusters = params.fit(documents.records(&Labels::default()), job)?;
+            let rows = clusters.typical.iter().map(|typical| typical.iter().map(|(row, _)| *row).collect());
+            Ok((Self(clusters.model), rows.collect()))
+        })
+    }
+
+    fn renamed(&self, names: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>) -> Result<Self> {
+        let changes = names.iter().map(|(old, new)| Ok((cell(old)?, cell(new)?))).collect::<PyResult<Vec<_>>>()?;
+        Ok(Self(self.0.renamed(&changes)?))
+    }
+
+    /// With several labels a document, whether each gets each of the classes in `order`.
+    fn tags<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents, order: Vec<usize>) -> Result<Bound<'py, PyArray2<bool>>> {
+        let values = self.map(estimator, (&documents, order.len()), |prediction, row| {
+            let labels = prediction.labels.unwrap_or_default();
+            row.iter_mut().zip(&order).for_each(|(value, class)| *value = labels.contains(class));
+        })?;
+        Ok(values.into_pyarray(estimator.py()).reshape([documents.len(), order.len()])?)
+    }
+
+    /// The class of each label in a cell or a list, or `None` for one that the model lacks.
+    fn classes_in(&self, label: &Bound<'_, PyAny>) -> PyResult<Vec<Option<usize>>> {
+        Ok(self.0.labels_in(&cell(label)?).iter().map(|label| self.0.class_of(label)).collect())
+    }
+
+    #[getter]
+    fn multi_label(&self) -> bool {
+        self.0.is_multi_label()
     }
 
     /// Each document's likeliest class, as a place in `order`. Of equals it is the first there.

@@ -4,7 +4,6 @@ use super::Records;
 use super::format::FASTTEXT_LABEL;
 use super::text::Text;
 use crate::{Format, LabelUse, ReadOptions};
-use textem_corpus::internal::listed;
 use textem_corpus::{Cell, Error, Message, Record, Result, message};
 
 pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: &mut Vec<Message>) -> Result<Records> {
@@ -36,17 +35,17 @@ pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: 
     }
     Ok(text.records(move |line| match format {
         Format::FastText | Format::Mallet if line.trim().is_empty() => Ok(None),
-        Format::FastText => fasttext(line, &options).map(Some),
+        Format::FastText => Ok(Some(fasttext(line, &options))),
         Format::Mallet => Ok(Some(mallet(line))),
         _ => Ok(Some(Record::new(line))),
     }))
 }
 
-fn fasttext(line: &str, options: &ReadOptions) -> Result<Record, Message> {
+fn fasttext(line: &str, options: &ReadOptions) -> Record {
     let tokens = line.split([' ', '\t', '\r', '\x0b', '\x0c', '\0']).filter(|token| !token.is_empty());
     let (labels, words): (Vec<&str>, Vec<&str>) = tokens.partition(|token| token.starts_with(FASTTEXT_LABEL));
-    let labels = labels.iter().map(|label| label[FASTTEXT_LABEL.len()..].into()).collect();
-    Ok(Record::new(words.join(" ")).with_label(one_label(labels, options)?))
+    let labels: Vec<Cell> = labels.iter().map(|label| label[FASTTEXT_LABEL.len()..].into()).collect();
+    Record::new(words.join(" ")).with_label((!labels.is_empty()).then(|| label_of(labels, options)))
 }
 
 /// As in Java's patterns, only ASCII white space parts the fields.
@@ -61,14 +60,9 @@ fn mallet(line: &str) -> Record {
     Record::new(rest).with_id(id).with_label(label)
 }
 
-/// The label of a document that may have several.
-pub(super) fn one_label(mut labels: Vec<Cell>, options: &ReadOptions) -> Result<Cell, Message> {
+/// The label of a document that may have several, or a list of them.
+pub(super) fn label_of(mut labels: Vec<Cell>, options: &ReadOptions) -> Cell {
+    labels.retain(|label| !label.is_blank());
     labels.dedup();
-    if labels.len() > 1 && !options.first_label && options.labels != LabelUse::Ignored {
-        return Err(message!(
-            "this document has several labels ({}), but a document belongs to one class; add <first_label=true> to take the first",
-            listed(labels.iter().map(Cell::text))
-        ));
-    }
-    Ok(labels.into_iter().next().unwrap_or_default())
+    if labels.len() == 1 || options.first_label { labels.into_iter().next().unwrap_or_default() } else { Cell::list(&labels) }
 }

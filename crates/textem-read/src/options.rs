@@ -32,6 +32,10 @@ pub struct ReadOptions {
     pub text_columns: Vec<String>,
     /// The column that holds the label.
     pub label_column: Option<String>,
+    /// In place of that, several columns: one for each label with a tick in it, or any that hold labels' names.
+    pub tag_columns: Vec<String>,
+    /// Documents are known to have several labels, so columns of ticks are labels even where those are optional.
+    pub multi_label: bool,
     /// The column that holds the id.
     pub id_column: Option<String>,
     /// Whether a spreadsheet has a header row.
@@ -46,7 +50,7 @@ pub struct ReadOptions {
     pub zero_based: bool,
     /// What to do with labels.
     pub labels: LabelUse,
-    /// Take the first of a document's several labels, instead of failing.
+    /// Take the first of a document's several labels, instead of a list of them.
     pub first_label: bool,
     /// Labels that mean "no label". If there are none, `?`, `NA`, `NaN`, `NULL`, `TBD`, `unlabeled` and the like do.
     pub unlabeled_as: Vec<String>,

@@ -198,6 +198,9 @@ impl Reader {
             }
             if let Some(metadata) = &mut self.metadata {
                 metadata.join(&mut record, self.options.keep_columns);
+                if let Some(labels) = record.label.as_ref().and_then(Cell::items) {
+                    record.label = Some(lines::label_of(labels, &self.options));
+                }
             }
             record.label.take_if(|label| {
                 *labels == LabelUse::Ignored || label.is_blank() || self.placeholders.include(label, &mut self.notes)

@@ -213,7 +213,6 @@ fn no_bad_row_is_skipped() {
         ("a.uci", "2\n2\n2\n1 1 1\n", "a.uci:1: the header claims 2 entries, but there are 1"),
         ("a.uci", "2\n1000000000000\n1\n1 1 1\n", "a.uci:1: the header claims 2 documents and 1000000000000 words"),
         ("a.uci", "1000000000\n2\n1\n1 1 1\n", "1000000000 documents for only 1 entries"),
-        ("a.txt", "__label__a __label__b red\n", "a.txt:1: this document has several labels (\"a\", \"b\")"),
         ("a.pdf", "%PDF-1.4", "pdftotext"),
     ] {
         assert!(error(name, content).contains(expected), "{}", error(name, content));

@@ -21,9 +21,9 @@ pub struct ReadArgs {
     /// The column with the text, by name or number; repeat it to join several
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
     text_column: Vec<String>,
-    /// The column with the labels; a row with an empty one is unlabeled
+    /// The column with the labels; a row with an empty one is unlabeled. Repeat it for one column a label
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
-    label_column: Option<String>,
+    label_column: Vec<String>,
     /// The column with the ids
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
     id_column: Option<String>,
@@ -32,7 +32,7 @@ pub struct ReadArgs {
     unlabeled_as: Vec<String>,
     /// Take the first of a document's several labels
     #[arg(long, help_heading = HEADING)]
-    first_label: bool,
+    pub first_label: bool,
     /// Split each text into `paragraphs`, or into runs of N words
     #[arg(long, value_name = "paragraphs|N", help_heading = HEADING)]
     split: Option<Split>,
@@ -81,7 +81,8 @@ impl ReadArgs {
             format: self.input_format,
             encoding: self.encoding.clone(),
             text_columns: self.text_column.clone(),
-            label_column: self.label_column.clone(),
+            label_column: self.label_column.first().filter(|_| self.label_column.len() == 1).cloned(),
+ tag_columns: if self.label_column.len() > 1 { self.label_column.clone() } else { Vec::new() },
             id_column: self.id_column.clone(),
             header: (self.header || self.no_header).then_some(self.header),
             separator: self.separator,

@@ -15,6 +15,8 @@ use crate::args::{InputArgs, SaveArgs, TextArgs};
 use crate::output::{FormatArgs, Value, columns, lined_up, row};
 use crate::terminal::printable;
 
+/// A text with fewer tokens seldom has a mix of topics.
+const SHORT_TEXT: f64 = 15.0;
 const TRIAL_COLUMNS: [&str; 6] = ["k", "perplexity", "document_npmi", "stability", "diversity", "best"];
 
 /// Find the topics of a collection
@@ -157,6 +159,9 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
         sweep.fit
     };
     say_discounted(fit.model.tokens(), &corpus, terminal);
+    if corpus.summary().mean_length() < SHORT_TEXT {
+        terminal.note("these texts are short, so each is likely about one thing; `textem nb cluster` groups such texts better");
+    }
     if args.common.save.output.is_none() {
         // With no model to save, the topics are the result.
         terminal.clear();

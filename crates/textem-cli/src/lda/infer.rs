@@ -27,11 +27,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let model = LdaModel::from_container(&terminal.open(&args.model)?)?;
     let header =
         |topic| model.name(topic).map_or_else(|| format!("topic_{topic}"), |name| format!("topic_{topic}_{name}"));
-    let columns = vec![
+    let named = super::has_names(&model);
+    let mut columns = vec![
         "top_topic".into(),
         "known_words".into(),
         Column::spread("topics", (0..model.topics()).map(header).collect()),
     ];
+    columns.splice(1..1, named.then(|| "top_topic_name".into()));
     let answers = Answers { input: &args.input, output: &args.output, columns, prefix: "" };
     let workers = answers.write(
         terminal,
@@ -42,7 +44,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             let top =
                 (0..shares.len()).rev().max_by(|&a, &b| shares[a].total_cmp(&shares[b])).filter(|_| !counts.is_empty());
             *unknown += usize::from(counts.is_empty());
-            Ok(row![top, counts.length().ceil() as i64, Value::Numbers(shares)])
+            let mut row = row![top, counts.length().ceil() as i64, Value::Numbers(shares)];
+            row.splice(1..1, named.then(|| top.and_then(|topic| model.name(topic)).into()));
+            Ok(row)
         },
     )?;
     match workers.iter().map(|(_, unknown)| unknown).sum::<usize>() {

@@ -64,12 +64,16 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let (named, for_reading) = (has_names(&model), args.output.is_for_reading());
     let mut names: Vec<&str> = ["topic"].into_iter().chain(named.then_some("name")).chain(["share", "words"]).collect();
     let mut typical = typical_documents(args, &model, terminal)?.map(Vec::into_iter);
-    names.extend((typical.is_some() && !for_reading).then_some("documents"));
+    match &typical {
+        Some(_) if args.output.is_json() => names.push("documents"),
+        Some(_) if !for_reading => names.extend(["document_id", "document_share", "document_text"]),
+        _ => {}
+    }
 
     let mut rows = Vec::new();
     for (topic, (top, share)) in model.listed_words(args.top, args.relevance).iter().zip(model.shares()).enumerate() {
-        let name = named.then(|| model.name(topic).into());
-        let own = rows.push_mut(row![topic].into_iter().chain(name).chain(row![share, words(top)]).collect::<Vec<_>>());
+        let head = || row![topic].into_iter().chain(named.then(|| model.name(topic).into())).chain(row![share, words(top)]);
+        let own = rows.push_mut(head().collect::<Vec<_>>());
         match typical.as_mut().and_then(Iterator::next) {
             Some(documents) if for_reading => rows.extend(documents.iter().map(|document| {
                 let text = excerpt(&document.text, EXCERPT);
@@ -78,6 +82,11 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
                     .chain(row![format!("  {}: {text}", document.id)])
                     .collect()
             })),
+            Some(documents) if args.output.is_spreadsheet() => {
+                let mut cells = documents.into_iter().map(|Typical { id, share, text, .. }| row![id, f64::from(share), text]);
+                own.extend(cells.next().unwrap_or_else(|| row![Cell::Empty, Cell::Empty, Cell::Empty]));
+                rows.extend(cells.map(|cells| head().chain(cells).collect()));
+            }
             Some(documents) => {
                 let object = |Typical { id, share, text, .. }: &Typical| serde_json::json!({ "id": id, "share": share, "text": text });
                 own.push(Cell::Json(serde_json::to_string(&documents.iter().map(object).collect::<Vec<_>>())?).into());

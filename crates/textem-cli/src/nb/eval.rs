@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde_json::json;
 use textem_corpus::write_file;
-use textem_nb::{Coverage, Evaluation, NaiveBayes};
-use textem_read::{LabelUse, Reader};
+use textem_nb::{Coverage, Evaluation, NaiveBayes, TagCounts};
+use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::find_answers;
 use super::json;
@@ -43,10 +43,9 @@ pub fn evaluate(
     let mut answered = find_answers(&input.inputs, terminal)?;
     output.check(terminal)?;
     let labels = if answered.files.is_empty() { LabelUse::Required } else { LabelUse::Optional };
-    let (model, mut reader) = (
-        NaiveBayes::from_container(&terminal.open(model)?)?,
-        Reader::open(&answered.inputs, &input.read.options(labels, terminal))?,
-    );
+    let model = NaiveBayes::from_container(&terminal.open(model)?)?;
+    let options = ReadOptions { multi_label: model.is_multi_label(), ..input.read.options(labels, terminal) };
+    let mut reader = Reader::open(&answered.inputs, &options)?;
     let evaluation = model.evaluate(answered.apply(&mut reader), listed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
     if evaluation.hits().total + evaluation.left_out == 0 {
@@ -98,6 +97,7 @@ fn fields(evaluation: &Evaluation) -> Vec<(&'static str, Value)> {
         .map(|point| json!({"threshold": point.threshold, "coverage": point.coverage, "accuracy": point.hits.share()}));
     vec![
         ("accuracy", evaluation.accuracy().into()),
+        ("micro_f1", evaluation.tags.as_ref().map_or(evaluation.accuracy(), TagCounts::micro_f1).into()),
         ("macro_f1", evaluation.macro_f1().into()),
         ("calibration_error", evaluation.calibration_error().into()),
         ("accuracy_low", low.into()),
@@ -120,6 +120,9 @@ fn tables(evaluation: &Evaluation) -> String {
         evaluation.macro_f1(),
         evaluation.calibration_error()
     );
+    let overall = evaluation.tags.as_ref().map_or(overall.clone(), |tags| {
+        format!("A document is right if all its labels are.\n{overall}\nmicro F1           {:.3}", tags.micro_f1())
+    });
     let by_class = evaluation.classes.iter().zip(evaluation.class_scores());
     let by_class =
         by_class.map(|(class, scores)| row![class.clone(), scores.given, scores.precision, scores.recall, scores.f1]);
@@ -130,7 +133,7 @@ fn tables(evaluation: &Evaluation) -> String {
         lined_up(&["class", "documents", "precision", "recall", "f1"], by_class.collect()),
         confusion(evaluation),
         lined_up(&["threshold", "coverage", "accuracy"], coverage.collect()),
-    ]
+    ][..if evaluation.tags.is_some() { 3 } else { 4 }]
     .join("\n\n")
 }
 

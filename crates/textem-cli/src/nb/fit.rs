@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use textem_corpus::{Cell, Corpus, Job, Record, WordGroup};
-use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Targets};
+use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Tagging, Targets};
 use textem_read::{LabelUse, ReadOptions, Reader, read_word_groups};
 
-use super::find_answers;
-use super::summary;
+use super::{TaggingArgs, find_answers, summary};
 use crate::Terminal;
 use crate::args::{InputArgs, SaveArgs, TextArgs};
 
@@ -64,6 +63,8 @@ struct Source {
     /// A few words for each class, on lines like `billing: invoice refund`
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    #[command(flatten)]
+    tagging: TaggingArgs,
     /// Classes' known shares of the documents, as complaint=0.04 or spam=10%,ham=90%
     #[arg(long, value_name = "NAME=P,...", value_parser = shares)]
     shares: Option<Shares>,
@@ -97,7 +98,7 @@ pub fn word_groups(path: Option<&Path>, options: &ReadOptions) -> textem_corpus:
 impl Source {
     fn read(
         &self,
-        labels: LabelUse,
+        (labels, model): (LabelUse, Option<&NaiveBayes>),
         terminal: &Terminal,
         count: impl FnOnce(Records<'_>) -> textem_corpus::Result<Corpus>,
     ) -> anyhow::Result<(Corpus, Targets)> {
@@ -107,6 +108,8 @@ impl Source {
         // Of several inputs, some may well have no label column.
         let alone = words.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
         let options = self.input.read.options(if alone { labels } else { LabelUse::Optional }, terminal);
+        let multi_label = self.tagging.multi_label || model.is_some_and(NaiveBayes::is_multi_label);
+ let options = ReadOptions { multi_label, ..options };
         let mut reader = Reader::open(&answered.inputs, &options)?.with_unlabeled(&self.unlabeled)?;
         let corpus = count(&mut answered.apply(&mut reader));
         terminal.reader_notes(&reader);
@@ -114,7 +117,15 @@ impl Source {
         if let unused @ 1.. = answered.unused() {
             terminal.warn(format!("{unused} answers match no document and were not used; read the input with the options that `nb label` had"));
         }
-        let targets = Targets::of(&corpus).with_words(&words).with_shares(self.shares.clone().map(|shares| shares.0).unwrap_or_default());
+        if answered.corrected > 0 {
+            terminal.note(format!("{} of the input's labels were replaced by answers", answered.corrected));
+        }
+        let tagging = if multi_label { Tagging::Several } else { self.tagging.of(&self.input.read) };
+        let targets = Targets::tagged(&corpus, tagging, model.map_or(&[], NaiveBayes::classes));
+        if targets.are_several() && !multi_label {
+            terminal.note("some documents have several labels, so each label gets its own probability; --single-label keeps a cell whole");
+        }
+        let targets = targets.with_words(&words).with_shares(self.shares.clone().map(|shares| shares.0).unwrap_or_default());
         Ok((corpus, targets))
     }
 
@@ -153,7 +164,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         terminal.job(source.save.checkpoint.clone()),
     );
     let (corpus, targets) =
-        source.read(LabelUse::Required, terminal, |records| Corpus::build(records, &settings, &job))?;
+        source.read((LabelUse::Required, None), terminal, |records| Corpus::build(records, &settings, &job))?;
     source.finish(&params.check()?.fit_with(&corpus, &targets, &job)?, &job, terminal)
 }
 
@@ -163,7 +174,7 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let model = NaiveBayes::from_container(&terminal.open_to_change(&args.model, source.save.output.as_deref())?)?;
     let job = terminal.job(source.save.checkpoint.clone());
     let (corpus, targets) =
-        source.read(LabelUse::Optional, terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
+        source.read((LabelUse::Optional, Some(&model)), terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
     let fit = model.update_with(&corpus, &targets, &job)?;
     let words = corpus.vocabulary().len() - model.lexicon().vocabulary().len();
     terminal.say(format!("Added {words} words and {} classes.", fit.model.classes().len() - model.classes().len()));

@@ -1,19 +1,23 @@
 //! `textem nb`.
 
+mod cluster;
 mod eval;
 mod explain;
 mod fit;
 mod label;
 mod predict;
+mod rename;
 mod suggest;
 mod summary;
 
 use std::path::PathBuf;
 
 pub use summary::info;
+use textem_nb::Tagging;
 use textem_nb::labeling::Answered;
 
 use crate::Terminal;
+use crate::args::ReadArgs;
 
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant)]
@@ -25,6 +29,29 @@ pub enum Command {
     Suggest(suggest::Args),
     Label(label::Args),
     Update(fit::UpdateArgs),
+    Cluster(cluster::Args),
+    Rename(rename::Args),
+}
+
+#[derive(clap::Args)]
+struct TaggingArgs {
+    /// A document may have several labels [default: if a cell's parts are labels elsewhere]
+    #[arg(long, conflicts_with = "first_label")]
+    multi_label: bool,
+    /// A cell is one class, whatever it holds
+    #[arg(long, conflicts_with = "multi_label")]
+    single_label: bool,
+}
+
+impl TaggingArgs {
+    fn of(&self, read: &ReadArgs) -> Tagging {
+        match self {
+            Self { multi_label: true, .. } => Tagging::Several,
+            Self { single_label: true, .. } => Tagging::One,
+            _ if read.first_label => Tagging::First,
+            _ => Tagging::Detect,
+        }
+    }
 }
 
 pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
@@ -35,6 +62,8 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Explain(args) => explain::run(&args, terminal),
         Command::Suggest(args) => suggest::run(&args, terminal),
         Command::Label(args) => label::run(&args, terminal),
+        Command::Cluster(args) => cluster::run(&args, terminal),
+ Command::Rename(args) => rename::run(&args, terminal),
         Command::Update(args) => fit::update(&args, terminal),
     }
 }

@@ -55,7 +55,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let answered = args.output.is_spreadsheet().then(|| find_answers(&args.input.inputs, terminal)).transpose()?;
     let answered = answered.filter(|answered| !answered.files.is_empty());
 
-    let mut header = columns(&["label", "probability"]);
+    let mut header = Vec::from_iter(model.is_multi_label().then(|| "labels".into()));
+ header.extend(columns(&["label", "probability"]));
     header.extend((2..=top).flat_map(|rank| columns(&[&format!("label_{rank}"), &format!("probability_{rank}")])));
     if args.all {
         header.push(Column::spread("probabilities", classes.iter().map(|class| format!("p({class})")).collect()));
@@ -81,6 +82,16 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             if probabilities[ranked[0]] < args.threshold || is_unfamiliar && args.threshold > 0.0 {
                 row[0] = Cell::Empty.into();
                 tally.abstained += 1;
+            }
+            if let Some(labels) = &prediction.labels {
+                let mut labels = labels.clone();
+                labels.retain(|&class| probabilities[class] >= args.threshold && !(is_unfamiliar && args.threshold > 0.0));
+                let names: Vec<Cell> = labels.iter().map(|&class| classes[class].clone()).collect();
+                let joined = || Value::from(names.iter().map(Cell::text).collect::<Vec<_>>().join("; "));
+                if names.is_empty() {
+                    row[0] = Cell::Empty.into();
+                }
+                row.insert(0, if is_json { Cell::list(&names).into() } else { joined() });
             }
             if args.all && is_json {
                 let members: Vec<String> =

@@ -6,7 +6,7 @@ use std::path::Path;
 use textem_corpus::Cell;
 use textem_corpus::internal::Container;
 use textem_nb::{Method, NaiveBayes, Suggester};
-use textem_read::{LabelUse, Reader};
+use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::find_answers;
 use crate::args::{InputArgs, TextArgs};
@@ -56,7 +56,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             args.text.settings(Method::Auto.text_settings(), &args.input.read.options(LabelUse::Ignored, terminal))?
         }
     };
-    let mut reader = Reader::open(&answered.inputs, &args.input.read.options(LabelUse::Optional, terminal))?;
+    let multi_label = model.as_ref().is_some_and(NaiveBayes::is_multi_label);
+ let options = ReadOptions { multi_label, ..args.input.read.options(LabelUse::Optional, terminal) };
+    let mut reader = Reader::open(&answered.inputs, &options)?;
     let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
 

@@ -27,15 +27,12 @@ pub fn describe(fit: &Fit) -> String {
         model.params().method
     )];
     lines.push(classes(model));
-    if model.classes().len() > LISTED {
-        lines.push(format!("and {} more classes; see `textem nb explain`", model.classes().len() - LISTED));
-    }
     lines.push(String::new());
     lines.extend(model.catch_all().map(|class| {
         format!("Class {:?} stands for everything else: its labeled documents have no subject in common.", model.classes()[class].text())
     }));
     lines.extend(uncovered(model));
-    lines.extend((fit.corrected > 0).then(|| format!("{} documents had another label before, which was replaced.", fit.corrected)));
+    lines.extend((fit.corrected > 0).then(|| format!("{} labels were replaced by a later one for the same text.", fit.corrected)));
     if let Some(last) = fit.history.last().filter(|_| matches!(model.params().method, Method::Em(_))) {
         lines.push(format!("EM ran {} iterations, to a log posterior of {:.1}.", last.number, last.objective));
     }
@@ -67,7 +64,7 @@ fn uncovered(model: &NaiveBayes) -> Option<String> {
     })
 }
 
-fn classes(model: &NaiveBayes) -> String {
+pub fn classes(model: &NaiveBayes) -> String {
     let (training, shares) = (model.training(), model.corpus_shares());
     let rows = model.telling_words(6).into_iter().take(LISTED).enumerate().map(|(class, words)| {
         let mut row =
@@ -83,7 +80,8 @@ fn classes(model: &NaiveBayes) -> String {
     if training.estimate.is_some() {
         headers.insert(3, "right when held out");
     }
-    lined_up(&headers, rows.collect())
+    let more = model.classes().len().saturating_sub(LISTED);
+    lined_up(&headers, rows.collect()) + &if more > 0 { format!("\nand {more} more classes; see `textem nb explain`") } else { String::new() }
 }
 
 /// Textbook EM can drift until one class has swallowed the others.
@@ -108,6 +106,13 @@ pub fn accuracy(estimate: &Estimate) -> String {
         total if !estimate.is_telling() => {
             format!("Too few labels to tell the accuracy: {} of {total} held-out labels were right.", hits.right)
         }
+        total if let Some((tags, _)) = &estimate.tags => format!(
+            "Held-out F1: {:.3} micro and {:.3} macro, from {total} documents. {} have exactly their labels (95% interval {}).",
+            tags.micro_f1(),
+            tags.macro_f1(),
+            percent(value),
+            range(interval)
+        ),
         total => format!(
             "Held-out accuracy: {} (95% interval {}), from {total} labels{}.",
             percent(value),
@@ -123,7 +128,7 @@ pub fn accuracy(estimate: &Estimate) -> String {
 
 fn baseline(model: &NaiveBayes, estimate: &Estimate) -> Option<String> {
     let (class, share) = model.baseline();
-    estimate.is_telling().then(|| format!("Always guessing {:?} gives {}.", model.classes()[class].text(), percent(share)))
+    (estimate.is_telling() && !model.is_multi_label()).then(|| format!("Always guessing {:?} gives {}.", model.classes()[class].text(), percent(share)))
 }
 
 fn effect(estimate: &Estimate) -> Option<String> {
@@ -143,6 +148,7 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
     let mut fields = vec![
         ("method", method.name().into()),
         ("classes", Value::Words(model.classes().iter().map(ToString::to_string).collect())),
+        ("multi_label", model.is_multi_label().into()),
         ("labeled", training.labeled().into()),
         ("unlabeled", training.unlabeled.into()),
     ];
@@ -154,7 +160,8 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
             ("accuracy", known(value)),
             ("accuracy_low", known(low)),
             ("accuracy_high", known(high)),
-            ("baseline", model.baseline().1.into()),
+            ("micro_f1", estimate.tags.as_ref().filter(|_| hits.total > 0).map(|tags| tags.0.micro_f1()).into()),
+            ("baseline", (!model.is_multi_label()).then(|| model.baseline().1).into()),
             ("catch_all", model.catch_all().map(|class| model.classes()[class].clone()).unwrap_or_default().into()),
             ("unlabeled_helped", estimate.unlabeled.and_then(|effect| effect.helped()).into()),
         ]);

@@ -8,6 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::message::{listed, quoted};
 use crate::{Cell, DataError, Message, Result, limits, message};
 
+/// What may stand between several labels in one cell, the least ambiguous first.
+pub const LABEL_SEPARATORS: [char; 4] = [';', '|', ',', '#'];
 const UNLABELED: u32 = u32::MAX;
 const PLACEHOLDERS: [&str; 16] = [
     "?",
@@ -48,7 +50,7 @@ pub struct WordGroup {
     pub words: Vec<String>,
 }
 
-/// The labels of a corpus.
+/// The labels of a corpus. A cell or a list with several labels is one class here, and a classifier takes it apart.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     classes: Vec<Cell>,
@@ -123,6 +125,8 @@ pub(super) struct LabelCollector {
     of_document: Vec<u32>,
     marks: Vec<(usize, u64)>,
     pub has_counts: bool,
+    /// The spellings that may hold several labels.
+    compound: usize,
 }
 
 impl LabelCollector {
@@ -131,12 +135,13 @@ impl LabelCollector {
         let text = label.text();
         let spelling = self.index.get(&*text).copied().unwrap_or_else(|| {
             self.spellings.push((label.clone(), 0));
+ self.compound += usize::from(text.contains(LABEL_SEPARATORS));
             *self.index.entry(text.into_owned()).or_insert(self.spellings.len() as u32 - 1)
         });
         self.spellings[spelling as usize].1 += 1;
         self.of_document.resize(document, UNLABELED);
         self.of_document.push(spelling);
-        if self.spellings.len() > 4 * limits::CLASSES { Err(DataError::TooManyLabels.into()) } else { Ok(()) }
+        if self.spellings.len() > 4 * limits::CLASSES + self.compound.min(limits::LABEL_SETS) { Err(DataError::TooManyLabels.into()) } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Result<Labels> {
@@ -166,7 +171,7 @@ impl LabelCollector {
             .iter_mut()
             .filter(|slot| **slot != UNLABELED)
             .for_each(|slot| *slot = class_of[*slot as usize]);
-        if labels.classes.len() > limits::CLASSES {
+        if labels.classes.len() > limits::CLASSES + self.compound {
             return Err(DataError::TooManyLabels.into());
         }
         Ok(Labels { of_document: self.of_document, marks: self.marks, of_texts: !self.has_counts, ..labels })

@@ -32,7 +32,7 @@ pub use document::{Document, Row};
 #[cfg(feature = "disk")]
 pub use export::CountFormat;
 pub use file::CorpusFile;
-pub use labels::{Labels, WordGroup, class_key};
+pub use labels::{LABEL_SEPARATORS, Labels, WordGroup, class_key};
 pub use placeholders::Placeholders;
 pub use stats::Stats;
 pub use summary::{Dropped, Reason, SetAside, Summary};

@@ -59,6 +59,16 @@ impl Cell {
         })
     }
 
+    /// A list, such as a document's several labels.
+    pub fn list(items: &[Self]) -> Self {
+        Self::Json(serde_json::to_string(items).expect("cells hold valid JSON"))
+    }
+
+    /// The items, if it is a list.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        if let Self::Json(json) = self.plain() { serde_json::from_str(json).ok() } else { None }
+    }
+
     /// The value as it would stand in a CSV file.
     pub fn text(&self) -> Cow<'_, str> {
         match self {

@@ -67,7 +67,7 @@ impl<'a> CrossFit<'a> {
                 if hidden.is_empty() {
                     main = Some(run.em);
                 } else {
-                    sum.add_em(&run.em, share);
+                    run.em.add_to(&mut sum.em, share);
                     sum.held_out.extend(run.held_out);
                     sum.probes.push(run.probes);
                 }
@@ -75,11 +75,6 @@ impl<'a> CrossFit<'a> {
         }
         sum.held_out.sort_by_key(|document| document.row);
         Ok((sum, main.expect("the last run hides nothing")))
-    }
-
-    pub fn add_em(&mut self, em: &SoftModel, share: f32) {
-        add_scaled(self.em.padded_mut(), em.ratios.padded(), share * em.scale);
-        add_scaled(self.em.row_mut(em.ratios.rows()), &em.log_shares(), share);
     }
 
     /// A guess at the accuracy that needs no label, from how often fits on different labels disagree.

@@ -43,6 +43,8 @@ pub(crate) struct Examples {
     pub all: Vec<Example>,
     /// The word counts of each.
     pub rows: Rows,
+    /// With several labels a document, those of the first examples. Their `class` is the rarest.
+    tags: Vec<Vec<usize>>,
     /// Whether the labeled documents were picked by a suggester.
     pub are_picks: bool,
     /// The examples that an earlier fit had in another class, with that class.
@@ -54,9 +56,18 @@ impl Examples {
     pub fn of(task: &mut Task<'_>) -> Result<Self> {
         let bound = random_bound(task.targets.labels.iter().filter_map(|label| label.mark));
         let mut examples = Self { are_picks: bound.is_some(), ..Self::default() };
+        let (several, sizes) = (task.targets.several, task.training.class_sizes.clone());
         task.for_each_labeled(|row, labels, past| {
+            let random = labels[0].mark.zip(bound).is_some_and(|(mark, bound)| mark <= bound);
+            if several {
+                let tags: Vec<usize> = labels.iter().filter(|label| label.weight > 0.0).map(|label| label.class).collect();
+                let class = tags.iter().copied().min_by_key(|&class| sizes[class]).unwrap_or(0);
+                let weight = if tags.is_empty() { 1.0 } else { labels[0].weight as f32 };
+                let kind = if past == Past::Nothing { Kind::Label { random } } else { Kind::Fixed };
+                examples.tags.push(tags);
+                return examples.push(Example { class, weight, kind }, row);
+            }
             for (place, label) in labels.iter().enumerate().filter(|(_, label)| label.weight as f32 > 0.0) {
-                let random = label.mark.zip(bound).is_some_and(|(mark, bound)| mark <= bound);
                 let (kind, factor) = match (past, place) {
                     (Past::Nothing, 0) => (Kind::Label { random }, 1.0),
                     (Past::Nothing, _) => (Kind::Minor, 1.0),
@@ -93,6 +104,15 @@ impl Examples {
     pub fn push(&mut self, example: Example, row: Row<'_>) {
         self.all.push(example);
         self.rows.push(row.iter());
+    }
+
+    pub fn are_several(&self) -> bool {
+        !self.tags.is_empty()
+    }
+
+    /// The classes that an example has.
+    pub fn classes_of(&self, row: usize) -> &[usize] {
+        self.tags.get(row).map_or(std::slice::from_ref(&self.all[row].class), |tags| tags)
     }
 
     pub fn len(&self) -> usize {

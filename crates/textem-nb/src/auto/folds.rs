@@ -3,19 +3,20 @@
 use textem_math::mix;
 
 use super::examples::{Examples, Kind};
-use super::tuning::{ENOUGH_HELD_OUT, MOST_FOLDS};
+use super::tuning::MOST_FOLDS;
 use crate::rows::{document, fingerprint};
 
 /// Each fold's examples. Every class loses about the same share of its labels, since a class that was short of one
 /// would give away the hidden label. Copies stay with their `originals`, and a class never loses all its examples.
-pub(super) fn folds(examples: &Examples, originals: &[usize], classes: usize, seed: u64) -> Vec<Vec<usize>> {
+/// No fold follows once `enough` are hidden.
+pub(super) fn folds(examples: &Examples, originals: &[usize], classes: usize, enough: usize, seed: u64) -> Vec<Vec<usize>> {
     let (all, hideable) = (&examples.all, examples.rows_where(Kind::can_hide));
     let mut order: Vec<usize> = hideable.iter().copied().filter(|&row| originals[row] == row).collect();
     order.sort_by_cached_key(|&row| (all[row].class, mix(fingerprint(document(&examples.rows, row)) ^ mix(seed))));
 
     let mut sizes: Vec<usize> = order.chunk_by(|&a, &b| all[a].class == all[b].class).map(<[_]>::len).collect();
     sizes.sort_unstable();
-    let fewest = if examples.are_picks { MOST_FOLDS } else { 2 };
+    let fewest = if examples.are_picks || examples.are_several() { MOST_FOLDS } else { 2 };
     let count = sizes.get(sizes.len() / 2).map_or(0, |&median| median.clamp(fewest, MOST_FOLDS));
     let mut fold_of = vec![None; all.len()];
     order.iter().enumerate().for_each(|(place, &row)| fold_of[row] = Some(place % count));
@@ -32,7 +33,7 @@ pub(super) fn folds(examples: &Examples, originals: &[usize], classes: usize, se
     let mut held_out = 0;
     folds.retain(|fold| {
         held_out += fold.len();
-        !fold.is_empty() && held_out - fold.len() < ENOUGH_HELD_OUT
+        !fold.is_empty() && held_out - fold.len() < enough
     });
     folds
 }

@@ -11,7 +11,7 @@ use super::blend::Blend;
 use super::components::Mixture;
 use super::examples::{Example, Examples, Kind};
 use super::features::Weighting;
-use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS};
+use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS, GROUP_LABELS};
 use crate::Result;
 use crate::rows::document;
 use crate::training::Task;
@@ -101,7 +101,9 @@ impl Memory {
         for (class, &labels) in many.iter().enumerate() {
             let chance = |(word, value): (u32, f32)| f64::from(value / weighting.0[word as usize].max(0.1));
             let Ok(words) = WeightedIndex::new(by_class.pairs(class).map(chance)) else { continue };
-            let count = labels.clamp(1, most);
+            // A group that was found with no label is held as if it had a few.
+ let labels = if task.training.clustered { labels + GROUP_LABELS } else { labels };
+ let count = labels.clamp(1, most);
             let weight = crate::tune("ANCHORW", ANCHOR_WEIGHT) * labels.max(1) as f32 / count as f32;
             for _ in 0..count {
                 let drawn = Document::new((0..length).map(|_| (by_class.get(class).0[random.sample(&words)], 1.0)))?;

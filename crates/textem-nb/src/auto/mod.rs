@@ -6,6 +6,7 @@
 
 mod blend;
 mod calibration;
+mod clustering;
 mod components;
 mod copies;
 mod cross_fit;
@@ -16,17 +17,20 @@ mod features;
 mod folds;
 mod linear;
 mod memory;
+mod merge;
 mod migration;
 mod names;
 mod needs;
 mod pool;
 mod scorers;
+mod several;
 mod shares;
 mod tuning;
 
 use textem_corpus::Epoch;
 use textem_math::Table;
 
+pub(crate) use clustering::{cluster, starting_groups};
 pub(crate) use components::Mixture;
 pub(crate) use features::{Latent, Weighting};
 pub(crate) use linear::Linear;
@@ -48,7 +52,7 @@ use needs::Needs;
 use pool::Pool;
 use scorers::soft_em;
 use scorers::svm::Svm;
-use tuning::{FEWEST_TO_GROUP, LAST_SPREAD, LATENT_UP_TO};
+use tuning::{ENOUGH_HELD_OUT, FEWEST_TO_GROUP, LAST_SPREAD, LATENT_PAIRS, LATENT_UP_TO};
 
 pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> Result<(Linear, Memory, Vec<Epoch>)> {
     let (seed, job, sample) = (task.params.seed, task.job, pool::sample(task));
@@ -62,25 +66,34 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let has_labels = examples.len() > 0;
     if earlier.is_some() {
         let mut many = task.training.class_sizes.clone();
-        task.targets.by_document().for_each(|labels| many[labels[0].class] = many[labels[0].class].saturating_sub(1));
+        let counted = task.targets.by_document().flat_map(|labels| if task.targets.several { labels } else { &labels[..1] });
+        counted.for_each(|label| many[label.class] = many[label.class].saturating_sub(1));
         memory.retract(&examples, &weighting);
         if has_labels {
             memory.add_anchors(&mut examples, &many, &weighting, task)?;
         }
-        memory.fade(&many, task);
+        if !task.targets.several {
+ memory.fade(&many, task);
+}
     }
     let pool = Pool::new((&examples, &memory), task, &sample, &weighting)?;
     let wants_latent = has_labels && examples.len() <= LATENT_UP_TO;
+ let wants_latent = wants_latent && !(task.targets.several && examples.len() * pool.classes > LATENT_PAIRS);
     let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, job)? } else { None };
     let originals = copies::originals(&pool, &weighting);
+    if task.targets.several {
+        let (pool, latent, weighting, originals) = (&pool, latent.as_ref(), &weighting, &originals);
+        let (linear, memory) = several::Setup { pool, latent, weighting, originals, earlier_share, at_once }.fit(task)?;
+        return Ok((linear, memory, Vec::new()));
+    }
 
     let Start { usable, svm, mut mixture, matches_shares } = Start::of(&pool, latent.as_ref(), &originals, task)?;
     if let Some((linear, Memory { mixture: Some(earlier), .. })) = earlier {
-        mixture = earlier.updated(&pool, linear.bias.len(), 1.0 - earlier_share);
+        mixture = earlier.updated(&pool, linear.shares.len(), 1.0 - earlier_share);
     }
     let gate = Gate::of(&pool, mixture.as_ref());
     let setup = Setup { pool: &pool, latent: latent.as_ref(), gate: &gate, usable: &usable, seed, job };
-    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, seed), at_once)?;
+    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, ENOUGH_HELD_OUT, seed), at_once)?;
 
     let visible: Vec<usize> = usable.iter().copied().filter(|&row| examples.all[row].kind != Kind::Anchor).collect();
     let (mut history, mut sizes) = (Vec::new(), soft_em::fixed_sizes(&pool, &visible));
@@ -95,7 +108,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
         em.score_pool(&pool, &mut scores);
         em.set_spread(LAST_SPREAD, (&pool, &gate), &scores, &visible);
     }
-    runs.add_em(&em, runs.main_share);
+    em.add_to(&mut runs.em, runs.main_share);
 
     let matches_shares = matches_shares || memory.tuning.matches_shares;
     let mut tuning = calibration::tune(&examples, &runs, &Tuning { matches_shares, ..memory.tuning.clone() }, earlier_share);
@@ -131,7 +144,7 @@ impl<'a> Start<'a> {
         labeled.retain(|&row| originals[row] == row && !pool.rows.get(row).0.is_empty());
         // An update lacks the earlier labels, and seed words lie in no group.
         let groups = task.training.updates == 0 && task.seeds.is_empty() && pool.unlabeled().len() >= FEWEST_TO_GROUP;
-        let directions = latent.filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0).map(|latent| Directions::of(pool, latent));
+        let directions = latent.filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0).map(|latent| Directions::of(pool, latent, usize::MAX));
         let catch_all = directions.as_ref().and_then(|directions| CatchAll::find(pool, directions, &labeled));
 
         let mut usable = pool.examples.rows_where(|kind| kind != Kind::Name);

@@ -21,7 +21,8 @@ impl Needs {
     pub fn of(task: &Task<'_>, earlier: Option<&Memory>, sample: usize) -> Self {
         let (words, classes) = (task.corpus.vocabulary().len(), task.targets.classes.len());
         let (bytes, length) = (Table::<f32>::bytes_for, mean_entries(task.corpus));
-        let labeled = task.targets.labels.len() + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
+        let labeled = if task.targets.several { task.targets.by_document().count() } else { task.targets.labels.len() };
+ let labeled = labeled + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
         let (table, rows) = (bytes(words, classes), labeled + sample);
         let groups = (GROUPS_PER_CLASS * classes).clamp(FEWEST_GROUPS, MOST_GROUPS);
         let latent = match labeled <= LATENT_UP_TO {

@@ -82,7 +82,8 @@ impl<'a> Pool<'a> {
             documents.iter().for_each(|(document, number)| add(document.row(), given.of(**number)));
         }
         let mut taught: Vec<bool> = memory.sizes.iter().map(|&size| size > 0.0).collect();
-        examples.all.iter().for_each(|example| taught[example.class] |= example.kind != Kind::Name);
+        let teaching = examples.rows_where(|kind| kind != Kind::Name);
+ teaching.into_iter().flat_map(|row| examples.classes_of(row)).for_each(|&class| taught[class] = true);
         Ok(Self {
             examples,
             memory,
@@ -111,11 +112,11 @@ impl<'a> Pool<'a> {
         let (mut sums, mut entries, mut weights) = (Rows::default(), Vec::new(), vec![0.0; self.examples.len()]);
         rows.iter().for_each(|&row| weights[row] = self.examples.all[row].weight);
         for word in 0..self.words() {
-            let entry = |(row, value): (u32, f32)| {
-                Some((self.examples.all.get(row as usize)?.class as u32, weights[row as usize] * value))
-            };
+            let counted = self.by_word.pairs(word).take_while(|pair| (pair.0 as usize) < weights.len());
             entries.clear();
-            entries.extend(self.by_word.pairs(word).map_while(entry).filter(|entry| entry.1 > 0.0));
+            for (row, value) in counted.map(|(row, value)| (row as usize, weights[row as usize] * value)).filter(|pair| pair.1 > 0.0) {
+                entries.extend(self.examples.classes_of(row).iter().map(|&class| (class as u32, value)));
+            }
             push_summed(&mut sums, &mut entries);
         }
         sums

@@ -5,6 +5,7 @@ use textem_math::{Table, add_scaled, center, kernels};
 
 use super::blend::Blend;
 use super::components::Gate;
+use super::components::groups::likeliest;
 use super::estimate::Trial;
 use super::linear::{Linear, Scorers, damping};
 use super::memory::Tuning;
@@ -48,7 +49,7 @@ impl Finish<'_> {
             // With the shares right, a class gains as many wrong documents as it misses. That tells its precision, which
             // the catch-all's few labels cannot.
             let hits = self.trial.hits(&census.applied_to(&tuning.blend));
-            let missed = |class: usize| shares[class] * ((hits[class].total - hits[class].right + 1) as f64 / (hits[class].total + 2) as f64).min(crate::tune("MISS", 0.3).into());
+            let missed = |class: usize| shares[class] * ((hits[class].total - hits[class].right + 1) as f64 / (hits[class].total + 2) as f64).min(crate::tune("MISS", 0.12).into());
             let errors: f64 = (0..pool.classes).filter(|&class| class != catch_all).map(missed).sum();
             census.match_certainty(&shares, 1.0 - f64::from(crate::tune("ERR", 1.0)) * (1.0 + shares[catch_all]) * errors);
         }
@@ -70,6 +71,13 @@ impl Finish<'_> {
         }
         normalized(shares)
     }
+}
+
+/// The share of the pool's rows for which each class is the likeliest.
+pub(super) fn of_answers(linear: &Linear, pool: &Pool<'_>) -> Vec<f64> {
+    let mut sizes = vec![0.0; pool.classes];
+    likeliest(&Census::new(linear, pool, &pool.voices).scores).into_iter().for_each(|class| sizes[class] += 1.0);
+    normalized(sizes)
 }
 
 fn normalized(mut sizes: Vec<f64>) -> Vec<f64> {

@@ -18,6 +18,8 @@ pub(crate) const ANCHORS_PER_CLASS: usize = 30;
 pub(crate) const ANCHOR_WORDS: usize = 150;
 /// A class's anchors together weigh this much of its earlier labels.
 pub(crate) const ANCHOR_WEIGHT: f32 = 0.3;
+/// The mean of merged classes' SVMs falls short on each one's documents, and gets up to this much more bias.
+pub(crate) const MERGED_MARGIN: f32 = 0.5;
 /// Two texts are near-copies if the words that they share have these parts of the idf of the smaller and the larger.
 pub(crate) const COPY_OF_SMALLER: f32 = 0.8;
 pub(crate) const COPY_OF_LARGER: f32 = 0.55;
@@ -67,11 +69,15 @@ pub(crate) const UNCOVERED_EVIDENCE: f32 = 1.0;
 pub(crate) const CATCH_ALL_LABELS: usize = 4;
 /// Their mean cosine is within a standard error of 0, or under this share of the other classes'.
 pub(crate) const LOOSE_SHARE: f64 = 0.25;
+/// It is also within so many standard errors of what the rest of the corpus would have.
+pub(crate) const LOOSE: f64 = 2.0;
 /// They lean toward the other classes' labels by at most so many standard errors.
 pub(crate) const LEANING: f64 = 1.75;
 /// The other classes' is so many standard errors above 0, and they reach under this share of the corpus.
-pub(crate) const TIGHT: f64 = 2.5;
-pub(crate) const OTHERS_REACH: f32 = 0.55;
+pub(crate) const TIGHT: f64 = 3.5;
+pub(crate) const OTHERS_REACH: f64 = 0.55;
+/// With fewer labels than this, a catch-all is easily mistaken, so the others must reach less.
+pub(crate) const CATCH_ALL_SURE: f64 = 10.0;
 /// They were not drawn at random if they have so many times their reach of the labels.
 pub(crate) const OVERSAMPLED: f64 = 1.3;
 /// So many of their labels take a group from the catch-all.
@@ -151,19 +157,54 @@ pub(crate) const MATCHING_TOLERANCE: f64 = 0.02;
 /// Under this factor on the blend, about as many documents get a class as its share says.
 pub(crate) const SHARP: f32 = 8.0;
 
+// Groups with no label
+
+/// To pick their number, so many are made, with at least so many rows each, and joined down to this cosine.
+pub(crate) const MOST_OWN_GROUPS: usize = 96;
+pub(crate) const OWN_GROUP_ROWS: usize = 10;
+pub(crate) const APART: f32 = 0.25;
+/// Each start uses so many latent directions for a group, and at least so many. The later ones split finer.
+pub(crate) const DIRECTIONS_PER_GROUP: [usize; 4] = [1, 2, 4, 1];
+pub(crate) const FEWEST_DIRECTIONS: usize = 20;
+/// EM on the starting groups, the power of their sizes in the cost of a join, and EM on the joined ones.
+pub(crate) const SPLITTING: Schedule = Schedule { spreads: [4.0; 2], iterations: 3 };
+pub(crate) const JOINING_POWER: f32 = 0.5;
+pub(crate) const SETTLING: Schedule = Schedule { spreads: [2.0, 4.0], iterations: 8 };
+/// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
+pub(crate) const SVM_PER_EM: f32 = 0.07;
+pub(crate) const CLUSTER_WEIGHTS: [f64; SCORERS] = [1.0, 6.0];
+
+/// In an update, a group is held in place as by so many labels.
+pub(crate) const GROUP_LABELS: usize = 5;
+
+// Several labels
+
+/// The normal priors on the slope, the bias, and the factor on the log of a label's size; and on its own bias.
+pub(crate) const SCALING_PRIORS: [f64; 3] = [6.0, -3.0, 0.0];
+pub(crate) const SCALING_DEVIATIONS: [f64; 3] = [2.0, 2.0, 0.5];
+pub(crate) const TAG_BIAS_DEVIATION: f64 = 0.4;
+pub(crate) const SCALING_ROUNDS: usize = 10;
+/// F1 is highest if a label is given from a probability of half of it. This guess is worth so many documents.
+pub(crate) const THRESHOLD: f64 = 0.33;
+pub(crate) const THRESHOLD_PULL: f64 = 200.0;
+/// A hidden document's probabilities are kept from this up, which is under any threshold.
+pub(crate) const LEAST_KEPT: f64 = 0.02;
+
 // Familiarity
 
 /// The log odds that a text with a typical best score fits a class, and what a standard deviation of that score adds.
 pub(crate) const FIT_ODDS: f64 = 5.0;
-pub(crate) const FIT_SLOPE: f64 = 1.0;
+pub(crate) const FIT_SLOPE: f64 = 1.3;
 /// Log odds for the classes' components below these take away so much each.
 pub(crate) const INSIDE_ODDS: f64 = 6.0;
-pub(crate) const INSIDE_SLOPE: f64 = 0.6;
+pub(crate) const INSIDE_SLOPE: f64 = 0.45;
 
 // The whole
 
 /// With more labels than this, latent directions add nothing to the words.
 pub(crate) const LATENT_UP_TO: usize = 20_000;
+/// With several labels a document, they are not worth their time past so many pairs of an example and a label.
+pub(crate) const LATENT_PAIRS: usize = 2_000_000;
 /// The folds' agreement counts as so many held-out labels in the accuracy that probabilities are matched to.
 pub(crate) const AGREEMENT_WORTH: f64 = 20.0;
 /// The scale of the blend when no label can be held out.

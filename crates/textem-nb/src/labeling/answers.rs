@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use textem_corpus::{Cell, Error, Record, Result, write_file};
+use textem_corpus::{Cell, Error, Record, Result, class_key, write_file};
 use textem_read::{Guard, ReadOptions, read_lines};
 
 const SUFFIX: &str = ".labels.jsonl";
@@ -21,8 +21,22 @@ pub struct Answer {
     /// Empty if the document was skipped.
     #[serde(default)]
     pub label: Cell,
+    /// The label that the input gave it, if this corrects or confirms one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Cell>,
     /// The whole text.
     pub text: String,
+}
+
+impl Answer {
+    pub(super) fn labels(&self) -> Vec<Cell> {
+ self.label.items().unwrap_or_else(|| vec![self.label.clone()])
+ }
+
+    /// Whether it speaks of a document with its text: one that has no label, or still the one that it replaces.
+    pub(super) fn applies_to(&self, record: &Record) -> bool {
+        record.label.as_ref().is_none_or(|own| self.replaces.as_ref().is_some_and(|old| class_key(old) == class_key(own)))
+    }
 }
 
 /// A file of answers, one JSON object a line. Several sessions may share it.
@@ -111,7 +125,9 @@ pub struct Answered {
     pub inputs: Vec<PathBuf>,
     /// The answer files, each with its number of labels.
     pub files: Vec<(PathBuf, usize)>,
-    labels: HashMap<String, Cell>,
+    labels: HashMap<String, Answer>,
+    /// The inputs' own labels that an answer has changed so far.
+    pub corrected: usize,
 }
 
 impl Answered {
@@ -122,13 +138,13 @@ impl Answered {
             let mut answers = guard.reads(&file.0).and_then(|()| file.read())?;
             answers.retain(|answer| !answer.label.is_blank());
             files.push((file.0, answers.len()));
-            labels.extend(answers.into_iter().map(|answer| (answer.text, answer.label)));
+            labels.extend(answers.into_iter().map(|mut answer| (std::mem::take(&mut answer.text), answer)));
         }
         let is_answers = |input: &PathBuf| files.iter().any(|(file, _)| Guard::is_same_file(file, input));
-        Ok(Self { inputs: inputs.iter().filter(|input| !is_answers(input)).cloned().collect(), files, labels })
+        Ok(Self { inputs: inputs.iter().filter(|input| !is_answers(input)).cloned().collect(), files, labels, corrected: 0 })
     }
 
-    /// Gives each answer to the first document with its text, unless that has a label of its own by now.
+    /// Gives each answer to the first document with its text, unless that has another label of its own by now.
     pub fn apply(
         &mut self,
         records: impl Iterator<Item = Result<Record>> + Send,
@@ -136,8 +152,10 @@ impl Answered {
         records.map(|record| {
             let mut record = record?;
             if !self.labels.is_empty() {
-                let answer = self.labels.remove(&*record.body.text());
-                record.label = record.label.or(answer);
+                let answer = self.labels.remove(&*record.body.text()).filter(|answer| answer.applies_to(&record));
+                let changes = |(own, answer): (&Cell, &Answer)| class_key(own) != class_key(&answer.label);
+                self.corrected += usize::from(record.label.as_ref().zip(answer.as_ref()).is_some_and(changes));
+                record.label = answer.map(|answer| answer.label).or(record.label);
             }
             Ok(record)
         })
@@ -145,7 +163,7 @@ impl Answered {
 
     /// The label that was given for a document, if any.
     pub fn label_of(&self, record: &Record) -> Option<&Cell> {
-        (!self.labels.is_empty()).then(|| self.labels.get(&*record.body.text()))?
+        (!self.labels.is_empty()).then(|| self.labels.get(&*record.body.text()))?.map(|answer| &answer.label)
     }
 
     /// The number of answers that have matched no document so far.

@@ -4,4 +4,4 @@ mod answers;
 mod session;
 
 pub use answers::{Answer, AnswerFile, Answered};
-pub use session::{Refit, Round, Session};
+pub use session::{Refit, Round, Session, SessionParams};

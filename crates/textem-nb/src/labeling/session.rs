@@ -2,14 +2,35 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use textem_corpus::internal::More;
 use textem_corpus::{Body, Cell, Corpus, Job, Record, TextSettings, WordGroup};
 
 use super::{Answer, AnswerFile};
-use crate::training::Label;
-use crate::{CheckedNbParams, Error, Estimate, NbParams, Result, Suggester, Targets};
+use crate::{CheckedNbParams, Error, Estimate, NaiveBayes, NbParams, Result, Suggester, Tagging, Targets};
 
 /// So many documents wait in line, in case the user is quicker than the refits.
 const QUEUED: usize = 30;
+
+/// What a session starts from, besides its input.
+#[derive(Clone, Debug, Default)]
+pub struct SessionParams {
+    /// Classes on top of the input's own.
+    pub classes: Vec<Cell>,
+    /// Seed words.
+    pub words: Vec<WordGroup>,
+    /// The settings of its fits.
+    pub params: NbParams,
+    /// The text settings.
+    pub settings: TextSettings,
+    /// How many labels a document has.
+    pub tagging: Tagging,
+    /// A model to refine, whose classes and settings then hold. Each refit is an update of it.
+    pub model: Option<NaiveBayes>,
+    /// Ask about the input's doubtful labels, and not about unlabeled documents.
+    pub review: bool,
+    #[doc(hidden)]
+    pub more: More,
+}
 
 /// The answers so far, and the documents to ask about next.
 pub struct Session {
@@ -30,6 +51,8 @@ pub struct Session {
 /// The slow half of a session, which may run on another thread while the user answers.
 pub struct Refit {
     params: CheckedNbParams,
+    model: Option<NaiveBayes>,
+    review: bool,
     corpus: Corpus,
     suggester: Suggester,
 }
@@ -45,13 +68,11 @@ pub struct Round {
 }
 
 impl Session {
-    /// Goes on from the answers in `file`. The input's records are needed twice. The `classes` and the seed
-    /// `words` come on top of the input's own labels.
+    /// Goes on from the answers in `file`. The input's records are needed twice.
     pub fn start<I: Iterator<Item = textem_corpus::Result<Record>> + Send>(
         file: AnswerFile,
         [records, again]: [I; 2],
-        (classes, words): (&[Cell], &[WordGroup]),
-        (params, settings): (NbParams, &TextSettings),
+        SessionParams { classes, words, params, settings, tagging, model, review, .. }: SessionParams,
         job: &Job,
     ) -> Result<(Self, Refit)> {
         let answers = file.read()?;
@@ -61,20 +82,26 @@ impl Session {
         let mut locate = |number, record: &Record| {
             places
                 .remove(&*record.body.text())
-                .inspect(|&place| numbers[place] = record.label.is_none().then_some(number));
+                .inspect(|&place| numbers[place] = answers[place].applies_to(record).then_some(number));
         };
         let records = records.enumerate().map(|(number, record)| record.inspect(|record| locate(number, record)));
-        let corpus = Corpus::build(records, settings, job)?;
-        let refit =
-            Refit { suggester: Suggester::new(again, settings, params.seed, job)?, params: params.check()?, corpus };
+        let (corpus, settings) = match &model {
+            Some(model) => (Corpus::extend(records, model.lexicon(), job)?, model.lexicon().settings()),
+            None => (Corpus::build(records, &settings, job)?, &settings),
+        };
+        let suggester = Suggester::new(again, settings, params.seed, job)?;
 
-        let mut given = Targets::of(&refit.corpus);
-        let named = classes.iter().chain(answers.iter().map(|answer| &answer.label));
-        named.filter(|name| !name.is_blank()).for_each(|name| _ = given.class(name));
-        let (answers, given) = (numbers.into_iter().zip(answers).collect(), given.with_words(words));
+        let is_list = |answer: &Answer| answer.label.items().is_some();
+        let several = model.as_ref().map_or(answers.iter().any(is_list), NaiveBayes::is_multi_label);
+        let known = model.as_ref().map_or(&[][..], NaiveBayes::classes);
+        let mut given = Targets::tagged(&corpus, if several { Tagging::Several } else { tagging }, known);
+        let named = known.iter().chain(&classes).cloned().chain(answers.iter().flat_map(Answer::labels));
+        named.filter(|name| !name.is_blank()).for_each(|name| _ = given.class(&name));
+        let refit = Refit { suggester, params: params.check()?, model, review, corpus };
+        let (answers, given) = (numbers.into_iter().zip(answers).collect(), given.with_words(&words));
         let mut session =
             Self { file, answers, given, queue: VecDeque::new(), version: 0, fitted: None, estimate: None };
-        session.requeue(refit.picks(None, &session.round())?);
+        session.requeue(refit.picks(refit.model.as_ref(), &session.round())?);
         Ok((session, refit))
     }
 
@@ -86,6 +113,23 @@ impl Session {
     /// Every class so far.
     pub fn classes(&self) -> &[Cell] {
         self.given.classes()
+    }
+
+    /// Whether a document may have several labels. An answer is then a [list](Cell::list) of them.
+    pub fn is_multi_label(&self) -> bool {
+        self.given.are_several()
+    }
+
+    /// The number of a class, which is added if it is new.
+    pub fn class(&mut self, name: &Cell) -> usize {
+        self.given.class(name)
+    }
+
+    /// The classes that the input gives the [question](Self::question).
+    pub fn given(&self) -> Vec<usize> {
+        let asked = self.queue.front().map(|(number, _)| *number);
+        let labels = self.given.labels.iter().filter(|label| Some(label.document) == asked && label.weight > 0.0);
+        labels.map(|label| label.class).collect()
     }
 
     /// The number of answers that gave a label.
@@ -106,13 +150,16 @@ impl Session {
     /// Answers the [question](Self::question). An empty label skips it.
     pub fn answer(&mut self, label: Cell) -> Result<()> {
         let Some((number, record)) = self.queue.pop_front() else { return Ok(()) };
-        let label = if label.is_blank() {
-            Cell::Empty
-        } else {
-            let class = self.given.class(&label);
-            self.classes()[class].clone()
+        let mut spelled = |name: &Cell| {
+            let class = self.given.class(name);
+            self.given.classes()[class].clone()
         };
-        let answer = Answer { text: record.body.text().into_owned(), id: record.id, label };
+        let label = match label.items() {
+            Some(names) => Cell::list(&names.iter().map(spelled).collect::<Vec<_>>()),
+            None if label.is_blank() => Cell::Empty,
+            None => spelled(&label),
+        };
+        let answer = Answer { text: record.body.text().into_owned(), id: record.id, label, replaces: record.label };
         self.file.add(&answer)?;
         self.answers.push((Some(number), answer));
         self.version += 1;
@@ -124,7 +171,7 @@ impl Session {
         let Some((number, answer)) = self.answers.pop() else { return Ok(()) };
         self.file.remove(&answer)?;
         if let Some(number) = number {
-            self.queue.push_front((number, Record::new(answer.text).with_id(answer.id)));
+            self.queue.push_front((number, Record::new(answer.text).with_id(answer.id).with_label(answer.replaces)));
         }
         self.version += 1;
         Ok(())
@@ -137,9 +184,11 @@ impl Session {
             if answer.label.is_blank() {
                 skipped.insert(number);
             } else {
-                let class = targets.class(&answer.label);
-                let mark = Some(Body::from(&*answer.text).mark());
- targets.labels.push(Label { document: number, class, weight: 1.0, mark });
+                let classes: Vec<usize> = answer.labels().iter().map(|label| targets.class(label)).collect();
+                if answer.replaces.is_some() {
+                    targets.labels.retain(|label| label.document != number);
+                }
+                targets.give(number, &classes, Some(Body::from(&*answer.text).mark()));
                 answered.insert(number);
             }
         }
@@ -163,7 +212,11 @@ impl Session {
 impl Refit {
     /// Fits the round's labels, and picks the documents that are now most worth labeling.
     pub fn run(&self, round: Round, job: &Job) -> Result<Round> {
-        let model = match self.params.fit_with(&self.corpus, &round.targets, job) {
+        let fit = match &self.model {
+            Some(model) => model.update_with(&self.corpus, &round.targets, job),
+            None => self.params.fit_with(&self.corpus, &round.targets, job),
+        };
+        let model = match fit {
             Ok(fit) => Some(fit.model),
             Err(Error::Labels(_)) => None,
             Err(error) => return Err(error),
@@ -172,8 +225,13 @@ impl Refit {
         Ok(Round { picks, estimate: model.and_then(|model| model.training.estimate), ..round })
     }
 
-    fn picks(&self, model: Option<&crate::NaiveBayes>, round: &Round) -> Result<Vec<(usize, Record)>> {
-        let picks = self.suggester.suggest(model, &round.answered, &round.skipped, QUEUED)?;
+    fn picks(&self, model: Option<&NaiveBayes>, round: &Round) -> Result<Vec<(usize, Record)>> {
+        let is_settled = |number| round.answered.contains(&number) || round.skipped.contains(&number);
+        let picks = match model {
+            _ if !self.review => self.suggester.suggest(model, &round.answered, &round.skipped, QUEUED)?,
+            Some(model) => self.suggester.doubtful(model, is_settled, QUEUED)?,
+            None => Vec::new(),
+        };
         Ok(picks.into_iter().map(|(number, record)| (number, record.clone())).collect())
     }
 }

@@ -1,9 +1,11 @@
 //! The words behind a class, and behind a verdict.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use textem_corpus::Row;
 use textem_corpus::internal::within;
-use textem_math::{Top, top};
+use textem_math::{Table, Top, best, top};
 
 use super::{NaiveBayes, Parameters, Prediction};
 use crate::Result;
@@ -17,7 +19,8 @@ pub struct WordWeight<'a> {
     pub weight: f64,
 }
 
-/// Why a document got its score in a class. All figures are relative to the mean over the classes.
+/// Why a document got its score in a class. All figures are relative to the mean over the classes, or with several
+/// labels a document, are log odds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation<'a> {
@@ -60,18 +63,22 @@ impl NaiveBayes {
         let class = class.unwrap_or_else(|| prediction.class());
         within("class", class, 0..=self.classes.len() - 1)?;
         let (bias, weights): (f64, Vec<f64>) = match &self.parameters {
+            _ if row.is_empty() && self.is_multi_label() => (prediction.scores[class], Vec::new()),
             _ if row.is_empty() => (lead(&prediction.scores, class), Vec::new()),
             Parameters::Textbook(logs, _) => {
                 let weight = |(id, count)| f64::from(count) * lead(logs.words.values(id as usize), class);
                 (lead(&logs.prior, class), row.iter().map(weight).collect())
             }
             Parameters::Auto(linear, _) => {
-                // These weights are centered already.
-                let (scale, mut values) = (linear.scores(row).1, Vec::new());
+                // These weights are centered already. Of merged classes, the part that speaks loudest explains it.
+                let ((scores, scale), mut values) = (linear.column_scores(row, self.is_multi_label()), Vec::new());
+                let columns = linear.columns_of(class);
+                let column = columns[best(columns.iter().map(|&column| scores[column]))];
                 linear.weighting.weigh(row, &mut values);
                 let weight =
-                    |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.row(id as usize)[class]);
-                (scale * f64::from(linear.bias[class]), row.ids.iter().zip(values).map(weight).collect())
+                    |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.row(id as usize)[column]);
+                let bias = scale * f64::from(linear.bias[column]) + (prediction.scores[class] - scores[column]);
+                (bias, row.ids.iter().zip(values).map(weight).collect())
             }
         };
         let named = |(&id, weight)| WordWeight { word: self.lexicon.vocabulary().word(id), weight };
@@ -91,6 +98,7 @@ impl NaiveBayes {
             Parameters::Auto(..) => 0.0,
         };
         let means: Vec<f64> = (0..vocabulary.len()).into_par_iter().map(mean_of).collect();
+        let weights = if let Parameters::Auto(linear, _) = &self.parameters { linear.class_weights() } else { Cow::Owned(Table::zeros(0, 0)) };
         let groups = (0..classes).into_par_iter().step_by(CLASSES_AT_ONCE).flat_map_iter(|first| {
             let mut tops = vec![Top::new(count); CLASSES_AT_ONCE.min(classes - first)];
             for (id, word) in vocabulary.iter().enumerate() {
@@ -105,7 +113,7 @@ impl NaiveBayes {
                     }
                     Parameters::Auto(linear, memory) => {
                         let reach = f64::from(linear.weighting.0[id]) * f64::from(memory.frequencies[id]).sqrt().sqrt();
-                        for (top, &weight) in tops.iter_mut().zip(&linear.weights.values(id)[first..]) {
+                        for (top, &weight) in tops.iter_mut().zip(&weights.values(id)[first..]) {
                             if weight > 0.0 {
                                 top.offer(f64::from(weight) * reach, || WordWeight { word, weight: weight.into() });
                             }

@@ -1,5 +1,6 @@
 //! The model in a `.textem` container. Loading trusts nothing that a later step relies on.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -115,6 +116,7 @@ impl NaiveBayes {
                 file.table("weights", &linear.weights);
                 file.vector("bias", &linear.bias);
                 file.vector("shares", &linear.shares);
+ linear.owners.as_ref().inspect(|owners| file.vector("owners", owners));
                 file.vector("word_scales", &linear.weighting.0);
                 file.vector("document_frequencies", &memory.frequencies);
                 rows::store(&memory.counts, COUNTS, &mut file);
@@ -145,10 +147,12 @@ impl NaiveBayes {
             && training.estimate.as_ref().is_none_or(|estimate| {
                 estimate.classes.len() == classes.len()
                     && estimate.classes.iter().chain(&estimate.random).all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
-                    && estimate.copies <= MOST_DOCUMENTS
+                    && estimate.tags.as_ref().is_none_or(|(counts, exact)| counts.0.len() == classes.len() && exact.total <= MOST_DOCUMENTS)
+ && estimate.copies <= MOST_DOCUMENTS
                     && estimate.shares.as_ref().is_none_or(|shares| shares.len() == classes.len() && in_range(shares, 0.0))
             })
-            && training.updates <= MOST_DOCUMENTS
+            && training.several.is_none_or(|several| params.method == Method::Auto && several.documents.max(several.untagged) <= MOST_DOCUMENTS)
+ && training.updates <= MOST_DOCUMENTS
             && training.known_shares.0.len() <= classes.len()
             && training.known_shares.0.iter().flatten().all(|share| (f64::MIN_POSITIVE..1.0).contains(share));
         file.require(sound, "the classes do not match their counts")?;
@@ -203,10 +207,15 @@ impl Reader<'_> {
     }
 
     fn linear(&self) -> Result<Linear> {
+        let owners: Option<Vec<u32>> = self.file.has("owners").then(|| self.file.vector("owners")).transpose()?;
+        let owned = owners.as_ref().map(|owners| owners.iter().map(|&owner| owner as usize).collect::<BTreeSet<_>>());
+        let owners = self.checked(owners, owned.is_none_or(|owned| owned.into_iter().eq(0..self.classes)), "owners")?;
+        let columns = owners.as_ref().map_or(self.classes, Vec::len);
         Ok(Linear {
             weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
-            weights: self.table("weights", self.words, self.classes)?,
-            bias: self.vector("bias", self.classes, -LARGEST)?,
+            weights: self.table("weights", self.words, columns)?,
+            bias: self.vector("bias", columns, -LARGEST)?,
+ owners,
             shares: self.vector("shares", self.classes, f64::MIN_POSITIVE)?,
         })
     }
@@ -218,7 +227,7 @@ impl Reader<'_> {
             sizes: self.vector("class_counts", self.classes, 0.0)?,
             ..Memory::empty()
         };
-        if self.file.version() == 1 {
+        if self.file.version() == 1 && linear.owners.is_none() {
             return Ok(self.old_examples()?.summed(linear, sums));
         }
         let tuning: Tuning = self.file.json("tuning")?;

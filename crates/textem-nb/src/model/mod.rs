@@ -4,21 +4,24 @@ mod explain;
 mod familiarity;
 mod file;
 mod predict;
+mod rename;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use textem_corpus::internal::require;
+use textem_corpus::internal::{LABEL_SEPARATORS, require};
 use textem_corpus::{Cell, Lexicon, class_key};
 use textem_math::Table;
 
 pub use explain::{Explanation, WordWeight};
 pub use familiarity::{UNFAMILIAR, Uncovered};
 pub use predict::Prediction;
+pub(crate) use predict::chosen;
+pub(crate) use rename::summed;
 
 use crate::auto::{Linear, Memory};
 use crate::textbook::{Counts, Logs};
-use crate::training::Seen;
+use crate::training::{Seen, is_empty_list, split};
 use crate::{BayesParams, Method, NbParams, Result, Training};
 
 /// The log of a given probability of 0. It is finite, so that scores can still be compared.
@@ -98,6 +101,22 @@ impl NaiveBayes {
         self.class_numbers.get(&class_key(label)).copied()
     }
 
+    /// Whether it gives a document any number of labels, each with its own probability.
+    pub fn is_multi_label(&self) -> bool {
+        self.training.several.is_some()
+    }
+
+    /// The labels in a cell or a list, as this model reads them.
+    pub fn labels_in(&self, label: &Cell) -> Vec<Cell> {
+        if !self.is_multi_label() {
+            return Vec::from_iter((!is_empty_list(label)).then(|| label.clone()));
+        }
+        let by = |separator| split(label, separator, |name| self.class_of(&name.into()).is_some());
+        let known = |labels: &[Cell]| labels.iter().filter(|label| self.class_of(label).is_some()).count();
+        let separators = LABEL_SEPARATORS.into_iter().filter(|&separator| label.text().contains(separator));
+        separators.map(|separator| by(Some(separator))).fold(by(None), |best, labels| if known(&labels) > known(&best) { labels } else { best })
+    }
+
     /// The text settings and the vocabulary.
     pub fn lexicon(&self) -> &Arc<Lexicon> {
         &self.lexicon
@@ -113,7 +132,8 @@ impl NaiveBayes {
         &self.training
     }
 
-    /// Each class's share of the documents that belong to any, as the model has it.
+    /// Each class's share of the documents that belong to any, as the model has it. With several labels a document,
+    /// they are shares of the labeled documents, and need not add up to 1.
     pub fn prior(&self) -> Vec<f64> {
         match &self.parameters {
             Parameters::Textbook(logs, _) => logs.prior.iter().map(|log| log.exp()).collect(),
@@ -124,7 +144,7 @@ impl NaiveBayes {
     /// The commonest class, and the accuracy of always guessing it, on the footing of the [`Estimate`](crate::Estimate).
     pub fn baseline(&self) -> (usize, f64) {
         let shares = match &self.training.estimate {
-            Some(estimate) if estimate.random.is_none() && estimate.shares.is_none() && estimate.is_telling() => {
+            Some(estimate) if estimate.tags.is_none() && estimate.random.is_none() && estimate.shares.is_none() && estimate.is_telling() => {
                 estimate.classes.iter().map(|hits| hits.total as f64 / estimate.overall().total as f64).collect()
             }
             _ => self.prior(),
@@ -137,7 +157,10 @@ impl NaiveBayes {
     pub fn word_weights(&self, class: usize) -> Vec<f64> {
         match &self.parameters {
             Parameters::Textbook(logs, _) => logs.words.iter().map(|row| row[class]).collect(),
-            Parameters::Auto(linear, _) => linear.weights.iter().map(|row| row[class].into()).collect(),
+            Parameters::Auto(linear, _) => {
+ let columns = linear.columns_of(class);
+ linear.weights.iter().map(|row| columns.iter().map(|&column| row[column]).fold(f32::MIN, f32::max).into()).collect()
+}
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 use textem_corpus::{Body, Corpus, Record, Row};
-use textem_math::{ExactSum, best, log_sum_exp, softmax, top};
+use textem_math::{ExactSum, best, log_sum_exp, logistic, softmax, top};
 
 use super::{NaiveBayes, Parameters};
-use crate::training::Trace;
+use crate::training::{Several, Trace};
 use crate::{ModelError, Result, Targets, Verdict};
 
 /// What a model makes of one document.
@@ -14,8 +14,10 @@ use crate::{ModelError, Result, Targets, Verdict};
 pub struct Prediction {
     /// Each class's score, whose softmax gives the probabilities. For the textbook methods it is ln P(c, x).
     pub scores: Vec<f64>,
-    /// Each class's probability. They sum to 1.
+    /// Each class's probability. They sum to 1, unless a document may have several labels.
     pub probabilities: Vec<f64>,
+    /// If it may, those that it gets, the likeliest first. Each score is then the log odds of its label.
+    pub labels: Option<Vec<usize>>,
     /// The number of different words that the model knew. With none, the probabilities are the class shares.
     pub known_words: usize,
 }
@@ -38,6 +40,9 @@ impl Prediction {
 
     /// The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1.
     pub fn log_probabilities(&self) -> Vec<f64> {
+        if self.labels.is_some() {
+ return self.scores.iter().map(|&score| score - log_sum_exp(&[0.0, score], None)).collect();
+ }
         let total = log_sum_exp(&self.scores, None);
         self.scores.iter().map(|score| score - total).collect()
     }
@@ -93,11 +98,15 @@ impl NaiveBayes {
                 joints.truncate(self.classes.len());
                 (joints, self.params.method.options().bayes.cutoff)
             }
-            Parameters::Auto(linear, _) => (linear.scores(row).0, None),
+            Parameters::Auto(linear, _) => (linear.scores(row, self.is_multi_label()), None),
         };
         let mut probabilities = scores.clone();
-        softmax(&mut probabilities, cutoff);
-        Prediction { scores, probabilities, known_words: row.ids.len() }
+        match self.training.several {
+            Some(_) => probabilities.iter_mut().for_each(|score| *score = logistic(*score)),
+            None => _ = softmax(&mut probabilities, cutoff),
+        }
+        let labels = self.training.several.map(|several| chosen(&probabilities, several));
+        Prediction { scores, probabilities, labels, known_words: row.ids.len() }
     }
 }
 
@@ -111,6 +120,16 @@ impl NaiveBayes {
     pub(crate) fn recall(&self, row: Row<'_>, body: &Body) -> Option<Trace> {
         self.seen.find(row, || Some(self.lexicon.checksum(body)))
     }
+}
+
+/// The labels that a document gets, the likeliest first. If every labeled document had one, so does this.
+pub(crate) fn chosen(probabilities: &[f64], several: Several) -> Vec<usize> {
+    let mut labels: Vec<usize> = (0..probabilities.len()).filter(|&class| probabilities[class] >= several.threshold).collect();
+    labels.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
+    if labels.is_empty() && several.untagged == 0 {
+        labels.push(best(probabilities.iter()));
+    }
+    labels
 }
 
 impl From<&Prediction> for Verdict {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::TagCounts;
+
 /// The normal quantile of a 95% interval.
 const Z: f64 = 1.96;
 /// Held-out verdicts share most of their training labels, and come from models that differ a little from the final
@@ -71,6 +73,9 @@ pub struct Estimate {
     /// The verdicts on copies and near-copies of other labeled documents.
     #[serde(default)]
     pub copies: usize,
+    /// With several labels a document, the verdicts on each label, and on whole documents.
+    #[serde(default)]
+    pub tags: Option<(TagCounts, Hits)>,
     /// The model's documents when the oldest verdict was made. Version 1 did not count them.
     #[serde(default)]
     pub(crate) documents: usize,
@@ -89,9 +94,9 @@ pub struct Accuracy {
 }
 
 impl Estimate {
-    /// Over all classes.
+    /// Over all classes. With several labels, a document is right if all of them are.
     pub fn overall(&self) -> Hits {
-        self.classes.iter().copied().sum()
+ self.tags.as_ref().map_or_else(|| self.classes.iter().copied().sum(), |tags| tags.1)
     }
 
     /// The accuracy by the random picks if there are any, or else by all verdicts, with each class at its share.
@@ -100,7 +105,8 @@ impl Estimate {
             let interval = wilson(hits.share(), PICKS_INDEPENDENCE * hits.total as f64);
             return Accuracy { value: hits.share(), interval, hits };
         }
-        let (hits, (value, worth)) = (self.overall(), self.weighted(&self.classes));
+        let hits = self.overall();
+ let (value, worth) = if self.shares.is_some() { self.weighted(&self.classes) } else { (hits.share(), hits.total as f64) };
         let distinct = 1.0 - self.copies.min(hits.total) as f64 / hits.total.max(1) as f64;
         Accuracy { value, interval: wilson(value, INDEPENDENCE * distinct * worth), hits }
     }

@@ -5,6 +5,8 @@ mod novelty;
 mod picks;
 mod seen;
 mod shares;
+mod tag_counts;
+mod tags;
 mod targets;
 
 use std::collections::HashSet;
@@ -18,6 +20,9 @@ pub(crate) use picks::{RANDOM_EVERY, random_bound};
 pub use seen::Verdict;
 pub(crate) use seen::{Seen, Trace};
 pub(crate) use shares::KnownShares;
+pub use tag_counts::TagCounts;
+pub use tags::Tagging;
+pub(crate) use tags::{is_empty_list, split};
 pub use targets::Targets;
 pub(crate) use targets::{Label, Voices};
 
@@ -63,7 +68,7 @@ impl Task<'_> {
                 let (row, class) = (document.row(), labels[0].class);
                 let earlier = self.seen.find(row, || Some(*checksum));
                 let mut is_corrected =
-                    |old| of_texts && old != class && self.seen.has_same(row, *checksum) && corrected.insert(*checksum);
+                    |old| of_texts && !self.targets.several && old != class && self.seen.has_same(row, *checksum) && corrected.insert(*checksum);
                 let past = match earlier.map(|trace| trace.given) {
                     None => Past::Nothing,
                     Some(Some(old)) if is_corrected(old) => Past::Label(old),
@@ -75,10 +80,10 @@ impl Task<'_> {
                 visit(row, labels, past);
                 let earlier = earlier.unwrap_or_default();
                 let support = earlier.support_for(class).unwrap_or_default();
-                traces.push((fingerprint(row), *checksum, Trace { given: Some(class), support, ..earlier }));
+                traces.push((fingerprint(row), *checksum, Trace { given: Some(class).filter(|_| !self.targets.several), support, ..earlier }));
             }
         }
-        self.corrected = corrected.len();
+        self.corrected += corrected.len();
         self.seen.add(self.corpus.vocabulary().len(), traces);
         Ok(())
     }
@@ -94,9 +99,15 @@ pub struct Training {
     pub unlabeled: usize,
     /// How well it does on labels that were hidden from it. Only [`Method::Auto`](crate::Method::Auto) measures this.
     pub estimate: Option<Estimate>,
+    /// Whether its first classes were found with no label.
+    #[serde(default)]
+    pub clustered: bool,
     /// The number of updates. Version 1 did not count them.
     #[serde(default)]
     pub updates: usize,
+    /// If a document may have several labels.
+    #[serde(default)]
+    pub(crate) several: Option<Several>,
     #[serde(default)]
     pub(crate) known_shares: KnownShares,
     /// Version 1 did not measure it.
@@ -104,10 +115,20 @@ pub struct Training {
     pub(crate) novelty: Option<Novelty>,
 }
 
+/// What a model with several labels a document has seen of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Several {
+    /// The labeled documents, and those of them that have no tag.
+    pub documents: usize,
+    pub untagged: usize,
+    /// The probability from which a label is given.
+    pub threshold: f64,
+}
+
 impl Training {
     /// The number of labeled documents.
     pub fn labeled(&self) -> usize {
-        self.class_sizes.iter().sum()
+        self.several.map_or_else(|| self.class_sizes.iter().sum(), |several| several.documents)
     }
 
     /// The number of all documents.

@@ -9,7 +9,7 @@ const STRANGE_SHARE: f64 = 0.4;
 /// No corpus is taken to have a share outside these.
 const OWN_SHARE: [f64; 2] = [0.01, 0.9];
 /// The log odds that a text is like the corpus's, before its words are looked at.
-const PRIOR: f64 = 4.0;
+const PRIOR: f64 = 2.5;
 /// Words come in bursts, so each counts as this much of an independent one.
 const INDEPENDENCE: f64 = 0.5;
 

@@ -4,6 +4,7 @@ use textem_corpus::Row;
 use textem_corpus::internal::{Container, ContainerWriter};
 use textem_math::mix;
 
+use super::tag_counts::HiddenTags;
 use crate::rows::{fingerprint, within};
 
 const NO_CLASS: u32 = u32::MAX;
@@ -53,6 +54,7 @@ pub(crate) struct Seen {
     supports: Vec<f32>,
     /// The [`text_mark`] of each document, ascending. Version 1 kept none, so there a fingerprint stands for any text.
     texts: Vec<u64>,
+    pub tags: HiddenTags,
 }
 
 fn text_mark(fingerprint: u64, checksum: u32) -> u64 {
@@ -105,6 +107,24 @@ impl Seen {
         fingerprints.into_iter().any(|fingerprint| self.has_text(fingerprint, None) || self.has_text(fingerprint, Some(checksum)))
     }
 
+    /// With several labels a document, the probabilities of so many by a fit that had it hidden.
+    pub fn hidden_tags(&self, row: Row<'_>, classes: usize) -> Option<Vec<f64>> {
+        self.sizes.iter().rev().find_map(|&words| self.tags.find(fingerprint(within(row, words as usize)), classes))
+    }
+
+    /// Gives each class its new number.
+    pub fn renumber(&mut self, numbers: &[usize]) {
+        let known = self.labels.iter_mut().chain(&mut self.classes).filter(|class| **class != NO_CLASS);
+        known.for_each(|class| *class = numbers[*class as usize] as u32);
+        let renumbered = self.tags.entries().map(|(fingerprint, mut tags)| {
+            tags.iter_mut().for_each(|tag| tag.0 = numbers[tag.0 as usize] as u32);
+            tags.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            tags.dedup_by_key(|tag| tag.0);
+            (fingerprint, tags)
+        });
+        self.tags.record(renumbered.collect());
+    }
+
     fn has_text(&self, fingerprint: u64, checksum: Option<u32>) -> bool {
         self.texts.binary_search(&checksum.map_or(fingerprint, |checksum| text_mark(fingerprint, checksum))).is_ok()
     }
@@ -127,6 +147,7 @@ impl Seen {
         file.vector("seen.probabilities", &self.probabilities);
         file.vector("seen.supports", &self.supports);
         file.vector("seen.texts", &self.texts);
+ self.tags.store(file);
     }
 
     pub fn load(classes: usize, file: &Container) -> textem_corpus::Result<Self> {
@@ -139,6 +160,7 @@ impl Seen {
             supports: if is_first { vec![0.0; fingerprints.len()] } else { file.vector("seen.supports")? },
             texts: if is_first { fingerprints.clone() } else { file.vector("seen.texts")? },
             fingerprints,
+ tags: HiddenTags::load(classes, file)?,
         };
         let lengths = [seen.labels.len(), seen.classes.len(), seen.probabilities.len(), seen.supports.len()];
         let sound = lengths == [seen.fingerprints.len(); 4]

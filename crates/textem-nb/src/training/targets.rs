@@ -1,12 +1,13 @@
 //! What a fit is told: the classes, the labels, and words that stand for classes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use textem_corpus::internal::{listed, require, within};
 use textem_corpus::{Cell, Corpus, Document, SettingError, WordGroup, class_key, limits};
 
-use super::KnownShares;
+use super::tags::{Splitter, is_empty_list};
+use super::{KnownShares, Tagging};
 use crate::{LabelError, Result};
 
 /// A seed word counts as if it stood this many times in one labeled document.
@@ -33,6 +34,10 @@ pub struct Targets {
     /// One for each document, or none.
     weights: Vec<f32>,
     shares: Vec<(Cell, f64)>,
+    /// Whether each of a document's labels is a yes or no of its own. One of weight 0 then says that it has none.
+    pub(crate) several: bool,
+    /// The labels that a later one for the same text has replaced.
+    pub(crate) replaced: usize,
 }
 
 impl Targets {
@@ -43,12 +48,58 @@ impl Targets {
         Self { classes, places, ..Self::default() }
     }
 
-    /// The corpus's own classes and labels.
+    /// The corpus's own classes and labels, with [`Tagging::Detect`].
     pub fn of(corpus: &Corpus) -> Self {
-        let mut targets = Self::new(corpus.labels().classes().iter().cloned());
-        let label = |(document, class)| Label { document, class, weight: 1.0, mark: corpus.labels().mark(document) };
-        targets.labels = corpus.labels().labeled().map(label).collect();
+        Self::tagged(corpus, Tagging::Detect, &[])
+    }
+
+    /// The corpus's own classes and labels. The `known` classes, such as a model's, are never taken apart.
+    ///
+    /// If one text has different labels, each of them once, the last is a correction and replaces the others.
+    pub fn tagged(corpus: &Corpus, tagging: Tagging, known: &[Cell]) -> Self {
+        let (given, is_several) = (corpus.labels(), tagging == Tagging::Several);
+        let splitter = Splitter::detect(given.classes(), known, is_several).filter(|_| tagging != Tagging::One);
+        let several = splitter.is_some() && tagging != Tagging::First;
+        let mut labeled: Vec<(usize, usize)> = given.labeled().collect();
+        let replaced = if given.are_of_texts() { replaced(&labeled, |document| given.mark(document)) } else { HashSet::new() };
+        labeled.retain(|(document, _)| !replaced.contains(document));
+
+        let mut sets = vec![None; given.classes().len()];
+        for &(_, cell) in &labeled {
+            sets[cell].get_or_insert_with(|| match (&splitter, &given.classes()[cell]) {
+                (Some(splitter), cell) => splitter.split(cell).into_iter().take(if several { usize::MAX } else { 1 }).collect(),
+                (None, cell) => Vec::from_iter((!is_empty_list(cell)).then(|| cell.clone())),
+            });
+        }
+        let mut names: Vec<&Cell> = sets.iter().flatten().flatten().collect();
+        if splitter.is_some() {
+            names.sort_by_cached_key(|name| class_key(name));
+        }
+        let mut targets = Self { several, replaced: replaced.len(), ..Self::default() };
+        names.into_iter().for_each(|name| _ = targets.class(name));
+        let sets: Vec<Vec<usize>> = sets.iter().map(|set| set.iter().flatten().map(|name| targets.class(name)).collect()).collect();
+        labeled.into_iter().for_each(|(document, cell)| targets.give(document, &sets[cell], given.mark(document)));
         targets
+    }
+
+    /// Lets a document have several labels, each with its own probability.
+    pub fn with_several(self) -> Self {
+        Self { several: true, ..self }
+    }
+
+    /// Whether a document may have several labels.
+    pub fn are_several(&self) -> bool {
+        self.several
+    }
+
+    /// Gives a document these classes. With several labels a document, none says that it has no tag.
+    pub fn tag(&mut self, document: usize, classes: &[usize]) {
+        self.give(document, classes, None);
+    }
+
+    pub(crate) fn give(&mut self, document: usize, classes: &[usize], mark: Option<u64>) {
+        self.labels.extend(classes.iter().map(|&class| Label { document, class, weight: 1.0, mark }));
+        self.labels.extend((self.several && classes.is_empty()).then_some(Label { document, class: 0, weight: 0.0, mark }));
     }
 
     /// The classes so far.
@@ -105,23 +156,26 @@ impl Targets {
         let mut checked = Self::new(if classes.is_empty() { &self.classes } else { classes }.iter().cloned());
         let renumber = |(place, class)| if classes.is_empty() { place } else { checked.class(class) };
         let numbers: Vec<usize> = self.classes.iter().enumerate().map(renumber).collect();
+        if self.classes.is_empty() && classes.is_empty() {
+            return Err(LabelError::NoLabels.into());
+        }
+        (checked.several, checked.replaced) = (self.several, self.replaced);
         let count = self.weights.len();
         require("weights", count, count == 0 || count == corpus.len(), format!("{}, one for each document", corpus.len()))?;
         self.weights.iter().try_for_each(|&weight| within("weights", weight.into(), 0.0..=HEAVIEST))?;
         (checked.weights, checked.shares) = (self.weights.clone(), self.shares.clone());
         for &Label { document, class, weight, mark } in &self.labels {
-            if document >= corpus.len() || class >= numbers.len() || !(0.0..=HEAVIEST).contains(&weight) {
+            if document >= corpus.len() || class >= numbers.len() && !(self.several && weight == 0.0) || !(0.0..=HEAVIEST).contains(&weight) {
                 let (documents, classes) = (corpus.len(), numbers.len());
                 return Err(LabelError::OutOfRange { document, class, weight, documents, classes }.into());
             }
             let weight = (weight * self.weights.get(document).map_or(1.0, |&own| own.into())).min(HEAVIEST);
-            checked.labels.push(Label { document, class: numbers[class], weight, mark });
+            checked.labels.push(Label { document, class: numbers.get(class).copied().unwrap_or(0), weight, mark });
         }
         checked.labels.sort_by(|a, b| a.document.cmp(&b.document).then(b.weight.total_cmp(&a.weight)));
         checked.seeds = self.seeds.iter().map(|(class, words)| (numbers[*class], words.clone())).collect();
         match &checked.classes[..] {
-            [] => Err(LabelError::NoLabels.into()),
-            [only] => Err(LabelError::OneClass { class: only.clone() }.into()),
+            [only] if !self.several => Err(LabelError::OneClass { class: only.clone() }.into()),
             many if many.len() > limits::CLASSES => Err(LabelError::TooManyClasses.into()),
             _ => Ok(checked),
         }
@@ -157,6 +211,21 @@ impl Targets {
         self.labels.iter().for_each(|label| bits[label.document / 8] |= 1 << (label.document % 8));
         Voices { labeled: bits, weights: self.weights.clone() }
     }
+}
+
+/// The documents whose label a later one for the same text replaces. A text that has one label twice is a common one,
+/// such as "thanks", and all its labels stand.
+fn replaced(labeled: &[(usize, usize)], mark: impl Fn(usize) -> Option<u64>) -> HashSet<usize> {
+    let empty = textem_corpus::Body::from("").mark();
+    let marked = labeled.iter().filter_map(|&(document, class)| Some((mark(document).filter(|&mark| mark != empty)?, class, document)));
+    let mut marked: Vec<_> = marked.collect();
+    marked.sort_unstable();
+    let texts = marked.chunk_by(|a, b| a.0 == b.0).filter(|rows| rows.windows(2).all(|pair| pair[0].1 != pair[1].1));
+    let earlier = |rows: &[(u64, usize, usize)]| {
+        let last = rows.iter().map(|row| row.2).max();
+        rows.iter().map(|row| row.2).filter(|&document| Some(document) != last).collect::<Vec<_>>()
+    };
+    texts.flat_map(earlier).collect()
 }
 
 /// How much each document counts as an unlabeled one, so that a pass can tell wherever it runs.

@@ -6,6 +6,7 @@ from ._textem import VERSION as __version__
 
 __all__ = [
     "LDA",
+    "Clusters",
     "Estimate",
     "Evaluation",
     "Explanation",
@@ -21,6 +22,7 @@ __all__ = [
 # Each name is imported on first use, since scikit-learn takes a second to load and the command does not need it.
 _HOMES = {
     "LDA": "._lda",
+    "Clusters": "._clusters",
     "LabeledKFold": "._folds",
     "NaiveBayes": "._nb",
     "Vectorizer": "._vectorizer",
@@ -29,6 +31,7 @@ _HOMES = {
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._clusters import Clusters
     from ._folds import LabeledKFold
     from ._lda import LDA
     from ._load import load

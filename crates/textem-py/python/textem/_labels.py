@@ -9,6 +9,7 @@ from sklearn.utils import column_or_1d
 
 from . import _textem
 from ._inputs import Label, as_list, is_missing
+from ._tags import Tags
 from ._warn import warn
 
 UNLABELED = -1
@@ -18,7 +19,8 @@ Placeholders = Label | Collection[Label] | None
 class Labels(NamedTuple):
     """The different labels, and each document's place among them, or `UNLABELED`."""
 
-    values: list[Label]
+    values: list[Any]
+    """Single labels, or tuples of several."""
     codes: NDArray[np.int32]
 
     @classmethod
@@ -28,6 +30,8 @@ class Labels(NamedTuple):
     @classmethod
     def of(cls, y: Any) -> "Labels":
         """Missing values and blank strings are no labels."""
+        if (tags := Tags.of(y)) is not None:
+            return cls.of_tags(tags)
         if not isinstance(y, Iterable) or len(getattr(y, "shape", ())) > 1:
             y = column_or_1d(np.asarray(y), warn=True)
         elif isinstance(y, str | bytes | Mapping):
@@ -49,6 +53,12 @@ class Labels(NamedTuple):
             if not isinstance(label, Label):
                 raise ValueError(f"Unknown label type: {type(label).__name__}; use strings or whole numbers")
         return labels
+
+    @classmethod
+    def of_tags(cls, tags: Tags) -> "Labels":
+        places: dict[tuple[Label, ...], int] = {}
+        codes = [UNLABELED if row is None else places.setdefault(row, len(places)) for row in tags.rows]
+        return cls(list(places), np.array(codes, np.int32))
 
     @classmethod
     def joined(cls, parts: Sequence["Labels"]) -> "Labels":

@@ -15,6 +15,8 @@ from ._base import Model
 from ._inputs import Documents, Label, as_list, columns_of, length
 from ._labels import UNLABELED, Labels, Placeholders
 from ._results import Estimate, Explanation, Report
+from ._tags import Tags
+from ._warn import warn
 
 if TYPE_CHECKING:
     from ._cluster import Cluster
@@ -30,6 +32,9 @@ class NaiveBayes(ClassifierMixin, Model):
     `{"complaint": 0.04}`. The default method has nothing to tune. The textbook
     methods, "em" and "supervised", take `alpha` and `cutoff`, and "em" also `max_iter`, `tol` and `unlabeled_weight`.
 
+    A row may have several labels: as a list, in a matrix with a column for each, or joined as in "billing; login" if
+    the parts are labels elsewhere. `multi_label` says so for certain, or with False, keeps such a string whole.
+
     >>> texts = ["the invoice was charged twice", "the app crashes", "refund the invoice", "crashes and freezes"]
     >>> NaiveBayes().fit(texts, ["billing", "bug", None, None]).predict(["Refund?"]).tolist()
     ['billing']
@@ -38,6 +43,7 @@ class NaiveBayes(ClassifierMixin, Model):
     method: Literal["auto", "em", "supervised"] = "auto"
     unlabeled: Label | None = -1
     unlabeled_as: Placeholders = None
+    multi_label: bool | None = None
     class_shares: dict[Any, float] | None = None
     alpha: float = 1.0
     cutoff: float | None = -10.0
@@ -52,7 +58,7 @@ class NaiveBayes(ClassifierMixin, Model):
         `sample_weight` makes each row, labeled or not, count so many times.
         """
         documents = self._training_documents(X, vocabulary)
-        return self._fit(documents, self._labels(y, documents), (), _weights(sample_weight, documents))
+        return self._fit(documents, self._labels(y, documents), self._note_matrix(y), _weights(sample_weight, documents))
 
     def partial_fit(
         self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None
@@ -66,6 +72,7 @@ class NaiveBayes(ClassifierMixin, Model):
         )
         if not self.__sklearn_is_fitted__():
             documents = self._training_documents(X, vocabulary)
+            declared = [*declared, *self._note_matrix(y)]
             return self._fit(documents, self._labels(y, documents), declared, _weights(sample_weight, documents))
         documents = self._documents(X)
         labels = self._labels(y, documents).without_marker(self._marker)
@@ -73,8 +80,16 @@ class NaiveBayes(ClassifierMixin, Model):
         return self._take(model, notes, passes, [*self.classes_.tolist(), *labels.values, *declared])
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each document's likeliest class, in the labels' own type."""
+        """Each document's likeliest class, in the labels' own type.
+
+        With several labels a row, it is a list for each row, or a matrix of 1 and 0 if the fit was given one.
+        """
         documents = self._documents(X)
+        if self._model.multi_label:
+            tags = self._model.tags(self, documents, self._order)
+            if "_matrix_columns" in vars(self):
+                return tags.astype(np.int64)
+            return np.fromiter((self.classes_[row].tolist() for row in tags), object, len(tags))
         return self.classes_[self._model.predict(self, documents, self._order)]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -100,15 +115,27 @@ class NaiveBayes(ClassifierMixin, Model):
         return self._native.uncovered(n)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on the rows that have a label."""
+        """The accuracy on the rows that have a label. With several, a row is right if all of them are."""
         documents = self._documents(X)
         labels = self._labels(y, documents).without_marker(self._marker)
         if not (labeled := labels.codes != UNLABELED).any():
             raise ValueError("no row has a label to score")
-        given = np.array([self._model.class_of(label) for label in labels.values])[labels.codes[labeled]]
-        predicted = np.array(self._order)[self._model.predict(self, documents, self._order)][labeled]
+        if self._model.multi_label:
+            given = np.array([set(self._model.classes_in(label)) for label in labels.values])[labels.codes[labeled]]
+            tags = self._model.tags(self, documents, list(range(len(self._order))))[labeled]
+            predicted = np.array([set(np.flatnonzero(row).tolist()) for row in tags])
+        else:
+            given = np.array([self._model.class_of(label) for label in labels.values])[labels.codes[labeled]]
+            predicted = np.array(self._order)[self._model.predict(self, documents, self._order)][labeled]
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(given == predicted, weights=weights))
+
+    def rename(self, names: Mapping[Any, Label]) -> "NaiveBayes":
+        """Gives classes new names, from `{old: new}`. Those that end with one name are merged."""
+        model, given = self._native.renamed(list(names.items())), [*self.classes_.tolist(), *names.values()]
+        if columns := vars(self).get("_matrix_columns"):
+            self._matrix_columns = [names.get(column, column) for column in columns]
+        return self._take(model, [], self.n_iter_, given)
 
     def explain(self, X: Any, label: Label | None = None, *, top: int | None = 10) -> list[Explanation]:
         """For each document, the words behind its score in the class `label`, or by default in its likeliest.
@@ -192,6 +219,17 @@ class NaiveBayes(ClassifierMixin, Model):
             estimator.n_features_in_ = len(model.words)
         return estimator._take(model, [], 0, [])
 
+    def _reset(self) -> None:
+        super()._reset()
+        self._forget("_matrix_columns")
+
+    def _note_matrix(self, y: Any) -> list[Label]:
+        """The labels of the columns, if `y` is a matrix. Its answers then come as one too."""
+        if (tags := Tags.of(y)) is None or tags.columns is None:
+            return []
+        self._matrix_columns: list[Label] = tags.columns
+        return tags.columns
+
     def _labels(self, y: Any, documents: Documents) -> Labels:
         if y is None:
             return Labels.none()
@@ -217,14 +255,20 @@ class NaiveBayes(ClassifierMixin, Model):
         declared = [*declared, *Labels.of(list(self.seed_words or ())).values]
         if self.unlabeled not in declared:
             labels = labels.without_marker(self.unlabeled) if declared else labels.unmarked(self.unlabeled)
-        return self._take(*_textem.Classifier.fit(self, source, labels, declared, list(weights)), [*labels.values, *declared])
+        self._take(*_textem.Classifier.fit(self, source, labels, declared, list(weights)), [*labels.values, *declared])
+        if self._model.multi_label and self.multi_label is None and not isinstance(labels.values[0], tuple):
+            warn("some rows have several labels, so each row gets a list; multi_label=False keeps a string whole")
+        return self
 
-    def _take(self, model: _textem.Classifier, notes: list[str], passes: int, given: list[Label]) -> "NaiveBayes":
+    def _take(self, model: _textem.Classifier, notes: list[str], passes: int, given: list[Any]) -> "NaiveBayes":
         # Classes are spelled as they were given, and sorted as `numpy.unique` would, which metrics rely on.
+        given = [label for one in given for label in (one if isinstance(one, tuple) else [one])]
         spellings, known = {model.class_of(label): label for label in given}, set(given)
         names = [name if name in known else spellings.get(place, name) for place, name in enumerate(model.classes)]
         self._model: _textem.Classifier = model
         self._order = sorted(range(len(names)), key=lambda place: (isinstance(names[place], str), names[place]))
+        if columns := vars(self).get("_matrix_columns"):
+            self._order.sort(key=lambda place: [*map(model.class_of, columns), place].index(place))
         texts = any(isinstance(name, str) for name in names)
         self.classes_: NDArray[Any] = np.array([names[place] for place in self._order], object if texts else None)
         self.n_iter_ = max(passes, 1)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{count, word_id};
 use crate::ReadOptions;
 use crate::Records;
-use crate::lines::one_label;
+use crate::lines::label_of;
 use crate::text::Text;
 use textem_corpus::internal::quoted;
 use textem_corpus::{Body, Cell, Message, Record, WordIds, message};
@@ -83,7 +83,7 @@ pub(super) fn svmlight(text: Text, ids: WordIds, names: Option<Vec<String>>, opt
             (_, Ok(number)) => number.into(),
             _ => target.into(),
         };
-        Ok(Some(Record::new(body).with_label(one_label(target.split(',').map(label).collect(), &options)?)))
+        Ok(Some(Record::new(body).with_label(label_of(target.split(',').map(label).collect(), &options))))
     })
 }
 

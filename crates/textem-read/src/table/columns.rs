@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{Row, Table};
-use crate::lines::one_label;
+use super::tags::TagColumns;
+use crate::lines::label_of;
 use crate::{LabelUse, ReadOptions};
 use textem_corpus::internal::is_unspaced;
 use textem_corpus::internal::{find_column, quoted, same_name};
@@ -55,6 +56,7 @@ impl Profile {
 pub(super) struct Roles {
     text: Vec<usize>,
     label: Option<usize>,
+    tags: Option<TagColumns>,
     id: Option<usize>,
 }
 
@@ -70,7 +72,7 @@ impl Roles {
             notes.push(Message::Template("{}; {} picks another", vec![choice, Message::Setting(setting, None)]));
             column
         };
-        let mut roles = Self { text: Vec::new(), label: None, id: None };
+        let mut roles = Self { text: Vec::new(), label: None, tags: None, id: None };
         roles.take_new_columns(columns, options);
         if let Some(name) = options.id_column.as_ref().filter(|_| options.metadata.is_none()) {
             given(name, "id_column")?;
@@ -120,6 +122,9 @@ impl Roles {
             };
             roles.label = found.map(|column| chosen("labels are", column, "label_column"));
         }
+        if options.labels != LabelUse::Ignored && (!options.tag_columns.is_empty() || lacks_label && roles.label.is_none()) {
+            roles.tags = TagColumns::find(table, &free, options, notes)?;
+        }
         if table.rows.columns().is_none() {
             roles.finish(table, options)?;
         }
@@ -137,6 +142,7 @@ impl Roles {
     /// Once all columns are known: fails if labels are wanted and no column has them.
     pub fn finish(&self, table: &Table, options: &ReadOptions) -> Result<()> {
         match (self.label, options.labels, &options.label_column) {
+            _ if self.tags.is_some() => Ok(()),
             (None, LabelUse::Optional | LabelUse::Required, Some(name)) => {
                 Err(table.unclear(&format!("which column {} is", quoted(name)), "label_column"))
             }
@@ -166,13 +172,11 @@ impl Roles {
         };
         let cell = |column: Option<usize>| column.map_or(Cell::Empty, |column| row.cells[column].plain().clone());
         let (id, label) = (cell(self.id), cell(self.label));
-        let label = match list(&label) {
-            Some(labels) => one_label(labels, options)?,
-            None => label,
-        };
+        let labels = self.tags.as_ref().map_or_else(|| label.items(), |tags| tags.of(&row.cells, columns));
+        let label = labels.map_or(label.clone(), |labels| label_of(labels, options));
         let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]).into_plain() {
             Cell::Text(text) => text,
-            cell => list(&cell)
+            cell => cell.items()
                 .map_or_else(|| cell.to_string(), |tokens| tokens.iter().map(Cell::text).collect::<Vec<_>>().join(" ")),
         });
         let first = texts.next().unwrap_or_default();
@@ -185,6 +189,4 @@ fn only(mut columns: impl Iterator<Item = usize>) -> Option<usize> {
     columns.next().filter(|_| columns.next().is_none())
 }
 
-fn list(cell: &Cell) -> Option<Vec<Cell>> {
-    if let Cell::Json(json) = cell { serde_json::from_str(json).ok() } else { None }
-}
+

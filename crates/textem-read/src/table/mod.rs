@@ -6,6 +6,7 @@ mod header;
 mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod tags;
 #[cfg(any(feature = "excel", feature = "parquet"))]
 mod times;
 #[cfg(feature = "excel")]

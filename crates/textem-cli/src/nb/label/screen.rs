@@ -18,6 +18,8 @@ pub enum Action {
     /// Ask for a class's name.
     Ask,
     Name(String),
+    /// Give the classes that are ticked.
+    Confirm,
     Skip,
     Undo,
     Quit,
@@ -28,12 +30,13 @@ pub enum Action {
 pub struct Screen {
     term: Term,
     live: bool,
+    review: bool,
 }
 
 impl Screen {
-    pub fn new() -> Self {
+    pub fn new(review: bool) -> Self {
         let term = Term::buffered_stderr();
-        Self { live: term.is_term() && io::stdin().is_terminal(), term }
+        Self { live: term.is_term() && io::stdin().is_terminal(), term, review }
     }
 
     pub fn is_live(&self) -> bool {
@@ -45,13 +48,14 @@ impl Screen {
             return Ok(match Term::stderr().read_key_raw()? {
                 Key::Char('\u{4}') | Key::CtrlC => Action::Quit,
                 Key::Backspace => Action::Undo,
+ Key::Enter => Action::Confirm,
                 Key::Char(key) => action(key),
                 _ => Action::Nothing,
             });
         }
         let Some(line) = io::stdin().lines().next().transpose()? else { return Ok(Action::Quit) };
         Ok(match line.trim().chars().collect::<Vec<_>>()[..] {
-            [] => Action::Nothing,
+            [] => Action::Confirm,
             [key] => action(key),
             _ => Action::Name(line.trim().into()),
         })
@@ -63,7 +67,7 @@ impl Screen {
         Ok(io::stdin().lines().next().transpose()?.unwrap_or_default().trim().into())
     }
 
-    pub fn draw(&self, session: &Session) -> io::Result<()> {
+    pub fn draw(&self, session: &Session, ticked: &[usize]) -> io::Result<()> {
         let (height, width) = self.term.size();
         let width = usize::from(width).clamp(20, 120) - 1;
         let refitting = if session.is_fitted() { "" } else { " Refitting…" };
@@ -75,21 +79,25 @@ impl Screen {
         let status = format!("{} answers. {estimate}{refitting}", session.labeled());
         let mut lines = wrap(status.split(' '), " ", width);
         let name = |class: &Cell| truncate_str(&printable(&class.text()), width / 2, "…").into_owned();
-        let keys: Vec<String> =
-            KEYS.chars().zip(session.classes()).map(|(key, class)| format!("[{key}] {}", name(class))).collect();
+        let key = |(class, key): (usize, char)| format!("[{key}] {}{}", name(&session.classes()[class]), if ticked.contains(&class) { " ✓" } else { "" });
+        let keys: Vec<String> = KEYS.chars().take(session.classes().len()).enumerate().map(key).collect();
         let mut menu = wrap(keys.iter().map(String::as_str), "   ", width);
-        menu.extend(wrap(["[n] new class", "[s] skip", "[u] undo", "[q] quit"].into_iter(), "   ", width));
+        let confirm = (session.is_multi_label() || self.review).then_some("[Enter] keep what is ticked");
+ menu.extend(wrap(confirm.into_iter().chain(["[n] new class", "[s] skip", "[u] undo", "[q] quit"]), "   ", width));
 
         lines.push(String::new());
         match session.question() {
             Some(record) => {
                 lines.push(style(printable(&format!("id {}", record.id))).for_stderr().dim().to_string());
+                let labels: Vec<String> = ticked.iter().map(|&class| name(&session.classes()[class])).collect();
+                lines.extend((!labels.is_empty()).then(|| format!("labeled {}", labels.join("; "))));
                 let room = usize::from(height).saturating_sub(lines.len() + menu.len() + 4).max(3);
                 let text = textem_corpus::excerpt(&record.body.text(), room * width);
                 let body = wrap(printable(&text).split(' '), " ", width);
                 let cut = (body.len() > room).then(|| "…".to_owned());
                 lines.extend(body.into_iter().take(room).chain(cut));
             }
+            None if refitting.is_empty() && self.review => lines.push("No doubtful label is left.".into()),
             None if refitting.is_empty() => lines.push("No unlabeled document is left.".into()),
             None => lines.push("Looking for more documents…".into()),
         }

@@ -10,7 +10,7 @@ use super::{Directions, Mixture, fit_components};
 use crate::Result;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{
-    CATCH_ALL_LABELS, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE_SHARE, MOST_GROUPS, OTHERS_REACH, OVERSAMPLED, TIGHT,
+    CATCH_ALL_LABELS, CATCH_ALL_SURE, LOOSE, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE_SHARE, MOST_GROUPS, OTHERS_REACH, OVERSAMPLED, TIGHT,
 };
 
 pub(crate) struct CatchAll {
@@ -48,7 +48,7 @@ impl CatchAll {
         let (other_pairs, other_alike) = (others().map(pairs).sum::<f64>(), others().map(alike).sum::<f64>());
         let error = |pairs: f64| chance * (2.0 / pairs).sqrt();
         let (own, theirs) = (alike(class) / pairs(class), other_alike / other_pairs);
-        let is_loose = own < error(pairs(class)).min(theirs / 2.0) || own < f64::from(crate::tune("LS", LOOSE_SHARE as f32)) * theirs;
+        let is_loose = own < error(pairs(class)).min(theirs / 2.0).max(LOOSE_SHARE * theirs);
         if !(is_loose && theirs > TIGHT * error(other_pairs)) {
             return None;
         }
@@ -70,7 +70,11 @@ impl CatchAll {
         };
         let reach = known[class].map_or_else(|| others().map(reach_of).sum(), |share| 1.0 - share);
         let is_undersampled = 1.0 - members[class].len() as f64 / labeled.len() as f64 > OVERSAMPLED * reach;
-        (reach < f64::from(crate::tune("REACH", OTHERS_REACH))).then_some(Self { class, centers, reach, is_undersampled })
+        // The directions are centered, so the rest is alike in being unlike the others.
+        let of_others = f64::from(dot(others_center.row(0), others_center.row(0))) / ((labeled.len() - members[class].len()) as f64).powi(2);
+        let is_rest = own < (reach / (1.0 - reach)).powi(2) * of_others + LOOSE * error(pairs(class));
+        let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(2);
+        (is_rest && reach < most).then_some(Self { class, centers, reach, is_undersampled })
     }
 
     /// Cuts the rest into groups that are about as large as the other classes, so that those have their match.
@@ -85,7 +89,7 @@ impl CatchAll {
         fixed.row_mut(self.class).fill(0.0);
         let each = labeled.iter().filter(|&&row| pool.examples.all[row].class != self.class).count() as f64 / (classes - 1) as f64;
         let parts = (classes - 1) as f64 / self.reach * each / (each + f64::from(crate::tune("GN", 2.0)));
-        let groups = (f64::from(crate::tune("GF", 0.4)) * parts.powf(crate::tune("GP", 1.3).into())).round() as usize;
+        let groups = (f64::from(crate::tune("GF", 0.5)) * parts.powf(crate::tune("GP", 1.28).into())).round() as usize;
         let groups = groups.min(MOST_GROUPS / 2).min(pool.unlabeled().len() / GROUP_ROWS).max(2);
         let centers = directions.means(&fixed, groups, seed);
 
@@ -101,22 +105,7 @@ impl CatchAll {
                 }
             }
         }
-        let mut typical = vec![(0.0, 0.0); classes];
-        for &row in labeled {
-            let class = pool.examples.all[row].class;
-            typical[class] = (typical[class].0 + cosines.row(row)[class], typical[class].1 + 1.0);
-        }
-        let mut means = Table::<f32>::zeros(classes + groups, classes + 1);
-        for row in pool.unlabeled() {
-            textem_math::add_scaled(&mut means.row_mut(nearest[row])[..classes], cosines.row(row), 1.0);
-            means.row_mut(nearest[row])[classes] += 1.0;
-        }
-        for group in classes..classes + groups {
-            let mean = means.row(group);
-            if (0..classes).any(|class| class != self.class && mean[class] / mean[classes] > crate::tune("CC", 9.0) * typical[class].0 / typical[class].1) {
-                claims[group] += crate::tune("CW", 2.0) as i64;
-            }
-        }
+        
         let (mut scores, mut kept) = (directions.scores(&centers), Vec::from_iter(0..classes));
         kept.extend((classes..classes + groups).filter(|&group| claims[group] < CLAIMING_LABELS));
         scores.keep_columns(&kept);

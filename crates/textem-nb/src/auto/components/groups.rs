@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use textem_corpus::Job;
-use textem_math::{Table, add_scaled, best, draw, normalize, scale};
+use textem_math::{Table, add_scaled, best, draw, normalize, scale, top};
 
 use super::Gate;
 use crate::Result;
@@ -21,8 +21,14 @@ pub(crate) struct Directions {
 }
 
 impl Directions {
-    pub fn of(pool: &Pool<'_>, latent: &Latent) -> Self {
+    /// Along at most so many of the leading directions.
+    pub fn of(pool: &Pool<'_>, latent: &Latent, most: usize) -> Self {
         let mut all = latent.coordinates.clone();
+        if most < all.columns() {
+            let mut leading = top(latent.spreads.iter().copied(), most);
+            leading.sort_unstable();
+            all.keep_columns(&leading);
+        }
         all.par_rows_mut().for_each(|row| _ = normalize(row));
         Self { all, unlabeled: pool.unlabeled() }
     }

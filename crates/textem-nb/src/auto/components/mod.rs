@@ -4,8 +4,9 @@
 //! label covers, and belong to no class. Their [`Mixture`] is fitted once, and is a [`Gate`] for the classes' EM.
 
 mod catch_all;
-mod groups;
+pub(super) mod groups;
 mod mixture;
+mod tree;
 mod uncovered;
 
 use textem_corpus::Job;
@@ -14,6 +15,7 @@ use textem_math::Table;
 pub(crate) use catch_all::CatchAll;
 pub(crate) use groups::Directions;
 pub(crate) use mixture::Mixture;
+pub(crate) use tree::Tree;
 pub(crate) use uncovered::Survey;
 
 use super::pool::Pool;

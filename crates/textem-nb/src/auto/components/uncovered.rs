@@ -5,7 +5,7 @@ use textem_corpus::Job;
 use textem_math::kernels::{dot, softmax_row};
 use textem_math::{Table, add_scaled, ln_gamma};
 
-use super::{Directions, Mixture, fit_components, groups};
+use super::{Directions, Mixture, Tree, fit_components, groups};
 use crate::Result;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{
@@ -16,10 +16,7 @@ use crate::auto::tuning::{
 /// The pool in groups, which know nothing of the labels, and a tree that joins the most alike first.
 pub(crate) struct Survey {
     group_of: Vec<usize>,
-    /// The groups, and then each join, with the groups under it.
-    nodes: Vec<Vec<usize>>,
-    /// The two nodes of each join.
-    joins: Vec<[usize; 2]>,
+    tree: Tree,
 }
 
 impl Survey {
@@ -28,28 +25,7 @@ impl Survey {
         let count = count.min(pool.unlabeled().len() / GROUP_ROWS);
         let centers = directions.means(&Table::zeros(0, directions.all.columns()), count, seed);
         let (_, group_of) = groups::fit(pool, directions.scores(&centers), GROUPING, job)?;
-        let mut sums = directions.sums(pool.unlabeled().map(|row| (row, group_of[row])), 2 * count - 1);
-
-        let (mut nodes, mut joins): (Vec<_>, Vec<_>) = ((0..count).map(|group| vec![group]).collect(), Vec::new());
-        let (mut pairs, mut open) = (Vec::<(f32, [usize; 2])>::new(), Vec::new());
-        for node in 0..sums.rows() {
-            if node >= count {
-                let pair = pairs.iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("two nodes are open").1;
-                pairs.retain(|(_, other)| !other.iter().any(|node| pair.contains(node)));
-                open.retain(|node| !pair.contains(node));
-                for part in pair {
-                    let sum = sums.row(part).to_vec();
-                    add_scaled(sums.row_mut(node), &sum, 1.0);
-                }
-                nodes.push(pair.map(|part| nodes[part].clone()).concat());
-                joins.push(pair);
-            }
-            let along = |a: usize, b: usize| dot(sums.row(a), sums.row(b));
-            let cosine = |other| along(node, other) / (along(node, node) * along(other, other)).sqrt().max(1e-9);
-            pairs.extend(open.iter().map(|&other| (cosine(other), [other, node])));
-            open.push(node);
-        }
-        Ok(Self { group_of, nodes, joins })
+        Ok(Self { tree: Tree::of(directions, &group_of, count, 0.0), group_of })
     }
 
     /// The classes and the uncovered groups, if there are any. `scores` are a classifier's for all rows.
@@ -81,7 +57,7 @@ impl Survey {
 
     /// The nodes whose lack of labels is most beyond chance, given how many ways there are to choose as many nodes.
     fn uncovered(&self, pool: &Pool<'_>, labeled: &[usize], scores: &Table<f32>) -> Vec<usize> {
-        let (count, mut weights, mut offsets) = (self.joins.len() + 1, scores.clone(), vec![0.0; pool.classes]);
+        let (count, mut weights, mut offsets) = (self.tree.joins.len() + 1, scores.clone(), vec![0.0; pool.classes]);
         offsets.resize(scores.stride(), f32::NEG_INFINITY);
         let factor = SURE_SPREAD / spread(scores, pool.unlabeled());
         weights.par_rows_mut().for_each(|row| _ = softmax_row(row, factor, &offsets));
@@ -101,10 +77,10 @@ impl Survey {
             let missed: f64 = (0..pool.classes).map(|class| -labels[class] * (1.0 - share(class).min(1.0) * (1.0 - STRAY_LABELS)).ln()).sum();
             missed + STRAY_LABELS.ln() * groups.iter().map(|&group| found[group]).sum::<f64>()
         };
-        let of_nodes: Vec<f64> = self.nodes.iter().map(|groups| evidence(groups)).collect();
+        let of_nodes: Vec<f64> = self.tree.nodes.iter().map(|groups| evidence(groups)).collect();
         let judged = NODE_COSTS.map(|cost| {
             let nodes = self.best_nodes(&of_nodes, cost);
-            let groups: Vec<usize> = nodes.iter().flat_map(|&node| self.nodes[node].clone()).collect();
+            let groups: Vec<usize> = nodes.iter().flat_map(|&node| self.tree.nodes[node].clone()).collect();
             let factorial = |number: usize| ln_gamma(number as f64 + 1.0);
             (evidence(&groups) - (factorial(count) - factorial(nodes.len()) - factorial(count - nodes.len())), groups)
         });
@@ -118,7 +94,7 @@ impl Survey {
     fn best_nodes(&self, evidence: &[f64], cost: f64) -> Vec<usize> {
         let mut best: Vec<(f64, Vec<usize>)> = Vec::new();
         for (node, evidence) in evidence.iter().enumerate() {
-            let parts = node.checked_sub(self.joins.len() + 1).map_or(&[][..], |join| &self.joins[join]);
+            let parts = node.checked_sub(self.tree.joins.len() + 1).map_or(&[][..], |join| &self.tree.joins[join].0);
             let (apart, nodes) = (parts.iter().map(|&part| best[part].0).sum(), parts.iter().flat_map(|&part| best[part].1.clone()));
             best.push(if evidence - cost > apart { (evidence - cost, vec![node]) } else { (apart, nodes.collect()) });
         }

@@ -22,6 +22,8 @@ pub(crate) struct Latent {
     mean: Vec<f32>,
     /// The coordinates of the rows that it was fitted on. Their mean is 0, and their mean squared length 1.
     pub coordinates: Table<f32>,
+    /// The squared singular value of each.
+    pub spreads: Vec<f64>,
 }
 
 impl Latent {
@@ -85,7 +87,7 @@ impl Latent {
         }
         let factor = (rows.len() as f64 / spread).sqrt() as f32;
         [coordinates.padded_mut(), mixing.padded_mut(), &mut mean].into_iter().for_each(|values| scale(values, factor));
-        Ok(Some(Self { places, basis, mixing, mean, coordinates }))
+        Ok(Some(Self { places, basis, mixing, mean, coordinates, spreads: eigen.eigenvalues.as_slice().to_vec() }))
     }
 
     pub fn dimensions(&self) -> usize {

@@ -55,15 +55,13 @@ impl<'a> Svm<'a> {
         let mut svm = Self::earlier(pool, latent);
         let mut duals = Table::<f32>::zeros(visible.len(), pool.classes);
         let (mut order, mut random) = ((0..visible.len()).collect::<Vec<_>>(), Pcg64Mcg::seed_from_u64(seed));
-        let (mut change, mut dense) = (duals.blank_row(), Vec::new());
+        let (mut change, mut dense, mut raised) = (duals.blank_row(), Vec::new(), Vec::new());
         // Anchors come last.
         let first_anchor = visible.partition_point(|&row| pool.examples.all[row].kind != Kind::Anchor);
         let anchored = Table::from_fn(visible.len() - first_anchor, pool.classes, |place, scores| {
-            let mut padded = duals.blank_row();
-            svm.predict(visible[first_anchor + place], &mut Vec::new(), &mut padded);
-            scores.copy_from_slice(&padded[..pool.classes]);
+            scores.copy_from_slice(&svm.margins(visible[first_anchor + place])[..pool.classes]);
         });
-        let (pen, neg, slack) = (crate::tune("PEN", PENALTY), crate::tune("NEG", 0.0), crate::tune("SLACK", 0.0));
+        let (pen, posw, slack) = (crate::tune("PEN", PENALTY), crate::tune("POSW", 1.0), crate::tune("SLACK", 0.0) / pool.classes as f32);
         for step in std::iter::repeat_n(1.0, crate::tune("EPOCHS", 0.0) as usize).chain(STEPS) {
             order.shuffle(&mut random);
             for places in order.chunks(4096) {
@@ -71,20 +69,18 @@ impl<'a> Svm<'a> {
                 for &place in places {
                     let (example, (ids, values)) = (pool.examples.all[visible[place]], pool.rows.get(visible[place]));
                     svm.predict(visible[place], &mut dense, &mut change);
+                    let own = pool.examples.classes_of(visible[place]);
                     match place.checked_sub(first_anchor) {
                         Some(anchor) => add_scaled(&mut change, anchored.row(anchor), -1.0),
-                        None => {
-                            change[..pool.classes].iter_mut().for_each(|change| *change += neg);
-                            change[example.class] -= 1.0 + neg
-                        }
+                        None => own.iter().for_each(|&class| change[class] -= 1.0),
                     }
+                    let (duals, length) = (duals.row_mut(place), 1.0 + dense.iter().map(|value| value * value).sum::<f32>());
                     let penalty = pen / example.weight.max(1e-9);
-                    let rate = -step / (1.0 + dense.iter().map(|value| value * value).sum::<f32>() + penalty);
-                    let duals = duals.row_mut(place);
-                    let step = |error: f32, dual: f32| rate * (error + penalty * dual);
-                    let own = step(change[example.class], duals[example.class]).max(-slack-duals[example.class]);
-                    change.iter_mut().zip(&*duals).for_each(|(change, &dual)| *change = step(*change, dual).min(slack-dual));
-                    change[example.class] = own;
+                    let moved = |error: f32, dual: f32, penalty: f32| -step / (length + penalty) * (error + penalty * dual);
+                    raised.clear();
+                    raised.extend(own.iter().map(|&class| moved(change[class], duals[class], penalty / posw).max(-slack - duals[class])));
+                    change.iter_mut().zip(&*duals).for_each(|(change, &dual)| *change = moved(*change, dual, penalty).min(slack - dual));
+                    own.iter().zip(&raised).for_each(|(&class, &raised)| change[class] = raised);
                     add_scaled(duals, &change, 1.0);
                     if change.iter().any(|&change| change != 0.0) {
                         kernels::spread_rows(&mut svm.weights, ids, values, &change);
@@ -106,6 +102,13 @@ impl<'a> Svm<'a> {
         sums.fill(0.0);
         kernels::add_rows(&self.weights, ids, values, sums);
         kernels::add_rows(&self.weights, &self.dense_ids, dense, sums);
+    }
+
+    /// A row's scores as they are, padded.
+    pub fn margins(&self, row: usize) -> Vec<f32> {
+        let mut scores = self.weights.blank_row();
+        self.predict(row, &mut Vec::with_capacity(self.dense_ids.len()), &mut scores);
+        scores
     }
 
     /// Writes the centered scores of one of the pool's rows to a padded row.

@@ -6,7 +6,7 @@ mod pool;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use textem_math::{Real, Table, center, kernels};
+use textem_math::{Real, Table, add_scaled, center, kernels};
 
 #[cfg(feature = "cluster")]
 pub(crate) use corpus::Refinement;
@@ -31,6 +31,12 @@ impl SoftModel {
         self.shares.iter().map(|share| share.ln() as f32).collect()
     }
 
+    /// Adds a share of its scores to a table that has a row for each word, and then the bias.
+    pub fn add_to(&self, table: &mut Table<f32>, share: f32) {
+        add_scaled(table.padded_mut(), self.ratios.padded(), share * self.scale);
+        add_scaled(table.row_mut(self.ratios.rows()), &self.log_shares(), share);
+    }
+
     /// The E-step: turns a document's padded raw scores into its weight in each column, all of which add up to its
     /// voice. A `catch_all` gets the part of that which is the rest, and no more. Returns the log of the evidence.
     pub fn e_step(&self, catch_all: Option<usize>) -> impl Fn(&mut [f32], f32, f32) -> f32 + Sync + use<> {
@@ -52,6 +58,7 @@ impl SoftModel {
     /// total. Up to a constant, that is the log of the class's word distribution mixed with the corpus's, which smooths
     /// small and large classes alike.
     pub fn m_step(&mut self, masses: &[f32], totals: &[f32], fill: impl Fn(usize, &mut [f32]) + Sync) {
+        let background = crate::tune("BG", BACKGROUND);
         let mass: f32 = masses.iter().sum();
         let inverses: Vec<f32> = masses.iter().map(|&own| if own > 1e-9 * mass { mass / own } else { 0.0 }).collect();
         self.ratios.par_rows_mut().zip(totals).enumerate().for_each(|(word, (row, &total))| {
@@ -59,7 +66,7 @@ impl SoftModel {
                 return row.fill(0.0);
             }
             fill(word, row);
-            let factor = (BACKGROUND * total + 1.0).recip();
+            let factor = (background * total + 1.0).recip();
             row.iter_mut().zip(&inverses).for_each(|(cell, inverse)| *cell = 1.0 + *cell * inverse * factor);
             f32::ln_all(row);
         });
@@ -114,6 +121,9 @@ pub(crate) fn boost(pool: &Pool<'_>, visible: &[usize], unlabeled: f64) -> f32 {
 /// The documents in each class that no E-step moves: the visible examples, and those of earlier fits.
 pub(crate) fn fixed_sizes(pool: &Pool<'_>, visible: &[usize]) -> Vec<f64> {
     let mut sizes = pool.memory.sizes.clone();
-    visible.iter().map(|&row| pool.examples.all[row]).for_each(|example| sizes[example.class] += f64::from(example.weight));
+ sizes.resize(pool.classes, 0.0);
+    for &row in visible {
+        pool.examples.classes_of(row).iter().for_each(|&class| sizes[class] += f64::from(pool.examples.all[row].weight));
+    }
     sizes
 }

@@ -1,0 +1,90 @@
+//! The classifier's EM with no label. It starts from more groups than are wanted, joins the most alike, and settles.
+
+use textem_corpus::Job;
+use textem_corpus::internal::require;
+use textem_math::{Table, mix, scale, top};
+
+use super::blend::Blend;
+use super::components::{Directions, Gate, Tree, groups};
+use super::examples::Examples;
+use super::features::{Latent, Weighting};
+use super::linear::{Linear, Scorers};
+use super::memory::{Memory, Tuning};
+use super::needs::Needs;
+use super::pool::{self, Pool};
+use super::scorers::soft_em::{self, Schedule, SoftModel};
+use super::tuning::{
+    APART, CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS,
+    SETTLING, SPLITTING, SVM_PER_EM,
+};
+use super::{familiarity, shares};
+use crate::training::Task;
+use crate::{LabelError, Result};
+
+/// The groups that a fit starts with, if so many are `wanted`.
+pub(crate) fn starting_groups(wanted: Option<usize>) -> usize {
+    wanted.map_or(MOST_OWN_GROUPS, |wanted| wanted + wanted.clamp(8, MOST_OWN_GROUPS))
+}
+
+/// The groups are in order of size. The task has a class for each starting group.
+pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear, Memory)> {
+    let (sample, memory) = (pool::sample(task), Memory::empty().grown(task));
+    let needs = Needs::of(task, None, sample.len());
+    needs.runs_at_once(task)?;
+    let (weighting, examples) = (Weighting::new(task.corpus.len(), &memory.frequencies), Examples::default());
+    let mut pool = Pool::new((&examples, &memory), task, &sample, &weighting)?;
+    let (rows, least) = (pool.rows.len(), wanted.unwrap_or(2));
+    let latent = Latent::fit(&pool.rows, &weighting, task.params.seed, task.job)?.ok_or(LabelError::NoGroups)?;
+    require("groups", least, least <= rows, format!("at most {rows}, the number of documents that have words"))?;
+    let count = wanted.unwrap_or_else(|| own_count(&pool, &latent, task.params.seed));
+    let mut best = None::<(f64, SoftModel)>;
+    for (seed, directions) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP.into_iter().cycle().take(crate::tune("STARTS", 4.0) as usize)) {
+        let directions = Directions::of(&pool, &latent, FEWEST_DIRECTIONS.max(directions * count));
+        let start = settle(&pool, &directions, count, seed, task.job)?;
+        best = best.filter(|best| best.0 >= start.0).or(Some(start));
+    }
+    let em = by_size(&best.expect("there is a start").1);
+
+    (pool.classes, pool.taught) = (count, vec![true; count]);
+    let fitted = soft_em::fit_corpus(task, (&pool, &[]), (em, None), &weighting, sample.len() < task.unlabeled, needs.footprint())?;
+    let (em, (counts, sizes)) = (fitted.method.model, fitted.method.unlabeled);
+    let mut table = Table::zeros(pool.words() + 1, count);
+    em.add_to(&mut table, 1.0);
+    // No label has taught an SVM, so EM's scores stand for one until an update brings some.
+    let mut svm = table.clone();
+    scale(svm.padded_mut(), SVM_PER_EM);
+    let blend = Blend { weights: CLUSTER_WEIGHTS, bias: vec![0.0; count] };
+    let linear = Scorers { tables: [&table, &svm], weighting: &weighting, taught: &pool.taught }.blended(&blend, Vec::new());
+    let (shares, typical) = (shares::of_answers(&linear, &pool), familiarity::typical(&svm, &pool, &Gate::of(&pool, None)));
+    let tuning = Tuning { blend, typical, ..memory.tuning };
+    Ok((Linear { shares, ..linear }, Memory { counts, sizes, svm, tuning, ..memory }))
+}
+
+/// The number of groups that are left of many when all that are alike have been joined.
+fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
+    let (directions, count) = (Directions::of(pool, latent, crate::tune("OD", 112.0) as usize), (pool.rows.len() / OWN_GROUP_ROWS).clamp(2, MOST_OWN_GROUPS));
+    let centers = directions.means(&Table::zeros(0, directions.all.columns()), count, seed);
+    let tree = Tree::of(&directions, &groups::likeliest(&directions.cosines(&centers)), count, 0.0);
+    (count - tree.joins.iter().take_while(|join| join.1 > crate::tune("APART", APART)).count()).max(2)
+}
+
+/// One start, and how well its groups explain their documents' words.
+fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel)> {
+ let many = starting_groups(Some(count)).min(pool.rows.len());
+    let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
+    let group_of = if crate::tune("PRE", 0.0) > 0.0 { groups::fit(pool, directions.scores(&centers), SPLITTING, job)?.1 } else { groups::likeliest(&directions.cosines(&centers)) };
+    let joined = Tree::of(directions, &group_of, many, crate::tune("JP", JOINING_POWER)).cut(count);
+    let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
+    let schedule = Schedule { spreads: [crate::tune("S0", SETTLING.spreads[0]), crate::tune("S1", SETTLING.spreads[1])], iterations: crate::tune("ITS", SETTLING.iterations as f32) as usize };
+    let (em, group_of) = groups::fit(pool, first, schedule, job)?;
+    let fit = |row: usize| pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>();
+    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), em))
+}
+
+fn by_size(em: &SoftModel) -> SoftModel {
+    let order = top(em.shares.iter().copied(), em.shares.len());
+    let ratios = Table::from_fn(em.ratios.rows(), order.len(), |word, row| {
+        row.iter_mut().zip(&order).for_each(|(ratio, &group)| *ratio = em.ratios.row(word)[group]);
+    });
+    SoftModel { ratios, scale: em.scale, shares: order.iter().map(|&group| em.shares[group]).collect() }
+}

@@ -1,0 +1,59 @@
+//! From an SVM's score to a label's probability, and from that to a yes or no.
+
+use nalgebra::{Matrix3, Vector3};
+use textem_math::logistic;
+
+use super::{HeldOut, probabilities};
+use crate::auto::blend::Blend;
+use crate::auto::examples::Examples;
+use crate::auto::tuning::{SCALING_DEVIATIONS, SCALING_PRIORS, SCALING_ROUNDS, TAG_BIAS_DEVIATION, THRESHOLD, THRESHOLD_PULL};
+use crate::model::chosen;
+use crate::training::{Several, TagCounts};
+
+/// Platt's scaling. All labels share a slope, and a bias that follows the log of their `sizes`; each has a small bias of
+/// its own on top. All have normal priors, and are fitted by Newton's steps in turn.
+pub(super) fn fit(held_out: &[HeldOut], examples: &Examples, sizes: &[usize]) -> Blend {
+    let logs: Vec<f64> = sizes.iter().map(|&size| (size as f64 + 1.0).ln()).collect();
+    let mean = logs.iter().sum::<f64>() / logs.len() as f64;
+    let (priors, precisions) = (Vector3::from(SCALING_PRIORS), Vector3::from(SCALING_DEVIATIONS.map(|deviation| deviation.powi(-2))));
+    let (mut shared, mut own, precision) = (priors, vec![0.0; sizes.len()], f64::from(crate::tune("TBD", TAG_BIAS_DEVIATION as f32)).powi(-2));
+    for round in 0..SCALING_ROUNDS {
+        let (mut slope, mut curvature) = ((shared - priors).component_mul(&precisions), Matrix3::from_diagonal(&precisions));
+        let mut of_classes: Vec<(f64, f64)> = own.iter().map(|own| (precision * own, precision)).collect();
+        for (row, margins) in held_out {
+            for (class, (slope_of, curvature_of)) in of_classes.iter_mut().enumerate() {
+                let features = Vector3::new(margins[class].into(), 1.0, logs[class] - mean);
+                let probability = logistic(shared.dot(&features) + own[class]);
+                let error = probability - f64::from(examples.classes_of(*row).contains(&class));
+                let weight = probability * (1.0 - probability);
+                (*slope_of, *curvature_of) = (*slope_of + error, *curvature_of + weight);
+                slope += error * features;
+                curvature += weight * features * features.transpose();
+            }
+        }
+        if round < SCALING_ROUNDS / 2 || round % 2 == 1 {
+            let step = curvature.try_inverse().map_or_else(Vector3::zeros, |inverse| inverse * slope);
+            shared -= step / (step.amax() / 2.0).max(1.0);
+        } else {
+            own.iter_mut().zip(of_classes).for_each(|(own, (slope, curvature))| *own -= (slope / curvature).clamp(-1.0, 1.0));
+        }
+    }
+    let bias = own.iter().zip(logs).map(|(own, log)| own + shared[1] + shared[2] * (log - mean));
+    Blend { weights: [0.0, shared[0].max(0.1)], bias: bias.collect() }
+}
+
+/// The probability from which giving a label makes the held-out micro and macro F1 highest. Few labels keep it near
+/// the usual one.
+pub(super) fn threshold(held_out: &[HeldOut], examples: &Examples, blend: &Blend, several: Several) -> f64 {
+    let thresholds: Vec<f64> = (2..=12).map(|step| f64::from(step) / 20.0).collect();
+    let mut counts = vec![TagCounts::new(blend.bias.len()); thresholds.len()];
+    for (row, margins) in held_out {
+        let probabilities = probabilities(margins, blend);
+        for (counts, &threshold) in counts.iter_mut().zip(&thresholds) {
+            counts.add(examples.classes_of(*row), &chosen(&probabilities, Several { threshold, ..several }));
+        }
+    }
+    let best = thresholds[textem_math::best(counts.iter().map(|counts| counts.micro_f1() + counts.macro_f1()))];
+    let (usual, pull) = (f64::from(crate::tune("TH", THRESHOLD as f32)), f64::from(crate::tune("THP", THRESHOLD_PULL as f32)));
+    usual + (best - usual) * held_out.len() as f64 / (held_out.len() as f64 + pull)
+}

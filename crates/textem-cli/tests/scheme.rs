@@ -11,7 +11,10 @@ const SUBJECTS: [&str; 3] = ["fruit", "metal", "river"];
 fn rows(line: impl Fn(&[&str], &str) -> String) -> String {
     let row = |number: usize| {
         let own: Vec<&str> = (0..3).filter(|bit| number % 8 >> bit & 1 == 1).map(|bit| SUBJECTS[bit]).collect();
-        let words = own.iter().chain(&["any"]).flat_map(|subject| [3, 5, 7].map(|period| format!("{subject}{period}x{}", number % period)));
+        let words = own
+            .iter()
+            .chain(&["any"])
+            .flat_map(|subject| [3, 5, 7].map(|period| format!("{subject}{period}x{}", number % period)));
         line(&own, &words.collect::<Vec<_>>().join(" ")) + "\n"
     };
     (0..160).map(row).collect()
@@ -28,8 +31,14 @@ fn several_labels_give_one_model_however_they_are_written() {
         ("lists.jsonl", &rows(|own, text| json!({"text": text, "label": own}).to_string())),
         ("semicolons.csv", &format!("text,label\n{}", rows(|own, text| format!("{text},{}", joined(own, "; "))))),
         ("commas.csv", &format!("text,label\n{}", rows(|own, text| format!("{text},\"{}\"", joined(own, ","))))),
-        ("columns.csv", &format!("text,fruit,metal,river\n{}", rows(|own, text| format!("{text},{}", ticks(own, "1", "0"))))),
-        ("words.csv", &format!("text,fruit,metal,river\n{}", rows(|own, text| format!("{text},{}", ticks(own, "Yes", "no"))))),
+        (
+            "columns.csv",
+            &format!("text,fruit,metal,river\n{}", rows(|own, text| format!("{text},{}", ticks(own, "1", "0")))),
+        ),
+        (
+            "words.csv",
+            &format!("text,fruit,metal,river\n{}", rows(|own, text| format!("{text},{}", ticks(own, "Yes", "no")))),
+        ),
         ("fast.txt", &rows(|own, text| format!("__label__{} {text}", joined(own, " __label__")))),
         ("new.txt", "fruit3x1 fruit5x2 fruit7x3 river3x1 river5x1 river7x4 any3x1\nany3x1 any5x2 any7x0\n"),
     ]);
@@ -54,7 +63,8 @@ fn the_labeling_loop_ticks_several_labels() {
     let folder = Folder::with(&[("all.csv", &format!("text\n{}", rows(|_, text| text.into())))]);
     folder.run_with("nb label all.csv --multi-label --classes a,b", "1\n2\n\n\n1\n1\nthird\n\nq\n", 0);
     let answers = folder.read("all.csv.labels.jsonl");
-    let labels: Value = answers.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["label"].clone()).collect();
+    let labels: Value =
+        answers.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["label"].clone()).collect();
     assert_eq!(labels, json!([["a", "b"], [], ["third"]]));
     folder.says("nb fit all.csv", 0, "3 classes on 3 labeled");
 }
@@ -66,7 +76,11 @@ fn groups_are_named_renamed_merged_and_refined() {
     folder.says("nb cluster tickets.csv -k 5 -o m.textem", 0, "Found 5 groups");
     let names = folder.rows("info m.textem")[0]["classes"].clone();
     let changes = [0, 1].map(|group| format!("{}=both", names[group].as_str().unwrap()));
-    let renamed = std::process::Command::new(common::TEXTEM).args(["nb", "rename", "m.textem"]).args(changes).current_dir(&folder.0).output();
+    let renamed = std::process::Command::new(common::TEXTEM)
+        .args(["nb", "rename", "m.textem"])
+        .args(changes)
+        .current_dir(&folder.0)
+        .output();
     assert!(String::from_utf8_lossy(&renamed.unwrap().stderr).contains("Merged 5 classes into 4"));
     folder.says("nb rename m.textem nothing=x", 2, "pick from \"both\"");
     let (_, screen) = folder.run_with("nb label m.textem tickets.csv", "1\n1\nextra\nq\n", 0);
@@ -91,13 +105,17 @@ fn a_review_corrects_the_inputs_label_without_changing_the_input() {
 
 #[test]
 fn a_threshold_withholds_strange_text_and_a_spreadsheet_shows_the_guess() {
-    let strange = "Simmer lentils with cumin, garlic and two bay leaves before the invoice\nI was charged twice on my invoice\n";
+    let strange =
+        "Simmer lentils with cumin, garlic and two bay leaves before the invoice\nI was charged twice on my invoice\n";
     let folder = Folder::with(&[("tickets.csv", TICKETS), ("new.txt", strange)]);
     folder.says("nb fit tickets.csv --shares billing=30%,delivery=0.2 -o m.textem", 0, "30.0%");
     let answers = folder.rows("nb predict m.textem new.txt --threshold 0.01");
     assert_eq!((&answers[0]["label"], &answers[1]["label"]), (&Value::Null, &json!("billing")));
     let sheet = folder.run("nb predict m.textem new.txt --threshold 0.01 --format csv");
-    assert!(sheet.contains("predicted_familiarity,predicted_best_guess") && sheet.matches(",billing\n").count() == 2, "{sheet}");
+    assert!(
+        sheet.contains("predicted_familiarity,predicted_best_guess") && sheet.matches(",billing\n").count() == 2,
+        "{sheet}"
+    );
     folder.says("nb fit tickets.csv --shares billing", 2, "complaint=0.04");
     folder.says("nb fit tickets.csv --shares bills=0.2", 2, "--shares cannot be \"bills\"");
 }

@@ -199,9 +199,9 @@ impl Encoder<'_> {
             buffers,
             #[inline(always)]
             |key| {
- all += 1;
- tokens.extend(lexicon.vocabulary.find(key));
- },
+                all += 1;
+                tokens.extend(lexicon.vocabulary.find(key));
+            },
         );
         Document { unknown: (all - tokens.len()) as f32, ..Document::from_tokens(tokens).over(lexicon.mark) }
     }

@@ -96,7 +96,9 @@ impl LabelError {
                 documents,
                 classes
             ),
-            Self::Several => message!("documents have several labels, which needs <method=auto>; or set <multi_label=false>"),
+            Self::Several => {
+                message!("documents have several labels, which needs <method=auto>; or set <multi_label=false>")
+            }
             Self::NoGroups => message!("the documents are too few, or share too few words, to find groups in"),
             Self::Foreign => message!("the labels are not the model's; name them with <label_column>"),
         }
@@ -109,8 +111,9 @@ impl ModelError {
         message!(match self {
             Self::NoCounts => "a model made from given parameters has no counts to update",
             Self::NoLikelihood => "only the methods em and supervised have a likelihood",
-            Self::OneLabel => "these documents have several labels, but the model gives one; fit a new one, or set <multi_label=false>",
- Self::LastClass => "that would leave one class; a classifier needs two",
+            Self::OneLabel =>
+                "these documents have several labels, but the model gives one; fit a new one, or set <multi_label=false>",
+            Self::LastClass => "that would leave one class; a classifier needs two",
             Self::OtherCorpus => "the corpus has other words or classes than the model",
         })
     }

@@ -212,20 +212,22 @@ impl NaiveBayes {
             classes: self.classes.clone(),
             unlabeled: vec![0; self.classes.len()],
             bins: vec![Default::default(); STEPS],
- familiar: vec![Hits::default(); STEPS],
+            familiar: vec![Hits::default(); STEPS],
             ..Evaluation::default()
         };
         if self.is_multi_label() {
- return self.evaluate_several(evaluation, records, listed, job, visit);
- }
+            return self.evaluate_several(evaluation, records, listed, job, visit);
+        }
         let (mut mislabeled, mut least_certain, mut strangers) = (Top::new(listed), Top::new(listed), HashMap::new());
         let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
             let judged = chunk.records.into_iter().map(|mut record| {
- record.label.take_if(|label| is_empty_list(label));
+                record.label.take_if(|label| is_empty_list(label));
                 let document = encoder.encode(&record)?;
                 let given = record.label.as_ref().and_then(|label| self.class_of(label));
-                let (prediction, seen) = (self.predict_known(document.row()), self.recall(document.row(), &record.body));
-                let support = |given| seen.and_then(|trace| trace.support_for(given)).unwrap_or(prediction.probabilities[given]);
+                let (prediction, seen) =
+                    (self.predict_known(document.row()), self.recall(document.row(), &record.body));
+                let support =
+                    |given| seen.and_then(|trace| trace.support_for(given)).unwrap_or(prediction.probabilities[given]);
                 let is_slip = given.is_some_and(|given| support(given) * ((self.classes.len() - 1) as f64) < SLIPS);
                 let familiarity = record.label.as_ref().and_then(|_| self.familiarity_known(document.row()));
                 let is_familiar = familiarity.is_none_or(|familiarity| familiarity >= UNFAMILIAR);

@@ -6,7 +6,9 @@ use textem_corpus::{Corpus, Epoch, Job, SettingError, message};
 
 use crate::model::Parameters;
 use crate::training::Task;
-use crate::{CheckedNbParams, LabelError, Method, ModelError, NaiveBayes, NbParams, Result, Tagging, Targets, auto, textbook};
+use crate::{
+    CheckedNbParams, LabelError, Method, ModelError, NaiveBayes, NbParams, Result, Tagging, Targets, auto, textbook,
+};
 
 /// A fitted model, and what happened on the way.
 #[derive(Clone, Debug)]
@@ -67,7 +69,11 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     let mut training = earlier.map(|model| model.training.clone()).unwrap_or_default();
     training.class_sizes.resize(targets.classes.len(), 0);
     if targets.several {
-        targets.labels.iter().filter(|label| label.weight > 0.0).for_each(|label| training.class_sizes[label.class] += 1);
+        targets
+            .labels
+            .iter()
+            .filter(|label| label.weight > 0.0)
+            .for_each(|label| training.class_sizes[label.class] += 1);
         let several = training.several.get_or_insert_default();
         several.documents += targets.by_document().count();
         several.untagged += targets.by_document().filter(|labels| labels[0].weight == 0.0).count();
@@ -89,7 +95,7 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     if let Some(known) = targets.known_shares()? {
         if params.method != Method::Auto || targets.several {
             let needs = message!("<method=auto>, and one label a document");
- return Err(SettingError::Needs { setting: "shares", needs }.into());
+            return Err(SettingError::Needs { setting: "shares", needs }.into());
         }
         training.known_shares = known;
     }
@@ -118,5 +124,10 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     };
     let Task { targets, training, seen, corrected, .. } = task;
     let lexicon = Arc::clone(corpus.lexicon());
-    Ok(Fit { model: NaiveBayes::new(params, lexicon, targets.classes, parameters, training, seen), history, warnings, corrected })
+    Ok(Fit {
+        model: NaiveBayes::new(params, lexicon, targets.classes, parameters, training, seen),
+        history,
+        warnings,
+        corrected,
+    })
 }

@@ -17,7 +17,6 @@ use crate::rows::fingerprint;
 use crate::training::RANDOM_EVERY;
 use crate::{NaiveBayes, Result};
 
-
 /// There is a sample of the unlabeled documents, and one of the labeled. The random picks come from a further one, which is smaller by this factor.
 const RANDOM_SMALLER: usize = 10;
 /// A label is worth another look if a fit that had it hidden gives it less than this probability.
@@ -62,10 +61,7 @@ impl Suggester {
             job.room_after(samples.iter().map(|sample| sample.bytes).sum())?;
         }
         let text_bytes: usize = samples.iter().map(|sample| sample.bytes).sum();
-        let mut documents: Vec<_> = samples
-            .into_iter()
-            .flat_map(Reservoir::into_records)
-            .collect();
+        let mut documents: Vec<_> = samples.into_iter().flat_map(Reservoir::into_records).collect();
         documents.sort_by_key(|&(number, _)| number);
         documents.dedup_by_key(|&mut (number, _)| number);
         let mut random_order: Vec<usize> = (0..documents.len()).collect();
@@ -117,10 +113,13 @@ impl Suggester {
                 let likeliest: Vec<f64> =
                     prediction.ranked(2).iter().map(|&class| prediction.probabilities[class]).collect();
                 let familiarity = model.familiarity_known(document.row()).unwrap_or(1.0);
- let margin = familiarity * match prediction.labels {
-                    Some(_) => prediction.probabilities.iter().map(|share| (2.0 * share - 1.0).abs()).product::<f64>(),
-                    None => likeliest[0] - likeliest.get(1).unwrap_or(&0.0),
-                };
+                let margin = familiarity
+                    * match prediction.labels {
+                        Some(_) => {
+                            prediction.probabilities.iter().map(|share| (2.0 * share - 1.0).abs()).product::<f64>()
+                        }
+                        None => likeliest[0] - likeliest.get(1).unwrap_or(&0.0),
+                    };
                 Ok((labeled || model.recall(document.row(), &record.body).is_some(), (1.0 - margin).max(1e-3) as f32))
             },
         );
@@ -164,7 +163,12 @@ impl Suggester {
 
     /// Up to `count` labeled documents that the `model` would label otherwise, the most doubtful first. Those with
     /// these `settled` numbers are left out.
-    pub fn doubtful(&self, model: &NaiveBayes, settled: impl Fn(usize) -> bool, count: usize) -> Result<Vec<(usize, &Record)>> {
+    pub fn doubtful(
+        &self,
+        model: &NaiveBayes,
+        settled: impl Fn(usize) -> bool,
+        count: usize,
+    ) -> Result<Vec<(usize, &Record)>> {
         let (mut encoder, mut doubtful) = (model.lexicon().encoder(), Top::new(count));
         for (number, record) in self.documents.iter().filter(|(number, _)| !settled(*number)) {
             let Some(label) = &record.label else { continue };
@@ -177,7 +181,9 @@ impl Suggester {
                 }
                 _ => None,
             };
-            support.filter(|&support| support < DOUBTFUL).inspect(|support| doubtful.offer(-support, || (*number, record)));
+            support
+                .filter(|&support| support < DOUBTFUL)
+                .inspect(|support| doubtful.offer(-support, || (*number, record)));
         }
         Ok(doubtful.into_sorted().into_iter().map(|(_, document)| document).collect())
     }

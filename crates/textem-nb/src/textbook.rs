@@ -106,7 +106,9 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<&Counts>) -> Result<(Logs
         row.iter().for_each(|(word, count)| add(&mut logs.words.row_mut(word as usize)[class], count));
     };
     task.for_each_labeled(|row, labels, past| {
- if let Past::Label(old) = past { add(row, old, -1.0); }
+        if let Past::Label(old) = past {
+            add(row, old, -1.0);
+        }
         labels.iter().for_each(|label| add(row, label.class, label.weight));
     })?;
     task.seeds.iter().for_each(|(class, document)| add(document.row(), *class, 1.0));
@@ -167,7 +169,7 @@ impl em::Method for Em {
     fn expect(&self, batch: Batch<'_>, _: &mut [f64], statistics: &mut Statistics<f64>) {
         let (classes, mut shares) = (self.logs.prior.len(), self.logs.words.blank_row());
         let voiced = batch.numbered().map(|(number, row)| (f64::from(self.voices.of(number)), row));
- for (voice, row) in voiced.filter(|&(voice, _)| voice > 0.0) {
+        for (voice, row) in voiced.filter(|&(voice, _)| voice > 0.0) {
             self.logs.joints(row, &mut shares);
             statistics.sums[2 * classes].add(voice * softmax(&mut shares[..classes], self.params.bayes.cutoff));
             // The cutoff leaves most documents in one class or a few, and those are quicker to add one by one.

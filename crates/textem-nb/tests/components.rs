@@ -53,17 +53,26 @@ fn subjects_with_no_label_are_named_asked_about_and_do_no_harm() {
     let model = fit(Method::Auto, &documents);
     assert_close(&model.corpus_shares(), &[1.0 / 6.0; 3], 0.03);
     assert!(evaluate(&model, &planted(3, 300, 300, 6)).accuracy() > 0.97);
-    assert!(model.uncovered(3).iter().flat_map(|group| &group.words).all(|word| ["c3", "c4", "c5"].contains(&&word[..2])));
+    assert!(
+        model.uncovered(3).iter().flat_map(|group| &group.words).all(|word| ["c3", "c4", "c5"].contains(&&word[..2]))
+    );
     let new = planted(6, 300, 0, 7);
-    let misjudged = new.iter().enumerate().filter(|(number, record)| (familiarity(&model, record) < UNFAMILIAR) != (number % 6 >= 3));
+    let misjudged = new
+        .iter()
+        .enumerate()
+        .filter(|(number, record)| (familiarity(&model, record) < UNFAMILIAR) != (number % 6 >= 3));
     assert!(misjudged.count() < 15);
 
-    let suggester = Suggester::new(documents.into_iter().map(Ok), model.lexicon().settings(), 0, &Job::default()).unwrap();
+    let suggester =
+        Suggester::new(documents.into_iter().map(Ok), model.lexicon().settings(), 0, &Job::default()).unwrap();
     let picks = suggester.suggest(Some(&model), &HashSet::new(), &HashSet::new(), 9).unwrap();
     assert!(picks.iter().filter(|pick| pick.0 % 6 >= 3).count() >= 6);
 
     let completed = update(&model, &planted(6, 600, 120, 8));
-    assert!(completed.corpus_shares().iter().sum::<f64>() > 0.85 && evaluate(&completed, &planted(6, 300, 300, 9)).accuracy() > 0.95);
+    assert!(
+        completed.corpus_shares().iter().sum::<f64>() > 0.85
+            && evaluate(&completed, &planted(6, 300, 300, 9)).accuracy() > 0.95
+    );
 }
 
 #[test]
@@ -79,12 +88,21 @@ fn one_known_word_does_not_make_a_strange_text_familiar() {
 fn known_shares_hold_in_the_probabilities_and_are_checked() {
     // No word tells these classes apart.
     let noise = planted(1, 1000, 0, 12).into_iter().enumerate();
-    let documents: Vec<Record> = noise.map(|(number, record)| record.with_label(["a", "b", ""][if number < 20 { number % 2 } else { 2 }])).collect();
-    let with = |shares: &[(&str, f64)]| fit_to(&documents, |targets| targets.with_shares(shares.iter().map(|&(name, share)| (name.into(), share)).collect()));
+    let documents: Vec<Record> = noise
+        .map(|(number, record)| record.with_label(["a", "b", ""][if number < 20 { number % 2 } else { 2 }]))
+        .collect();
+    let with = |shares: &[(&str, f64)]| {
+        fit_to(&documents, |targets| {
+            targets.with_shares(shares.iter().map(|&(name, share)| (name.into(), share)).collect())
+        })
+    };
     let model = with(&[("A", 0.1)]).unwrap();
-    let claimed = model.predict_all(&documents[20..]).unwrap().iter().map(|answer| answer.probabilities[0] / 980.0).sum();
+    let claimed =
+        model.predict_all(&documents[20..]).unwrap().iter().map(|answer| answer.probabilities[0] / 980.0).sum();
     assert_close(&[model.prior()[0], claimed, update(&model, &planted(1, 200, 0, 13)).prior()[0]], &[0.1; 3], 0.01);
-    for wrong in [&[("c", 0.1)][..], &[("a", 4.0)], &[("a", 0.5), ("b", 0.3)], &[("a", 0.1), ("a", 0.2)], &[("a", f64::NAN)]] {
+    for wrong in
+        [&[("c", 0.1)][..], &[("a", 4.0)], &[("a", 0.5), ("b", 0.3)], &[("a", 0.1), ("a", 0.2)], &[("a", f64::NAN)]]
+    {
         assert!(matches!(with(wrong), Err(Error::Settings(_))), "{wrong:?}");
     }
 }
@@ -103,7 +121,11 @@ fn class_names_teach_only_if_the_labels_bear_them_out() {
         let mut documents = planted(8, 240, 240, 15);
         let name = |class: usize| format!("name{}", char::from(b'a' + class as u8 % 8));
         for (number, record) in documents.iter_mut().enumerate() {
-            let text = format!("{} {}", record.body.text(), if number / 8 % 4 == 0 { name(number % 8) } else { String::new() });
+            let text = format!(
+                "{} {}",
+                record.body.text(),
+                if number / 8 % 4 == 0 { name(number % 8) } else { String::new() }
+            );
             *record = Record::new(text).with_label(name(number % 8 + shift));
         }
         fit(Method::Auto, &documents).predict_text("namea")

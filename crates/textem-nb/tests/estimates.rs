@@ -16,16 +16,19 @@ fn accuracy(model: &NaiveBayes) -> Accuracy {
 fn near_copies_do_not_flatter_meaningless_labels() {
     let noise = planted(1, 100, 0, 0).into_iter().zip(["a", "b"].into_iter().cycle());
     let with_copies = |(record, label): (Record, &str)| {
-        ["", "Re: ", "Fwd: see below. "].map(|start| Record::new(format!("{start}{}", record.body.text())).with_label(label))
+        ["", "Re: ", "Fwd: see below. "]
+            .map(|start| Record::new(format!("{start}{}", record.body.text())).with_label(label))
     };
-    let Accuracy { value, interval: (low, high), .. } = accuracy(&fit(Method::Auto, &noise.flat_map(with_copies).collect::<Vec<_>>()));
+    let Accuracy { value, interval: (low, high), .. } =
+        accuracy(&fit(Method::Auto, &noise.flat_map(with_copies).collect::<Vec<_>>()));
     assert!(value < 0.65 && high - low > 0.25, "{value} {low} {high}");
 }
 
 #[test]
 fn a_suggesters_random_picks_are_recognized_in_any_order_and_other_labels_are_not() {
     let (mut documents, truth) = (planted(4, 2000, 0, 1), planted(4, 2000, 2000, 1));
-    let suggester = Suggester::new(documents.iter().cloned().map(Ok), &TextSettings::default(), 0, &Job::default()).unwrap();
+    let suggester =
+        Suggester::new(documents.iter().cloned().map(Ok), &TextSettings::default(), 0, &Job::default()).unwrap();
     for (number, _) in suggester.suggest(None, &HashSet::new(), &HashSet::new(), 60).unwrap() {
         documents[number].label = truth[number].label.clone();
     }
@@ -55,8 +58,10 @@ fn an_estimate_outlives_a_small_update_but_not_a_large_one() {
 #[test]
 fn many_small_updates_teach_as_much_as_one_fit() {
     let documents = planted(10, 120, 120, 7);
-    let updated = documents[20..].chunks(5).fold(fit(Method::Auto, &documents[..20]), |model, more| update(&model, more));
-    let [updated, whole] = [updated, fit(Method::Auto, &documents)].map(|model| evaluate(&model, &planted(10, 1000, 1000, 8)).accuracy());
+    let updated =
+        documents[20..].chunks(5).fold(fit(Method::Auto, &documents[..20]), |model, more| update(&model, more));
+    let [updated, whole] =
+        [updated, fit(Method::Auto, &documents)].map(|model| evaluate(&model, &planted(10, 1000, 1000, 8)).accuracy());
     assert!(updated > whole - 0.02, "{updated} {whole}");
 }
 
@@ -78,7 +83,8 @@ fn a_later_label_replaces_an_earlier_one_but_a_common_text_keeps_all_of_its_own(
     let corrected = documents[0].clone().with_label("c1");
     for method in methods() {
         let params = NbParams::new(method).check().unwrap();
-        let at_once = params.fit(&corpus(&[&documents[..], std::slice::from_ref(&corrected)].concat()), &Job::default()).unwrap();
+        let at_once =
+            params.fit(&corpus(&[&documents[..], std::slice::from_ref(&corrected)].concat()), &Job::default()).unwrap();
         assert_eq!((at_once.corrected, &at_once.model.training().class_sizes[..]), (1, &[9, 11, 10][..]));
         let later = update(&fit(method, &documents), std::slice::from_ref(&corrected));
         assert_eq!(later.training().class_sizes, [9, 11, 10]);

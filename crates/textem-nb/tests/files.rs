@@ -86,7 +86,8 @@ fn inconsistent_content_is_refused_or_harmless() {
     let (documents, mut refused) = (planted(3, 30, 12, 0), 0);
     for method in methods() {
         let file = Container::from_bytes(&fit(method, &documents).to_bytes()).unwrap();
-        let tables = ["weights", "svm"].map(|name| (name, file.table::<f32>(name).ok().map(|table| &*Box::leak(Box::new(table)))));
+        let tables = ["weights", "svm"]
+            .map(|name| (name, file.table::<f32>(name).ok().map(|table| &*Box::leak(Box::new(table)))));
         let values = [None, Some(0.0), Some(-1.0), Some(1e29), Some(f64::NAN)];
         for (target, value) in
             VECTORS.into_iter().chain(JSON).chain([""]).flat_map(|name| values.map(|value| (name, value)))
@@ -100,7 +101,13 @@ fn inconsistent_content_is_refused_or_harmless() {
             for (name, mut json) in
                 JSON.into_iter().filter_map(|name| Some((name, file.json::<serde_json::Value>(name).ok()?)))
             {
-                let list = json.pointer_mut(match name { "info" => "/classes", "tuning" => "/blend/bias", _ => "" }).and_then(|list| list.as_array_mut());
+                let list = json
+                    .pointer_mut(match name {
+                        "info" => "/classes",
+                        "tuning" => "/blend/bias",
+                        _ => "",
+                    })
+                    .and_then(|list| list.as_array_mut());
                 list.filter(|_| name == target).map(Vec::pop);
                 out.json(name, &json);
             }

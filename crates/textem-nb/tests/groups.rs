@@ -28,9 +28,12 @@ fn planted_groups_are_found_counted_and_named_by_their_own_words() {
 
 #[test]
 fn a_name_takes_a_phrase_where_its_words_go_together() {
-    let text = |number: usize| format!("The {} of n{} and m{}", ["exchange rate", "lost parcel"][number % 2], number % 7, number % 11);
+    let text = |number: usize| {
+        format!("The {} of n{} and m{}", ["exchange rate", "lost parcel"][number % 2], number % 7, number % 11)
+    };
     let records: Vec<Record> = (0..100).map(|number| Record::new(text(number))).collect();
-    let mut names: Vec<String> = cluster(Some(2), &records, &Job::default()).unwrap().model.classes().iter().map(ToString::to_string).collect();
+    let mut names: Vec<String> =
+        cluster(Some(2), &records, &Job::default()).unwrap().model.classes().iter().map(ToString::to_string).collect();
     names.sort();
     assert_eq!(names, ["exchange rate", "lost parcel"]);
 }
@@ -56,22 +59,33 @@ fn too_few_documents_are_refused() {
 #[test]
 fn renamed_and_merged_groups_take_labels_and_a_new_class() {
     let model = cluster(Some(4), &planted(4, 800, 0, 3), &Job::default()).unwrap().model;
-    let new_name = |name: &Cell| Cell::from(if name.text().starts_with("c3") { "c2" } else { &name.to_string()[..2] }.to_owned());
-    let model = model.renamed(&model.classes().iter().map(|name| (name.clone(), new_name(name))).collect::<Vec<_>>()).unwrap();
+    let new_name =
+        |name: &Cell| Cell::from(if name.text().starts_with("c3") { "c2" } else { &name.to_string()[..2] }.to_owned());
+    let model =
+        model.renamed(&model.classes().iter().map(|name| (name.clone(), new_name(name))).collect::<Vec<_>>()).unwrap();
     let merged = |mut records: Vec<Record>| {
-        records.iter_mut().filter(|record| record.label == Some("c3".into())).for_each(|record| record.label = Some("c2".into()));
+        records
+            .iter_mut()
+            .filter(|record| record.label == Some("c3".into()))
+            .for_each(|record| record.label = Some("c2".into()));
         records
     };
     assert!(evaluate(&model, &merged(planted(4, 400, 400, 4))).accuracy() > 0.98);
     assert!(evaluate(&update(&model, &planted(1, 2, 2, 5)), &merged(planted(4, 400, 400, 4))).accuracy() > 0.97);
-    assert!(evaluate(&update(&model, &merged(planted(5, 500, 15, 6))), &merged(planted(5, 500, 500, 7))).accuracy() > 0.95);
+    assert!(
+        evaluate(&update(&model, &merged(planted(5, 500, 15, 6))), &merged(planted(5, 500, 500, 7))).accuracy() > 0.95
+    );
 }
 
 #[test]
 fn a_merged_class_has_its_parts_probabilities_and_still_explains_itself() {
     let model = fit(Method::Auto, &planted(4, 400, 40, 8));
-    let merged = NaiveBayes::from_bytes(&renamed(&model, &[("c3", "C1"), ("c0", "first")]).unwrap().to_bytes()).unwrap();
-    assert_eq!((merged.classes(), &merged.training().class_sizes[..]), (&["first", "c1", "c2"].map(Cell::from)[..], &[10, 20, 10][..]));
+    let merged =
+        NaiveBayes::from_bytes(&renamed(&model, &[("c3", "C1"), ("c0", "first")]).unwrap().to_bytes()).unwrap();
+    assert_eq!(
+        (merged.classes(), &merged.training().class_sizes[..]),
+        (&["first", "c1", "c2"].map(Cell::from)[..], &[10, 20, 10][..])
+    );
     assert_eq!(merged.training().estimate.as_ref().unwrap().overall().total, 40);
     for text in ["c1w1 c3w2 c0w3", "c3w1", ""] {
         let before = model.predict_text(text).probabilities;
@@ -84,9 +98,13 @@ fn a_merged_class_has_its_parts_probabilities_and_still_explains_itself() {
 
 #[test]
 fn textbook_classes_merge_as_their_labels_would_and_names_may_swap() {
-    let (three, two) = ([("a", "red"), ("b", "blue red"), ("c", "green")], [("a", "red"), ("b", "blue red"), ("b", "green")]);
+    let (three, two) =
+        ([("a", "red"), ("b", "blue red"), ("c", "green")], [("a", "red"), ("b", "blue red"), ("b", "green")]);
     let model = fit(supervised(), &records(&three));
-    assert_eq!(renamed(&model, &[("c", "b")]).unwrap().word_weights(1), fit(supervised(), &records(&two)).word_weights(1));
+    assert_eq!(
+        renamed(&model, &[("c", "b")]).unwrap().word_weights(1),
+        fit(supervised(), &records(&two)).word_weights(1)
+    );
     assert_eq!(renamed(&model, &[("a", "b"), ("b", "a")]).unwrap().classes(), ["b", "a", "c"].map(Cell::from));
     for wrong in [&[("x", "y")][..], &[("a", " ")], &[("a", "x"), ("a", "y")], &[("a", "c"), ("b", "c")]] {
         assert!(renamed(&model, wrong).is_err(), "{wrong:?}");

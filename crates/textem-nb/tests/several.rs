@@ -12,7 +12,10 @@ fn tagged(classes: usize, documents: usize, labeled: usize, seed: u64) -> Vec<Re
         let picked = [number % classes, number / classes % classes];
         let texts = [0, 1].map(|part| parts[(2 * number + part) * classes + picked[part]].body.text());
         let (text, label) = match number % 5 {
-            0 => (texts.join(" ").split(' ').filter(|word| word.starts_with('w')).collect::<Vec<_>>().join(" "), "-".into()),
+            0 => (
+                texts.join(" ").split(' ').filter(|word| word.starts_with('w')).collect::<Vec<_>>().join(" "),
+                "-".into(),
+            ),
             _ => (texts.join(" "), format!("c{}; c{}", picked[0], picked[1])),
         };
         Record::new(text).with_label(if number < labeled { label } else { String::new() })
@@ -22,7 +25,8 @@ fn tagged(classes: usize, documents: usize, labeled: usize, seed: u64) -> Vec<Re
 }
 
 fn classes_of(labels: &[&str], tagging: Tagging) -> (bool, String) {
-    let records: Vec<Record> = labels.iter().enumerate().map(|(row, &label)| Record::new(format!("w{row}")).with_label(label)).collect();
+    let records: Vec<Record> =
+        labels.iter().enumerate().map(|(row, &label)| Record::new(format!("w{row}")).with_label(label)).collect();
     let targets = Targets::tagged(&corpus(&records), tagging, &[]);
     (targets.are_several(), targets.classes().iter().map(Cell::text).collect::<Vec<_>>().join("/"))
 }
@@ -94,6 +98,12 @@ fn models_with_one_label_refuse_several() {
 #[test]
 fn the_bytes_are_the_same_on_any_number_of_threads() {
     let documents = tagged(5, 400, 100, 11);
-    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit(Method::Auto, &documents).to_bytes());
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| fit(Method::Auto, &documents).to_bytes())
+    };
     assert!(on(1) == on(4));
 }

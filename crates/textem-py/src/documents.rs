@@ -94,8 +94,8 @@ impl<'py> FromPyObject<'_, 'py> for Labels {
 impl Labels {
     /// Whether they came as lists.
     pub fn are_lists(&self) -> bool {
- self.0.iter().any(|label| label.items().is_some())
- }
+        self.0.iter().any(|label| label.items().is_some())
+    }
 
     fn of(&self, document: usize) -> Option<&Cell> {
         self.0.get(usize::try_from(*self.1.get(document)?).ok()?)

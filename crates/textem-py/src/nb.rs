@@ -9,7 +9,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textem_corpus::internal::Container;
 use textem_corpus::{Cell, Corpus, Row, WordGroup};
-use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Tagging, Targets, ClusterParams, WordWeight};
+use textem_nb::{
+    BayesParams, ClusterParams, EmParams, Fit, Method, NaiveBayes, NbParams, Prediction, Suggester, Tagging, Targets,
+    WordWeight,
+};
 
 use crate::documents::{Documents, Labels, Source, cell, label};
 use crate::error::{Error, Result, worded};
@@ -33,8 +36,9 @@ impl Classifier {
 
     fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
         let warnings = corpus.labels().notes().iter().map(worded).chain(fit.warnings);
- let replaced = (fit.corrected > 0).then(|| format!("{} labels were replaced by a later one for the same text", fit.corrected));
- let warnings = warnings.chain(replaced).collect();
+        let replaced = (fit.corrected > 0)
+            .then(|| format!("{} labels were replaced by a later one for the same text", fit.corrected));
+        let warnings = warnings.chain(replaced).collect();
         (Self(fit.model), warnings, fit.history.len())
     }
 
@@ -78,7 +82,9 @@ fn targets(corpus: &Corpus, (tagging, known): (Tagging, &[Cell]), declared: &[Ce
 
 fn tagging(estimator: &Bound<'_, PyAny>, labels: &Labels) -> PyResult<Tagging> {
     Ok(match setting(estimator, "multi_label")? {
-        Some(false) if labels.are_lists() => return Err(Error::value("y has lists of labels, but multi_label=False").into()),
+        Some(false) if labels.are_lists() => {
+            return Err(Error::value("y has lists of labels, but multi_label=False").into());
+        }
         Some(false) => Tagging::One,
         None if !labels.are_lists() => Tagging::Detect,
         _ => Tagging::Several,
@@ -120,15 +126,22 @@ impl Classifier {
         source: Source,
         labels: Labels,
         declared: Vec<Bound<'_, PyAny>>,
- weights: Vec<f32>,
+        weights: Vec<f32>,
     ) -> Result<Fitted> {
- let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
+        let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
         let (params, declared, words) = (params(estimator)?, cells(&declared)?, seed_words(estimator)?);
         let (settings, params) = (text_settings(estimator, &params.method.text_settings())?, params.check()?);
         let run = Run::of_fit(estimator)?;
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&labels, &settings, job, caller)?;
-            Ok(Self::finish(params.fit_with(&corpus, &targets(&corpus, (tagging, &[]), &declared, &words).with_weights(weights).with_shares(shares), job)?, &corpus))
+            Ok(Self::finish(
+                params.fit_with(
+                    &corpus,
+                    &targets(&corpus, (tagging, &[]), &declared, &words).with_weights(weights).with_shares(shares),
+                    job,
+                )?,
+                &corpus,
+            ))
         })
     }
 
@@ -138,14 +151,23 @@ impl Classifier {
         documents: Documents,
         labels: Labels,
         declared: Vec<Bound<'_, PyAny>>,
- weights: Vec<f32>,
+        weights: Vec<f32>,
     ) -> Result<Fitted> {
- let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
+        let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
         let tagging = if self.0.is_multi_label() { Tagging::Several } else { tagging };
         let (declared, run) = (cells(&declared)?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, _| {
             let corpus = Corpus::extend(documents.records(&labels), self.0.lexicon(), job)?;
-            Ok(Self::finish(self.0.update_with(&corpus, &targets(&corpus, (tagging, self.0.classes()), &declared, &[]).with_weights(weights).with_shares(shares), job)?, &corpus))
+            Ok(Self::finish(
+                self.0.update_with(
+                    &corpus,
+                    &targets(&corpus, (tagging, self.0.classes()), &declared, &[])
+                        .with_weights(weights)
+                        .with_shares(shares),
+                    job,
+                )?,
+                &corpus,
+            ))
         })
     }
 
@@ -154,7 +176,8 @@ impl Classifier {
     fn cluster(estimator: &Bound<'_, PyAny>, documents: Documents) -> Result<(Self, Vec<Vec<usize>>)> {
         let defaults = ClusterParams::default();
         let settings = text_settings(estimator, &defaults.settings)?;
-        let params = ClusterParams { groups: setting(estimator, "n_clusters")?, seed: seed(estimator)?, settings, ..defaults };
+        let params =
+            ClusterParams { groups: setting(estimator, "n_clusters")?, seed: seed(estimator)?, settings, ..defaults };
         Run::of_fit(estimator)?.run(estimator.py(), |job, _| {
             let clusters = params.fit(documents.records(&Labels::default()), job)?;
             let rows = clusters.typical.iter().map(|typical| typical.iter().map(|(row, _)| *row).collect());
@@ -168,7 +191,12 @@ impl Classifier {
     }
 
     /// With several labels a document, whether each gets each of the classes in `order`.
-    fn tags<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents, order: Vec<usize>) -> Result<Bound<'py, PyArray2<bool>>> {
+    fn tags<'py>(
+        &self,
+        estimator: &Bound<'py, PyAny>,
+        documents: Documents,
+        order: Vec<usize>,
+    ) -> Result<Bound<'py, PyArray2<bool>>> {
         let values = self.map(estimator, (&documents, order.len()), |prediction, row| {
             let labels = prediction.labels.unwrap_or_default();
             row.iter_mut().zip(&order).for_each(|(value, class)| *value = labels.contains(class));
@@ -216,7 +244,11 @@ impl Classifier {
     }
 
     /// Each document's familiarity, or NaN if the model cannot tell.
-    fn familiarity<'py>(&self, estimator: &Bound<'py, PyAny>, documents: Documents) -> Result<Bound<'py, PyArray1<f64>>> {
+    fn familiarity<'py>(
+        &self,
+        estimator: &Bound<'py, PyAny>,
+        documents: Documents,
+    ) -> Result<Bound<'py, PyArray1<f64>>> {
         let judge = |(): &mut (), row: Row<'_>, slot: &mut [f64]| {
             slot[0] = self.0.familiarity(row)?.unwrap_or(f64::NAN);
             Ok(())

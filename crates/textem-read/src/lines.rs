@@ -64,5 +64,9 @@ fn mallet(line: &str) -> Record {
 pub(super) fn label_of(mut labels: Vec<Cell>, options: &ReadOptions) -> Cell {
     labels.retain(|label| !label.is_blank());
     labels.dedup();
-    if labels.len() == 1 || options.first_label { labels.into_iter().next().unwrap_or_default() } else { Cell::list(&labels) }
+    if labels.len() == 1 || options.first_label {
+        labels.into_iter().next().unwrap_or_default()
+    } else {
+        Cell::list(&labels)
+    }
 }

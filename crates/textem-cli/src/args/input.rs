@@ -82,7 +82,7 @@ impl ReadArgs {
             encoding: self.encoding.clone(),
             text_columns: self.text_column.clone(),
             label_column: self.label_column.first().filter(|_| self.label_column.len() == 1).cloned(),
- tag_columns: if self.label_column.len() > 1 { self.label_column.clone() } else { Vec::new() },
+            tag_columns: if self.label_column.len() > 1 { self.label_column.clone() } else { Vec::new() },
             id_column: self.id_column.clone(),
             header: (self.header || self.no_header).then_some(self.header),
             separator: self.separator,

@@ -56,18 +56,18 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let (shares, top) = (model.shares(), model.listed_words(TOP_WORDS, Some(1.0)));
     let flaw = |topic: usize| flaws[topic].map(|flaw| flaw.to_string());
     if args.per_topic {
- let (named, mut header) = (super::has_names(&model), columns(&TOPIC_COLUMNS));
- header.splice(1..1, named.then(|| "name".into()));
+        let (named, mut header) = (super::has_names(&model), columns(&TOPIC_COLUMNS));
+        header.splice(1..1, named.then(|| "name".into()));
         let rows = scores.topics.iter().enumerate().map(|(topic, &Coherence { npmi, umass, uci, c_v })| {
             let mut row = row![topic, shares[topic], npmi, umass, uci, c_v, flaw(topic), words(&top[topic])];
- row.splice(1..1, named.then(|| model.name(topic).into()));
- row
+            row.splice(1..1, named.then(|| model.name(topic).into()));
+            row
         });
         return args.output.write(header, rows.collect(), terminal);
     }
     let Coherence { npmi, umass, uci, c_v } = scores.coherence;
     let name = |topic| model.name(topic).map(|name| format!(" {name}")).unwrap_or_default();
- let flawed = (0..model.topics()).filter_map(|topic| Some(format!("{topic}{} ({})", name(topic), flaw(topic)?)));
+    let flawed = (0..model.topics()).filter_map(|topic| Some(format!("{topic}{} ({})", name(topic), flaw(topic)?)));
     let mut fields: Vec<(&str, Value)> = vec![
         ("documents", scores.documents.into()),
         ("scored_tokens", (scores.scored_tokens.round() as i64).into()),

@@ -160,7 +160,9 @@ pub fn fit(args: &FitArgs, terminal: &Terminal) -> anyhow::Result<()> {
     };
     say_discounted(fit.model.tokens(), &corpus, terminal);
     if corpus.summary().mean_length() < SHORT_TEXT {
-        terminal.note("these texts are short, so each is likely about one thing; `textem nb cluster` groups such texts better");
+        terminal.note(
+            "these texts are short, so each is likely about one thing; `textem nb cluster` groups such texts better",
+        );
     }
     if args.common.save.output.is_none() {
         // With no model to save, the topics are the result.

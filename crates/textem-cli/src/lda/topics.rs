@@ -72,7 +72,8 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
 
     let mut rows = Vec::new();
     for (topic, (top, share)) in model.listed_words(args.top, args.relevance).iter().zip(model.shares()).enumerate() {
-        let head = || row![topic].into_iter().chain(named.then(|| model.name(topic).into())).chain(row![share, words(top)]);
+        let head =
+            || row![topic].into_iter().chain(named.then(|| model.name(topic).into())).chain(row![share, words(top)]);
         let own = rows.push_mut(head().collect::<Vec<_>>());
         match typical.as_mut().and_then(Iterator::next) {
             Some(documents) if for_reading => rows.extend(documents.iter().map(|document| {
@@ -83,7 +84,8 @@ pub fn topics(args: &TopicsArgs, terminal: &Terminal) -> anyhow::Result<()> {
                     .collect()
             })),
             Some(documents) if args.output.is_spreadsheet() => {
-                let mut cells = documents.into_iter().map(|Typical { id, share, text, .. }| row![id, f64::from(share), text]);
+                let mut cells =
+                    documents.into_iter().map(|Typical { id, share, text, .. }| row![id, f64::from(share), text]);
                 own.extend(cells.next().unwrap_or_else(|| row![Cell::Empty, Cell::Empty, Cell::Empty]));
                 rows.extend(cells.map(|cells| head().chain(cells).collect()));
             }

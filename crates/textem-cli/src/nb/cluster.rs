@@ -38,7 +38,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.save.check(terminal)?;
     let (defaults, job) = (ClusterParams::default(), terminal.job(args.save.checkpoint.clone()));
     let settings = args.text.settings(defaults.settings, &args.input.read.options(LabelUse::Ignored, terminal))?;
-    let params = ClusterParams { groups: args.groups, seed: terminal.seed, settings, typical: args.documents, ..defaults };
+    let params =
+        ClusterParams { groups: args.groups, seed: terminal.seed, settings, typical: args.documents, ..defaults };
     let mut reader = args.input.reader(LabelUse::Ignored, terminal)?;
     let clusters = params.fit(&mut reader, &job);
     terminal.reader_notes(&reader);
@@ -60,10 +61,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 
 fn overview(Clusters { model, typical, .. }: &Clusters) -> String {
     let mut rows = Vec::new();
-    for ((name, share), typical) in model.classes().iter().zip(model.prior()).zip(typical) {
+    for (number, ((name, share), typical)) in (1_usize..).zip(model.classes().iter().zip(model.prior()).zip(typical)) {
         let mut texts = typical.iter().map(|(_, record)| excerpt(&record.body.text(), EXCERPT));
-        rows.push(row![name.clone(), format!("{:>5}", percent(share)), texts.next()]);
-        rows.extend(texts.map(|text| row!["", "", text]));
+        rows.push(row![number, name.clone(), format!("{:>5}", percent(share)), texts.next()]);
+        rows.extend(texts.map(|text| row!["", "", "", text]));
     }
-    lined_up(&["group", "share", "typical texts"], rows)
+    lined_up(&["", "group", "share", "typical texts"], rows)
 }

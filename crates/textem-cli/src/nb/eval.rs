@@ -134,7 +134,7 @@ fn tables(evaluation: &Evaluation) -> String {
         confusion(evaluation),
         lined_up(&["threshold", "coverage", "accuracy"], coverage.collect()),
     ][..if evaluation.tags.is_some() { 3 } else { 4 }]
-    .join("\n\n")
+        .join("\n\n")
 }
 
 fn confusion(evaluation: &Evaluation) -> String {

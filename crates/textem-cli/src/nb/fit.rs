@@ -109,7 +109,7 @@ impl Source {
         let alone = words.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
         let options = self.input.read.options(if alone { labels } else { LabelUse::Optional }, terminal);
         let multi_label = self.tagging.multi_label || model.is_some_and(NaiveBayes::is_multi_label);
- let options = ReadOptions { multi_label, ..options };
+        let options = ReadOptions { multi_label, ..options };
         let mut reader = Reader::open(&answered.inputs, &options)?.with_unlabeled(&self.unlabeled)?;
         let corpus = count(&mut answered.apply(&mut reader));
         terminal.reader_notes(&reader);
@@ -125,7 +125,8 @@ impl Source {
         if targets.are_several() && !multi_label {
             terminal.note("some documents have several labels, so each label gets its own probability; --single-label keeps a cell whole");
         }
-        let targets = targets.with_words(&words).with_shares(self.shares.clone().map(|shares| shares.0).unwrap_or_default());
+        let targets =
+            targets.with_words(&words).with_shares(self.shares.clone().map(|shares| shares.0).unwrap_or_default());
         Ok((corpus, targets))
     }
 
@@ -173,8 +174,8 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     source.save.check(terminal)?;
     let model = NaiveBayes::from_container(&terminal.open_to_change(&args.model, source.save.output.as_deref())?)?;
     let job = terminal.job(source.save.checkpoint.clone());
-    let (corpus, targets) =
-        source.read((LabelUse::Optional, Some(&model)), terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
+    let (corpus, targets) = source
+        .read((LabelUse::Optional, Some(&model)), terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
     let fit = model.update_with(&corpus, &targets, &job)?;
     let words = corpus.vocabulary().len() - model.lexicon().vocabulary().len();
     terminal.say(format!("Added {words} words and {} classes.", fit.model.classes().len() - model.classes().len()));

@@ -63,7 +63,7 @@ pub fn run(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Suggest(args) => suggest::run(&args, terminal),
         Command::Label(args) => label::run(&args, terminal),
         Command::Cluster(args) => cluster::run(&args, terminal),
- Command::Rename(args) => rename::run(&args, terminal),
+        Command::Rename(args) => rename::run(&args, terminal),
         Command::Update(args) => fit::update(&args, terminal),
     }
 }

@@ -56,7 +56,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let answered = answered.filter(|answered| !answered.files.is_empty());
 
     let mut header = Vec::from_iter(model.is_multi_label().then(|| "labels".into()));
- header.extend(columns(&["label", "probability"]));
+    header.extend(columns(&["label", "probability"]));
     header.extend((2..=top).flat_map(|rank| columns(&[&format!("label_{rank}"), &format!("probability_{rank}")])));
     if args.all {
         header.push(Column::spread("probabilities", classes.iter().map(|class| format!("p({class})")).collect()));
@@ -73,8 +73,8 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         || (model.lexicon().encoder(), Tally::default()),
         |(encoder, tally), record| {
             let document = encoder.encode(record)?;
- let (prediction, familiarity) = (model.predict(document.row())?, model.familiarity(document.row())?);
- let is_unfamiliar = familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR);
+            let (prediction, familiarity) = (model.predict(document.row())?, model.familiarity(document.row())?);
+            let is_unfamiliar = familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR);
             let ranked = if top == 1 { vec![prediction.class()] } else { prediction.ranked(top) };
             let probabilities = &prediction.probabilities;
             let mut row: Vec<Value> =
@@ -85,7 +85,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             }
             if let Some(labels) = &prediction.labels {
                 let mut labels = labels.clone();
-                labels.retain(|&class| probabilities[class] >= args.threshold && !(is_unfamiliar && args.threshold > 0.0));
+                labels.retain(|&class| {
+                    probabilities[class] >= args.threshold && !(is_unfamiliar && args.threshold > 0.0)
+                });
                 let names: Vec<Cell> = labels.iter().map(|&class| classes[class].clone()).collect();
                 let joined = || Value::from(names.iter().map(Cell::text).collect::<Vec<_>>().join("; "));
                 if names.is_empty() {

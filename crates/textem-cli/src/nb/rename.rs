@@ -14,7 +14,7 @@ use crate::{Terminal, usage};
 pub struct Args {
     /// A classifier
     model: PathBuf,
-    /// A class's name, and its new one
+    /// A class's name, or a group's number, and its new name
     #[arg(required = true, value_name = "OLD=NEW")]
     names: Vec<String>,
     /// The model file to write [default: MODEL itself]
@@ -28,9 +28,20 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let model = NaiveBayes::from_container(&terminal.open_to_change(&args.model, Some(path))?)?;
     let change = |given: &String| {
         // Either name may hold an equals sign.
-        let mut pairs = given.match_indices('=').map(|(place, _)| (Cell::from(given[..place].trim()), Cell::from(given[place + 1..].trim())));
+        let mut pairs = given
+            .match_indices('=')
+            .map(|(place, _)| (Cell::from(given[..place].trim()), Cell::from(given[place + 1..].trim())));
         let known = pairs.clone().find(|(old, _)| model.class_of(old).is_some());
-        known.or(pairs.next()).ok_or_else(|| usage(format!("expected OLD=NEW, found {given:?}")))
+        let numbered = |(old, new): (Cell, Cell)| {
+            let place = old
+                .text()
+                .parse::<usize>()
+                .ok()
+                .filter(|_| model.training().clustered)
+                .and_then(|number| number.checked_sub(1));
+            (place.and_then(|place| model.classes().get(place).cloned()).unwrap_or(old), new)
+        };
+        known.or(pairs.next().map(numbered)).ok_or_else(|| usage(format!("expected OLD=NEW, found {given:?}")))
     };
     let renamed = model.renamed(&args.names.iter().map(change).collect::<anyhow::Result<Vec<_>>>()?)?;
     renamed.save(path)?;

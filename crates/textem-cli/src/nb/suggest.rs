@@ -57,7 +57,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         }
     };
     let multi_label = model.as_ref().is_some_and(NaiveBayes::is_multi_label);
- let options = ReadOptions { multi_label, ..args.input.read.options(LabelUse::Optional, terminal) };
+    let options = ReadOptions { multi_label, ..args.input.read.options(LabelUse::Optional, terminal) };
     let mut reader = Reader::open(&answered.inputs, &options)?;
     let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;
     terminal.reader_notes(&reader);

@@ -29,10 +29,16 @@ pub fn describe(fit: &Fit) -> String {
     lines.push(classes(model));
     lines.push(String::new());
     lines.extend(model.catch_all().map(|class| {
-        format!("Class {:?} stands for everything else: its labeled documents have no subject in common.", model.classes()[class].text())
+        format!(
+            "Class {:?} stands for everything else: its labeled documents have no subject in common.",
+            model.classes()[class].text()
+        )
     }));
     lines.extend(uncovered(model));
-    lines.extend((fit.corrected > 0).then(|| format!("{} labels were replaced by a later one for the same text.", fit.corrected)));
+    lines.extend(
+        (fit.corrected > 0)
+            .then(|| format!("{} labels were replaced by a later one for the same text.", fit.corrected)),
+    );
     if let Some(last) = fit.history.last().filter(|_| matches!(model.params().method, Method::Em(_))) {
         lines.push(format!("EM ran {} iterations, to a log posterior of {:.1}.", last.number, last.objective));
     }
@@ -56,7 +62,10 @@ fn uncovered(model: &NaiveBayes) -> Option<String> {
     let groups = model.uncovered(6);
     let share = percent(groups.iter().map(|group| group.share).sum());
     let rows = groups.iter().take(LISTED_GROUPS).map(|group| {
-        row![format!("{:>5}", percent(group.share)), Value::Words(group.words.iter().map(|&word| word.into()).collect())]
+        row![
+            format!("{:>5}", percent(group.share)),
+            Value::Words(group.words.iter().map(|&word| word.into()).collect())
+        ]
     });
     let table = lined_up(&["share", "telling words"], rows.collect());
     (!groups.is_empty()).then(|| {
@@ -81,7 +90,8 @@ pub fn classes(model: &NaiveBayes) -> String {
         headers.insert(3, "right when held out");
     }
     let more = model.classes().len().saturating_sub(LISTED);
-    lined_up(&headers, rows.collect()) + &if more > 0 { format!("\nand {more} more classes; see `textem nb explain`") } else { String::new() }
+    lined_up(&headers, rows.collect())
+        + &if more > 0 { format!("\nand {more} more classes; see `textem nb explain`") } else { String::new() }
 }
 
 /// Textbook EM can drift until one class has swallowed the others.
@@ -128,7 +138,8 @@ pub fn accuracy(estimate: &Estimate) -> String {
 
 fn baseline(model: &NaiveBayes, estimate: &Estimate) -> Option<String> {
     let (class, share) = model.baseline();
-    (estimate.is_telling() && !model.is_multi_label()).then(|| format!("Always guessing {:?} gives {}.", model.classes()[class].text(), percent(share)))
+    (estimate.is_telling() && !model.is_multi_label())
+        .then(|| format!("Always guessing {:?} gives {}.", model.classes()[class].text(), percent(share)))
 }
 
 fn effect(estimate: &Estimate) -> Option<String> {
@@ -167,6 +178,6 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
         ]);
     }
     fields.push(("shares", Value::Numbers(model.corpus_shares().iter().map(|&share| share as f32).collect())));
- fields.push(("keeps", "the word counts of each class, for updates".into()));
+    fields.push(("keeps", "the word counts of each class, for updates".into()));
     fields
 }

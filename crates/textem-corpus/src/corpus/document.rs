@@ -80,8 +80,11 @@ impl Document {
     pub fn new(entries: impl IntoIterator<Item = (u32, f32)>) -> Result<Self> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|&(id, _)| id);
-        let mut document =
-            Self { ids: Vec::with_capacity(entries.len()), counts: Vec::with_capacity(entries.len()), ..Self::default() };
+        let mut document = Self {
+            ids: Vec::with_capacity(entries.len()),
+            counts: Vec::with_capacity(entries.len()),
+            ..Self::default()
+        };
         for run in entries.chunk_by(|a, b| a.0 == b.0) {
             let count = run.iter().map(|&(_, count)| checked_count(count)).sum::<Result<f32>>()?;
             if count > 0.0 {

@@ -42,7 +42,7 @@ impl<'a> Intake<'a> {
     pub fn admit(&mut self, mut record: Record) -> Result<Record> {
         if let Some(label) = &record.label {
             self.labels.add(self.documents, label, record.body.mark())?;
- self.labels.has_counts |= !matches!(record.body, Body::Text(_));
+            self.labels.has_counts |= !matches!(record.body, Body::Text(_));
         }
         self.documents += 1;
         match &mut record.body {

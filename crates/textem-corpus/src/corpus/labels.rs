@@ -135,13 +135,17 @@ impl LabelCollector {
         let text = label.text();
         let spelling = self.index.get(&*text).copied().unwrap_or_else(|| {
             self.spellings.push((label.clone(), 0));
- self.compound += usize::from(text.contains(LABEL_SEPARATORS));
+            self.compound += usize::from(text.contains(LABEL_SEPARATORS));
             *self.index.entry(text.into_owned()).or_insert(self.spellings.len() as u32 - 1)
         });
         self.spellings[spelling as usize].1 += 1;
         self.of_document.resize(document, UNLABELED);
         self.of_document.push(spelling);
-        if self.spellings.len() > 4 * limits::CLASSES + self.compound.min(limits::LABEL_SETS) { Err(DataError::TooManyLabels.into()) } else { Ok(()) }
+        if self.spellings.len() > 4 * limits::CLASSES + self.compound.min(limits::LABEL_SETS) {
+            Err(DataError::TooManyLabels.into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn finish(mut self) -> Result<Labels> {

@@ -8,7 +8,9 @@ use textem_math::{Sample, best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
-use crate::auto::tuning::{BIAS_DEVIATION, MOST_SCORES, PRIOR_WEIGHTS, SCORERS, TOO_FEW, UNCHECKED_SCALE, WEIGHT_DEVIATIONS};
+use crate::auto::tuning::{
+    BIAS_DEVIATION, MOST_SCORES, PRIOR_WEIGHTS, SCORERS, TOO_FEW, UNCHECKED_SCALE, WEIGHT_DEVIATIONS,
+};
 
 /// A labeled document, judged by a fit that had it hidden.
 pub(super) struct HeldOut {
@@ -192,7 +194,8 @@ impl Blend {
         let damping = damping(scores[place]);
         scores.iter_mut().for_each(|score| *score *= damping);
         document.softmax(&mut scores);
-        let support = document.classes.iter().position(|class| class.0 as usize == given).map_or(0.0, |own| scores[own]);
+        let support =
+            document.classes.iter().position(|class| class.0 as usize == given).map_or(0.0, |own| scores[own]);
         (Verdict { class: document.classes[place].0 as usize, probability: scores[place] }, support)
     }
 
@@ -205,7 +208,13 @@ impl Blend {
 
     /// Scales the blend until its mean certainty is `accuracy`. Log loss would leave it too modest, since a few
     /// documents that are far off, or mislabeled, weigh heavily in it. The `probes` have `probes_share` of the mean.
-    pub(super) fn calibrated(&self, held_out: &[&HeldOut], probes: &[&Scores], probes_share: f64, accuracy: f64) -> Self {
+    pub(super) fn calibrated(
+        &self,
+        held_out: &[&HeldOut],
+        probes: &[&Scores],
+        probes_share: f64,
+        accuracy: f64,
+    ) -> Self {
         let labeled: Vec<&Scores> = thinned(held_out.iter().copied()).map(|document| &document.scores).collect();
         let (mut low, mut high) = (0.02_f64, 100.0);
         for _ in 0..12 {

@@ -11,11 +11,16 @@ pub(super) fn tune(examples: &Examples, runs: &CrossFit<'_>, earlier: &Tuning, s
     // The labels behind an earlier blend say less and less of a model that has grown.
     let (classes, evidence) = (earlier.blend.bias.len(), earlier.evidence * share);
     let trust = |labels: f64| labels / (labels + UNCHECKED_WORTH);
-    let kept = if earlier.evidence > 0.0 && !earlier.matches_shares { trust(evidence) / trust(earlier.evidence) } else { 1.0 };
+    let kept =
+        if earlier.evidence > 0.0 && !earlier.matches_shares { trust(evidence) / trust(earlier.evidence) } else { 1.0 };
     let (mut blend, fresh) = (Blend::unchecked(classes).toward(&earlier.blend, kept), runs.held_out.len() as f64);
     if fresh > 0.0 {
         let own = match earlier.matches_shares {
-            true => Blend::fit(&runs.held_out, [CATCH_ALL_WEIGHTS[0], crate::tune("CG", CATCH_ALL_WEIGHTS[1] as f32).into()], classes),
+            true => Blend::fit(
+                &runs.held_out,
+                [CATCH_ALL_WEIGHTS[0], crate::tune("CG", CATCH_ALL_WEIGHTS[1] as f32).into()],
+                classes,
+            ),
             false => calibrated(examples, runs, classes, share == 0.0),
         };
         blend = blend.toward(&own, fresh / (fresh + evidence));
@@ -39,7 +44,11 @@ fn calibrated(examples: &Examples, runs: &CrossFit<'_>, classes: usize, is_first
     }
     let probes: Vec<_> = runs.probes.iter().flatten().collect();
     let probes_share = if agreement.is_some() { worth / total } else { 0.0 };
-    if judged.is_empty() && agreement.is_none() { blend } else { blend.calibrated(&judged, &probes, probes_share, accuracy) }
+    if judged.is_empty() && agreement.is_none() {
+        blend
+    } else {
+        blend.calibrated(&judged, &probes, probes_share, accuracy)
+    }
 }
 
 /// A fold lacks some labels, which matters when a class has only two or three. This carries an accuracy over to the

@@ -14,8 +14,8 @@ use super::needs::Needs;
 use super::pool::{self, Pool};
 use super::scorers::soft_em::{self, Schedule, SoftModel};
 use super::tuning::{
-    APART, CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS,
-    SETTLING, SPLITTING, SVM_PER_EM,
+    CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING,
+    SVM_PER_EM, USUAL_GROUPS, USUAL_PULL,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -38,7 +38,10 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     require("groups", least, least <= rows, format!("at most {rows}, the number of documents that have words"))?;
     let count = wanted.unwrap_or_else(|| own_count(&pool, &latent, task.params.seed));
     let mut best = None::<(f64, SoftModel)>;
-    for (seed, directions) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP.into_iter().cycle().take(crate::tune("STARTS", 4.0) as usize)) {
+    for (seed, directions) in (0..)
+        .map(|start| mix(task.params.seed) ^ start)
+        .zip(DIRECTIONS_PER_GROUP.into_iter().cycle().take(crate::tune("STARTS", 4.0) as usize))
+    {
         let directions = Directions::of(&pool, &latent, FEWEST_DIRECTIONS.max(directions * count));
         let start = settle(&pool, &directions, count, seed, task.job)?;
         best = best.filter(|best| best.0 >= start.0).or(Some(start));
@@ -46,7 +49,14 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let em = by_size(&best.expect("there is a start").1);
 
     (pool.classes, pool.taught) = (count, vec![true; count]);
-    let fitted = soft_em::fit_corpus(task, (&pool, &[]), (em, None), &weighting, sample.len() < task.unlabeled, needs.footprint())?;
+    let fitted = soft_em::fit_corpus(
+        task,
+        (&pool, &[]),
+        (em, None),
+        &weighting,
+        sample.len() < task.unlabeled,
+        needs.footprint(),
+    )?;
     let (em, (counts, sizes)) = (fitted.method.model, fitted.method.unlabeled);
     let mut table = Table::zeros(pool.words() + 1, count);
     em.add_to(&mut table, 1.0);
@@ -54,30 +64,54 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let mut svm = table.clone();
     scale(svm.padded_mut(), SVM_PER_EM);
     let blend = Blend { weights: CLUSTER_WEIGHTS, bias: vec![0.0; count] };
-    let linear = Scorers { tables: [&table, &svm], weighting: &weighting, taught: &pool.taught }.blended(&blend, Vec::new());
-    let (shares, typical) = (shares::of_answers(&linear, &pool), familiarity::typical(&svm, &pool, &Gate::of(&pool, None)));
+    let linear =
+        Scorers { tables: [&table, &svm], weighting: &weighting, taught: &pool.taught }.blended(&blend, Vec::new());
+    let (shares, typical) =
+        (shares::of_answers(&linear, &pool), familiarity::typical(&svm, &pool, &Gate::of(&pool, None)));
     let tuning = Tuning { blend, typical, ..memory.tuning };
     Ok((Linear { shares, ..linear }, Memory { counts, sizes, svm, tuning, ..memory }))
 }
 
-/// The number of groups that are left of many when all that are alike have been joined.
+/// The number of groups at which a document lies furthest from its second-nearest one. That changes little over a wide
+/// range in most corpora, and there a number that people can read through wins.
 fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
-    let (directions, count) = (Directions::of(pool, latent, crate::tune("OD", 112.0) as usize), (pool.rows.len() / OWN_GROUP_ROWS).clamp(2, MOST_OWN_GROUPS));
-    let centers = directions.means(&Table::zeros(0, directions.all.columns()), count, seed);
-    let tree = Tree::of(&directions, &groups::likeliest(&directions.cosines(&centers)), count, 0.0);
-    (count - tree.joins.iter().take_while(|join| join.1 > crate::tune("APART", APART)).count()).max(2)
+    let (directions, rows) = (Directions::of(pool, latent, usize::MAX), pool.rows.len());
+    let many = (rows / OWN_GROUP_ROWS).clamp(2, MOST_OWN_GROUPS);
+    let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
+    let group_of = groups::likeliest(&directions.cosines(&centers));
+    let (tree, usual) =
+        (Tree::of(&directions, &group_of, many, JOINING_POWER), USUAL_GROUPS.min((rows as f64).sqrt() / 2.0));
+    let merit = |count: usize| {
+        let joined = tree.cut(count);
+        let cosines = directions.cosines(&directions.sums((0..rows).map(|row| (row, joined[group_of[row]])), count));
+        let two_best = |[first, second]: [f32; 2], &next: &f32| [first.max(next), second.max(first.min(next))];
+        let gaps = cosines
+            .iter()
+            .map(|row| row.iter().fold([-1.0; 2], two_best))
+            .map(|[first, second]| f64::from(first - second));
+        gaps.sum::<f64>().max(1e-9).ln()
+            - f64::from(crate::tune("UP", USUAL_PULL as f32)) * (count as f64 / usual).ln().powi(2)
+    };
+    let counts =
+        std::iter::successors(Some(2), |count| Some(count + 1 + count / 10)).take_while(|&count| count <= many);
+    counts.map(|count| (merit(count), count)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(2, |best| best.1)
 }
 
 /// One start, and how well its groups explain their documents' words.
 fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel)> {
- let many = starting_groups(Some(count)).min(pool.rows.len());
+    let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
-    let group_of = if crate::tune("PRE", 0.0) > 0.0 { groups::fit(pool, directions.scores(&centers), SPLITTING, job)?.1 } else { groups::likeliest(&directions.cosines(&centers)) };
+    let group_of = groups::likeliest(&directions.cosines(&centers));
     let joined = Tree::of(directions, &group_of, many, crate::tune("JP", JOINING_POWER)).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
-    let schedule = Schedule { spreads: [crate::tune("S0", SETTLING.spreads[0]), crate::tune("S1", SETTLING.spreads[1])], iterations: crate::tune("ITS", SETTLING.iterations as f32) as usize };
+    let schedule = Schedule {
+        spreads: [crate::tune("S0", SETTLING.spreads[0]), crate::tune("S1", SETTLING.spreads[1])],
+        iterations: crate::tune("ITS", SETTLING.iterations as f32) as usize,
+    };
     let (em, group_of) = groups::fit(pool, first, schedule, job)?;
-    let fit = |row: usize| pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>();
+    let fit = |row: usize| {
+        pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>()
+    };
     Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), em))
 }
 

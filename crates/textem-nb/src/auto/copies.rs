@@ -38,7 +38,8 @@ pub(super) fn originals(pool: &Pool<'_>, weighting: &Weighting) -> Vec<usize> {
         let is_rival = |&other: &usize| other != row && examples.all[other].class == examples.all[row].class;
         for other in candidates.take(100 * COPY_CANDIDATES).filter(is_rival).take(COPY_CANDIDATES) {
             let least = (COPY_OF_SMALLER * masses[row]).max(COPY_OF_LARGER * masses[other]);
-            let shared = || words(row).iter().filter(|word| words(other).binary_search(word).is_ok()).map(|&word| idf(word));
+            let shared =
+                || words(row).iter().filter(|word| words(other).binary_search(word).is_ok()).map(|&word| idf(word));
             if originals[other].is_none() && least <= masses[row] && shared().sum::<f32>() >= least {
                 originals[other] = Some(row);
             }

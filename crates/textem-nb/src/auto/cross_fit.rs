@@ -9,8 +9,8 @@ use super::components::Gate;
 use super::examples::{Example, Kind};
 use super::features::Latent;
 use super::pool::Pool;
-use super::scorers::svm::Svm;
 use super::scorers::soft_em::{PoolEm, SoftModel};
+use super::scorers::svm::Svm;
 use crate::Result;
 use crate::auto::tuning::{
     AGREEMENT_POWER, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, SCORERS,
@@ -56,7 +56,7 @@ impl<'a> CrossFit<'a> {
         let Setup { pool, latent, .. } = setup;
         let main_share = if folds.is_empty() { 1.0 } else { 1.0 - FOLDS_SHARE };
         let (svm, em) = (Svm::zeros(pool, latent), Table::zeros(pool.words() + 1, pool.classes));
- let mut sum = Self { svm, em, main_share, held_out: Vec::new(), probes: Vec::new() };
+        let mut sum = Self { svm, em, main_share, held_out: Vec::new(), probes: Vec::new() };
         let kept = FEWEST_SCORES.max(KEPT_SCORES / folds.iter().map(Vec::len).sum::<usize>().max(1));
         let (hidden, mut main): (Vec<&[usize]>, _) = (folds.iter().map(Vec::as_slice).chain([&[][..]]).collect(), None);
         for group in hidden.chunks(at_once) {
@@ -100,7 +100,8 @@ impl<'a> Run<'a> {
         let Setup { pool, latent, gate, usable, seed, job } = setup;
         let mut visible: Vec<usize> = usable.iter().copied().filter(|row| hidden.binary_search(row).is_err()).collect();
         let mut scores = vec![0.0; Table::<f32>::stride_for(pool.classes)];
-        let compares = latent.is_some() && !hidden.is_empty() && !pool.unlabeled().is_empty() && pool.earlier_labels == 0;
+        let compares =
+            latent.is_some() && !hidden.is_empty() && !pool.unlabeled().is_empty() && pool.earlier_labels == 0;
         let mut guesses = |svm: &Svm<'_>| -> Vec<usize> {
             let guess = |&row| {
                 svm.scores(row, &mut scores);
@@ -108,14 +109,17 @@ impl<'a> Run<'a> {
             };
             hidden.iter().map(guess).collect()
         };
-        let alone =
-            compares.then(|| Svm::fit(pool, None, &visible, seed, job).map(|svm| guesses(&svm))).transpose()?;
+        let alone = compares.then(|| Svm::fit(pool, None, &visible, seed, job).map(|svm| guesses(&svm))).transpose()?;
         let own = (!hidden.is_empty()).then(|| Svm::fit(pool, latent, &visible, seed, job)).transpose()?;
- let svm = own.as_ref().unwrap_or(whole);
+        let svm = own.as_ref().unwrap_or(whole);
         let alone = alone.unwrap_or_else(|| guesses(svm));
         let apart = PROBES_APART.max(pool.unlabeled().len() / PROBES) as u64;
-        let probes: Vec<usize> =
-            pool.unlabeled().filter(|&row| !hidden.is_empty() && mix(row as u64).is_multiple_of(apart) && 2.0 * gate.voices[row] > pool.voices[row]).collect();
+        let probes: Vec<usize> = pool
+            .unlabeled()
+            .filter(|&row| {
+                !hidden.is_empty() && mix(row as u64).is_multiple_of(apart) && 2.0 * gate.voices[row] > pool.voices[row]
+            })
+            .collect();
         visible.retain(|&row| pool.examples.all[row].kind != Kind::Anchor);
         let (taught, known_shares) = (&pool.taught, &pool.known_shares);
         let em = PoolEm { pool, gate, visible: &visible, probes: &probes, taught, known_shares, schedule: CLASSES };

@@ -22,7 +22,8 @@ impl Trial<'_> {
     /// By given class.
     pub fn hits(&self, blend: &Blend) -> Vec<Hits> {
         let mut hits = vec![Hits::default(); blend.bias.len()];
-        self.judged().for_each(|document| hits[document.class].add(blend.verdict(&document.scores).class == document.class));
+        self.judged()
+            .for_each(|document| hits[document.class].add(blend.verdict(&document.scores).class == document.class));
         hits
     }
 
@@ -44,7 +45,8 @@ impl Trial<'_> {
         let (mut effect, mut alone, mut traces) = (Effect::default(), vec![Hits::default(); shares.len()], Vec::new());
         for &HeldOut { row, class, ref scores, right_alone, .. } in self.judged() {
             let (verdict, support) = blend.judge(scores, class);
-            let (right, trace) = (verdict.class == class, Trace { given: Some(class), verdict: Some(verdict), support });
+            let (right, trace) =
+                (verdict.class == class, Trace { given: Some(class), verdict: Some(verdict), support });
             traces.push((fingerprint(document(&examples.rows, row)), trace));
             if examples.all[row].kind == (Kind::Label { random: examples.are_picks }) {
                 estimate.random.iter_mut().for_each(|hits| hits.add(right));

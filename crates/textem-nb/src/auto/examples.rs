@@ -60,7 +60,8 @@ impl Examples {
         task.for_each_labeled(|row, labels, past| {
             let random = labels[0].mark.zip(bound).is_some_and(|(mark, bound)| mark <= bound);
             if several {
-                let tags: Vec<usize> = labels.iter().filter(|label| label.weight > 0.0).map(|label| label.class).collect();
+                let tags: Vec<usize> =
+                    labels.iter().filter(|label| label.weight > 0.0).map(|label| label.class).collect();
                 let class = tags.iter().copied().min_by_key(|&class| sizes[class]).unwrap_or(0);
                 let weight = if tags.is_empty() { 1.0 } else { labels[0].weight as f32 };
                 let kind = if past == Past::Nothing { Kind::Label { random } } else { Kind::Fixed };
@@ -96,7 +97,10 @@ impl Examples {
             let words: Vec<&str> = name.split(|letter: char| !letter.is_alphabetic()).collect();
             let document = encoder.encode_text(&words.join(" "));
             if words.iter().any(|word| word.len() >= SHORTEST_NAME) && !document.row().is_empty() {
-                self.push(Example { class, weight: crate::tune("NAMEW", NAME_WEIGHT), kind: Kind::Name }, document.row());
+                self.push(
+                    Example { class, weight: crate::tune("NAMEW", NAME_WEIGHT), kind: Kind::Name },
+                    document.row(),
+                );
             }
         }
     }

@@ -27,7 +27,8 @@ pub(super) fn typical(svm: &Table<f32>, pool: &Pool<'_>, gate: &Gate) -> Option<
     }
     let mean = sum / voices;
     // Where all texts are clear cases, a slightly less clear one is not strange.
-    (voices >= FEWEST_UNLABELED as f64).then(|| [mean, (squares / voices - mean * mean).max(0.0).sqrt().max(0.2 * mean).max(1e-6)])
+    (voices >= FEWEST_UNLABELED as f64)
+        .then(|| [mean, (squares / voices - mean * mean).max(0.0).sqrt().max(0.2 * mean).max(1e-6)])
 }
 
 impl Memory {
@@ -39,11 +40,13 @@ impl Memory {
         let (mut values, mut odds) = (Vec::new(), f64::from(crate::tune("FO", FIT_ODDS as f32)));
         weighting.weigh(row, &mut values);
         if let Some([mean, deviation]) = self.tuning.typical {
-            odds += f64::from(crate::tune("FS", FIT_SLOPE as f32)) * (lead(&self.svm, row.ids, &values) - mean) / deviation;
+            odds +=
+                f64::from(crate::tune("FS", FIT_SLOPE as f32)) * (lead(&self.svm, row.ids, &values) - mean) / deviation;
         }
         if let Some(mixture) = &self.mixture {
             let [inside, outside] = mixture.sides()(row.ids, &values).map(|side| f64::from(side).max(1e-30));
-            odds += f64::from(crate::tune("IS", INSIDE_SLOPE as f32)) * ((inside / outside).ln() - INSIDE_ODDS).min(0.0);
+            odds +=
+                f64::from(crate::tune("IS", INSIDE_SLOPE as f32)) * ((inside / outside).ln() - INSIDE_ODDS).min(0.0);
         }
         logistic(odds)
     }

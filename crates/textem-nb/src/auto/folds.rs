@@ -9,7 +9,13 @@ use crate::rows::{document, fingerprint};
 /// Each fold's examples. Every class loses about the same share of its labels, since a class that was short of one
 /// would give away the hidden label. Copies stay with their `originals`, and a class never loses all its examples.
 /// No fold follows once `enough` are hidden.
-pub(super) fn folds(examples: &Examples, originals: &[usize], classes: usize, enough: usize, seed: u64) -> Vec<Vec<usize>> {
+pub(super) fn folds(
+    examples: &Examples,
+    originals: &[usize],
+    classes: usize,
+    enough: usize,
+    seed: u64,
+) -> Vec<Vec<usize>> {
     let (all, hideable) = (&examples.all, examples.rows_where(Kind::can_hide));
     let mut order: Vec<usize> = hideable.iter().copied().filter(|&row| originals[row] == row).collect();
     order.sort_by_cached_key(|&row| (all[row].class, mix(fingerprint(document(&examples.rows, row)) ^ mix(seed))));
@@ -29,7 +35,10 @@ pub(super) fn folds(examples: &Examples, originals: &[usize], classes: usize, en
     hideable.iter().filter(|&&row| !safe[all[row].class]).for_each(|&row| fold_of[originals[row]] = None);
 
     let mut folds = vec![Vec::new(); count];
-    hideable.iter().filter_map(|&row| Some((row, fold_of[originals[row]]?))).for_each(|(row, fold)| folds[fold].push(row));
+    hideable
+        .iter()
+        .filter_map(|&row| Some((row, fold_of[originals[row]]?)))
+        .for_each(|(row, fold)| folds[fold].push(row));
     let mut held_out = 0;
     folds.retain(|fold| {
         held_out += fold.len();

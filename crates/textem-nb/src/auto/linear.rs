@@ -38,9 +38,13 @@ impl Scorers<'_> {
     pub fn blended(&self, blend: &Blend, shares: Vec<f64>) -> Linear {
         let (words, classes) = (self.weighting.0.len(), self.taught.len());
         let add = |word: usize, row: &mut [f32]| {
-            self.tables.iter().zip(blend.weights).for_each(|(table, weight)| add_scaled(row, table.row(word), weight as f32));
+            self.tables
+                .iter()
+                .zip(blend.weights)
+                .for_each(|(table, weight)| add_scaled(row, table.row(word), weight as f32));
         };
-        let (mut weights, mut bias) = (Table::zeros(words, classes), Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32)));
+        let (mut weights, mut bias) =
+            (Table::zeros(words, classes), Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32)));
         weights.par_rows_mut().enumerate().for_each(|(word, row)| {
             add(word, row);
             center(&mut row[..classes]);
@@ -80,7 +84,9 @@ impl Linear {
     }
 
     pub fn columns_of(&self, class: usize) -> Vec<usize> {
-        self.owners.as_ref().map_or(vec![class], |owners| (0..owners.len()).filter(|&column| owners[column] as usize == class).collect())
+        self.owners.as_ref().map_or(vec![class], |owners| {
+            (0..owners.len()).filter(|&column| owners[column] as usize == class).collect()
+        })
     }
 
     /// One weight for each word and class. A merged class has the highest of its columns'.
@@ -88,7 +94,10 @@ impl Linear {
         let Some(owners) = &self.owners else { return Cow::Borrowed(&self.weights) };
         Cow::Owned(Table::from_fn(self.weights.rows(), self.shares.len(), |word, row| {
             row.fill(f32::MIN);
-            owners.iter().zip(self.weights.row(word)).for_each(|(&owner, &weight)| row[owner as usize] = row[owner as usize].max(weight));
+            owners
+                .iter()
+                .zip(self.weights.row(word))
+                .for_each(|(&owner, &weight)| row[owner as usize] = row[owner as usize].max(weight));
         }))
     }
 }

@@ -93,17 +93,24 @@ impl Memory {
     }
 
     /// Adds stand-ins for the earlier labels, of which each class had so `many`.
-    pub fn add_anchors(&self, examples: &mut Examples, many: &[usize], weighting: &Weighting, task: &Task<'_>) -> Result<()> {
+    pub fn add_anchors(
+        &self,
+        examples: &mut Examples,
+        many: &[usize],
+        weighting: &Weighting,
+        task: &Task<'_>,
+    ) -> Result<()> {
         let entries = self.frequencies.iter().map(|&documents| documents as usize).sum::<usize>();
         let length = (entries / task.training.documents().max(1)).clamp(1, ANCHOR_WORDS);
         let most = (ANCHORS / many.len().max(1)).clamp(1, crate::tune("ANCHORS", ANCHORS_PER_CLASS as f32) as usize);
-        let (by_class, mut random) = (self.counts.transposed(self.sizes.len()), Pcg64Mcg::seed_from_u64(task.params.seed));
+        let (by_class, mut random) =
+            (self.counts.transposed(self.sizes.len()), Pcg64Mcg::seed_from_u64(task.params.seed));
         for (class, &labels) in many.iter().enumerate() {
             let chance = |(word, value): (u32, f32)| f64::from(value / weighting.0[word as usize].max(0.1));
             let Ok(words) = WeightedIndex::new(by_class.pairs(class).map(chance)) else { continue };
             // A group that was found with no label is held as if it had a few.
- let labels = if task.training.clustered { labels + GROUP_LABELS } else { labels };
- let count = labels.clamp(1, most);
+            let labels = if task.training.clustered { labels + GROUP_LABELS } else { labels };
+            let count = labels.clamp(1, most);
             let weight = crate::tune("ANCHORW", ANCHOR_WEIGHT) * labels.max(1) as f32 / count as f32;
             for _ in 0..count {
                 let drawn = Document::new((0..length).map(|_| (by_class.get(class).0[random.sample(&words)], 1.0)))?;

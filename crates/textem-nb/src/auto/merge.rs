@@ -13,7 +13,8 @@ use crate::rows::renumbered;
 impl Linear {
     /// No weight changes, so no document moves to a class that it was not in.
     pub fn merged(&self, numbers: &[usize]) -> Self {
-        let owner = |column: usize| numbers[self.owners.as_ref().map_or(column, |owners| owners[column] as usize)] as u32;
+        let owner =
+            |column: usize| numbers[self.owners.as_ref().map_or(column, |owners| owners[column] as usize)] as u32;
         let shares = summed(&self.shares, numbers).into_iter().map(|share| share.min(1.0 - NO_SHARE)).collect();
         Self { shares, owners: Some((0..self.bias.len()).map(owner).collect()), ..self.clone() }
     }
@@ -29,9 +30,14 @@ impl Memory {
                 *mean = (sum + margin * (parts - 1.0)) / parts;
             }
         });
-        let bias = summed(&self.tuning.blend.bias, numbers).into_iter().zip(&parts).map(|(sum, &parts)| sum / f64::from(parts));
-        let tuning = Tuning { blend: Blend { bias: bias.collect(), ..self.tuning.blend }, typical: None, ..self.tuning };
-        let renumber = |mixture: Mixture| Mixture { catch_all: mixture.catch_all.map(|class| numbers[class]), ..mixture };
+        let bias = summed(&self.tuning.blend.bias, numbers)
+            .into_iter()
+            .zip(&parts)
+            .map(|(sum, &parts)| sum / f64::from(parts));
+        let tuning =
+            Tuning { blend: Blend { bias: bias.collect(), ..self.tuning.blend }, typical: None, ..self.tuning };
+        let renumber =
+            |mixture: Mixture| Mixture { catch_all: mixture.catch_all.map(|class| numbers[class]), ..mixture };
         Self {
             frequencies: self.frequencies.clone(),
             counts: renumbered(&self.counts, numbers),

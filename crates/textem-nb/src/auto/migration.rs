@@ -27,7 +27,10 @@ impl OldExamples {
         for (place, &(class, weight)) in self.labels.iter().enumerate() {
             let (row, mut scores) = (document(&self.rows, place), linear.weights.blank_row());
             linear.weighting.weigh(row, &mut values);
-            row.ids.iter().zip(&values).for_each(|(&word, value)| by_class[word as usize].push((class as u32, weight * value)));
+            row.ids
+                .iter()
+                .zip(&values)
+                .for_each(|(&word, value)| by_class[word as usize].push((class as u32, weight * value)));
             memory.sizes[class] += f64::from(weight);
             add_scaled(&mut scores, &bias, 1.0);
             kernels::add_rows(&linear.weights, row.ids, &values, &mut scores);

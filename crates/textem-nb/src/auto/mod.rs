@@ -66,24 +66,26 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let has_labels = examples.len() > 0;
     if earlier.is_some() {
         let mut many = task.training.class_sizes.clone();
-        let counted = task.targets.by_document().flat_map(|labels| if task.targets.several { labels } else { &labels[..1] });
+        let counted =
+            task.targets.by_document().flat_map(|labels| if task.targets.several { labels } else { &labels[..1] });
         counted.for_each(|label| many[label.class] = many[label.class].saturating_sub(1));
         memory.retract(&examples, &weighting);
         if has_labels {
             memory.add_anchors(&mut examples, &many, &weighting, task)?;
         }
         if !task.targets.several {
- memory.fade(&many, task);
-}
+            memory.fade(&many, task);
+        }
     }
     let pool = Pool::new((&examples, &memory), task, &sample, &weighting)?;
     let wants_latent = has_labels && examples.len() <= LATENT_UP_TO;
- let wants_latent = wants_latent && !(task.targets.several && examples.len() * pool.classes > LATENT_PAIRS);
+    let wants_latent = wants_latent && !(task.targets.several && examples.len() * pool.classes > LATENT_PAIRS);
     let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, job)? } else { None };
     let originals = copies::originals(&pool, &weighting);
     if task.targets.several {
         let (pool, latent, weighting, originals) = (&pool, latent.as_ref(), &weighting, &originals);
-        let (linear, memory) = several::Setup { pool, latent, weighting, originals, earlier_share, at_once }.fit(task)?;
+        let (linear, memory) =
+            several::Setup { pool, latent, weighting, originals, earlier_share, at_once }.fit(task)?;
         return Ok((linear, memory, Vec::new()));
     }
 
@@ -93,14 +95,22 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     }
     let gate = Gate::of(&pool, mixture.as_ref());
     let setup = Setup { pool: &pool, latent: latent.as_ref(), gate: &gate, usable: &usable, seed, job };
-    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, ENOUGH_HELD_OUT, seed), at_once)?;
+    let (mut runs, mut em) =
+        CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, ENOUGH_HELD_OUT, seed), at_once)?;
 
     let visible: Vec<usize> = usable.iter().copied().filter(|&row| examples.all[row].kind != Kind::Anchor).collect();
     let (mut history, mut sizes) = (Vec::new(), soft_em::fixed_sizes(&pool, &visible));
     let mut counts = None;
     if task.unlabeled > 0 {
         let is_sample = sample.len() < task.unlabeled;
-        let fitted = soft_em::fit_corpus(task, (&pool, &visible), (em, mixture.as_ref()), &weighting, is_sample, needs.footprint())?;
+        let fitted = soft_em::fit_corpus(
+            task,
+            (&pool, &visible),
+            (em, mixture.as_ref()),
+            &weighting,
+            is_sample,
+            needs.footprint(),
+        )?;
         let (expected, more) = fitted.method.unlabeled;
         sizes.iter_mut().zip(more).for_each(|(size, more)| *size += more);
         (em, counts, history) = (fitted.method.model, Some(expected), fitted.history);
@@ -111,7 +121,8 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     em.add_to(&mut runs.em, runs.main_share);
 
     let matches_shares = matches_shares || memory.tuning.matches_shares;
-    let mut tuning = calibration::tune(&examples, &runs, &Tuning { matches_shares, ..memory.tuning.clone() }, earlier_share);
+    let mut tuning =
+        calibration::tune(&examples, &runs, &Tuning { matches_shares, ..memory.tuning.clone() }, earlier_share);
     let svm = runs.svm.on_words();
     let scorers = Scorers { tables: [&runs.em, &svm], weighting: &weighting, taught: &pool.taught };
     let trial = Trial { examples: &examples, held_out: &runs.held_out, originals: &originals };
@@ -144,15 +155,20 @@ impl<'a> Start<'a> {
         labeled.retain(|&row| originals[row] == row && !pool.rows.get(row).0.is_empty());
         // An update lacks the earlier labels, and seed words lie in no group.
         let groups = task.training.updates == 0 && task.seeds.is_empty() && pool.unlabeled().len() >= FEWEST_TO_GROUP;
-        let directions = latent.filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0).map(|latent| Directions::of(pool, latent, usize::MAX));
+        let directions = latent
+            .filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0)
+            .map(|latent| Directions::of(pool, latent, usize::MAX));
         let catch_all = directions.as_ref().and_then(|directions| CatchAll::find(pool, directions, &labeled));
 
         let mut usable = pool.examples.rows_where(|kind| kind != Kind::Name);
-        let survey = || directions.as_ref().filter(|_| catch_all.is_none()).map(|found| Survey::of(pool, found, seed, job));
+        let survey =
+            || directions.as_ref().filter(|_| catch_all.is_none()).map(|found| Survey::of(pool, found, seed, job));
         let (svm, survey) = rayon::join(|| Svm::fit(pool, latent, &usable, seed, job), survey);
         let (mut svm, survey) = (svm?, survey.transpose()?);
         let mixture = match (&catch_all, &directions, survey) {
-            (Some(class), Some(directions), _) => Some(class.mixture((pool, directions), (&labeled, &usable), seed, job)?),
+            (Some(class), Some(directions), _) => {
+                Some(class.mixture((pool, directions), (&labeled, &usable), seed, job)?)
+            }
             (_, _, Some(survey)) => survey.mixture(pool, (&labeled, &usable), &svm.score_pool(), job)?,
             _ => None,
         };

@@ -6,7 +6,9 @@ use textem_math::Table;
 use super::features::Latent;
 use super::memory::Memory;
 use super::pool::mean_entries;
-use super::tuning::{ANCHORS, ANCHORS_PER_CLASS, FEWEST_GROUPS, GROUPS_PER_CLASS, KEPT_SCORES, LATENT_UP_TO, MOST_GROUPS};
+use super::tuning::{
+    ANCHORS, ANCHORS_PER_CLASS, FEWEST_GROUPS, GROUPS_PER_CLASS, KEPT_SCORES, LATENT_UP_TO, MOST_GROUPS,
+};
 use crate::Result;
 use crate::training::Task;
 
@@ -22,7 +24,7 @@ impl Needs {
         let (words, classes) = (task.corpus.vocabulary().len(), task.targets.classes.len());
         let (bytes, length) = (Table::<f32>::bytes_for, mean_entries(task.corpus));
         let labeled = if task.targets.several { task.targets.by_document().count() } else { task.targets.labels.len() };
- let labeled = labeled + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
+        let labeled = labeled + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
         let (table, rows) = (bytes(words, classes), labeled + sample);
         let groups = (GROUPS_PER_CLASS * classes).clamp(FEWEST_GROUPS, MOST_GROUPS);
         let latent = match labeled <= LATENT_UP_TO {

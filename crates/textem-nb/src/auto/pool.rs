@@ -27,8 +27,7 @@ pub(crate) fn mean_entries(corpus: &Corpus) -> usize {
 /// The numbers of the unlabeled documents in the sample, ascending.
 pub(crate) fn sample(task: &Task<'_>) -> Vec<usize> {
     let wanted = SAMPLE.max(SAMPLE_PER_CLASS * task.targets.classes.len());
-    let (wanted, voices) =
-        (wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus))), task.targets.voices());
+    let (wanted, voices) = (wanted.min(SAMPLE_ENTRIES.div_ceil(mean_entries(task.corpus))), task.targets.voices());
     let mut sample =
         draw((0..task.corpus.len()).filter(|&document| voices.of(document) > 0.0), wanted, task.params.seed);
     sample.sort_unstable();
@@ -77,13 +76,14 @@ impl<'a> Pool<'a> {
         for numbers in sample.chunks(FETCH) {
             // In order of length, the processor can predict where each document's loop ends.
             let mut documents: Vec<_> = task.corpus.select(numbers)?.into_iter().zip(numbers).collect();
-            documents.retain(|(document, _)| !document.row().is_empty() && !labeled.contains(&fingerprint(document.row())));
+            documents
+                .retain(|(document, _)| !document.row().is_empty() && !labeled.contains(&fingerprint(document.row())));
             documents.sort_by_key(|(document, _)| document.row().ids.len());
             documents.iter().for_each(|(document, number)| add(document.row(), given.of(**number)));
         }
         let mut taught: Vec<bool> = memory.sizes.iter().map(|&size| size > 0.0).collect();
         let teaching = examples.rows_where(|kind| kind != Kind::Name);
- teaching.into_iter().flat_map(|row| examples.classes_of(row)).for_each(|&class| taught[class] = true);
+        teaching.into_iter().flat_map(|row| examples.classes_of(row)).for_each(|&class| taught[class] = true);
         Ok(Self {
             examples,
             memory,
@@ -114,7 +114,9 @@ impl<'a> Pool<'a> {
         for word in 0..self.words() {
             let counted = self.by_word.pairs(word).take_while(|pair| (pair.0 as usize) < weights.len());
             entries.clear();
-            for (row, value) in counted.map(|(row, value)| (row as usize, weights[row as usize] * value)).filter(|pair| pair.1 > 0.0) {
+            for (row, value) in
+                counted.map(|(row, value)| (row as usize, weights[row as usize] * value)).filter(|pair| pair.1 > 0.0)
+            {
                 entries.extend(self.examples.classes_of(row).iter().map(|&class| (class as u32, value)));
             }
             push_summed(&mut sums, &mut entries);

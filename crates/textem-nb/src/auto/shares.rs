@@ -34,7 +34,8 @@ impl Finish<'_> {
         if !tuning.matches_shares && known.is_empty() {
             return Linear { shares: self.found(&census, earlier), ..linear };
         }
-        let mut shares = if tuning.matches_shares { normalized(self.sizes.to_vec()) } else { self.found(&census, earlier) };
+        let mut shares =
+            if tuning.matches_shares { normalized(self.sizes.to_vec()) } else { self.found(&census, earlier) };
         let before = shares.clone();
         known.impose(&mut shares);
         if pool.unlabeled().len() < FEWEST_TO_MATCH {
@@ -49,9 +50,16 @@ impl Finish<'_> {
             // With the shares right, a class gains as many wrong documents as it misses. That tells its precision, which
             // the catch-all's few labels cannot.
             let hits = self.trial.hits(&census.applied_to(&tuning.blend));
-            let missed = |class: usize| shares[class] * ((hits[class].total - hits[class].right + 1) as f64 / (hits[class].total + 2) as f64).min(crate::tune("MISS", 0.12).into());
+            let missed = |class: usize| {
+                shares[class]
+                    * ((hits[class].total - hits[class].right + 1) as f64 / (hits[class].total + 2) as f64)
+                        .min(crate::tune("MISS", 0.12).into())
+            };
             let errors: f64 = (0..pool.classes).filter(|&class| class != catch_all).map(missed).sum();
-            census.match_certainty(&shares, 1.0 - f64::from(crate::tune("ERR", 1.0)) * (1.0 + shares[catch_all]) * errors);
+            census.match_certainty(
+                &shares,
+                1.0 - f64::from(crate::tune("ERR", 1.0)) * (1.0 + shares[catch_all]) * errors,
+            );
         }
         census.match_shares(&shares);
         tuning.blend = census.applied_to(&tuning.blend);
@@ -61,7 +69,8 @@ impl Finish<'_> {
     /// The shares by the labels, the mean probabilities of the other documents, and the earlier model's.
     fn found(&self, census: &Census<'_>, earlier: Option<&Linear>) -> Vec<f64> {
         let voices = |voices: &[f32]| f64::from(voices.iter().sum::<f32>());
-        let unlabeled = self.task.unlabeled as f64 * voices(&self.gate.voices) / self.pool.unlabeled().len().max(1) as f64;
+        let unlabeled =
+            self.task.unlabeled as f64 * voices(&self.gate.voices) / self.pool.unlabeled().len().max(1) as f64;
         let mut sizes: Vec<f64> = census.means().probabilities.iter().map(|share| share * unlabeled).collect();
         self.task.targets.labels.iter().for_each(|label| sizes[label.class] += label.weight);
         let mut shares = normalized(sizes);
@@ -141,7 +150,9 @@ impl<'a> Census<'a> {
             }
             // Newton's step on the log of the share. Its bound shrinks, so that it cannot swing for ever.
             let bound = 4.0 * self.factor.max(1.0) / (1.0 + round as f32 / 4.0);
-            let step = |class: usize| overlap * gap(class) * means.probabilities[class].max(1e-12) / means.slopes[class].max(1e-12);
+            let step = |class: usize| {
+                overlap * gap(class) * means.probabilities[class].max(1e-12) / means.slopes[class].max(1e-12)
+            };
             taught().for_each(|class| self.shift[class] += (step(class) as f32).clamp(-bound, bound));
             center(&mut self.shift[..classes]);
             means = self.means();

@@ -159,17 +159,18 @@ pub(crate) const SHARP: f32 = 8.0;
 
 // Groups with no label
 
-/// To pick their number, so many are made, with at least so many rows each, and joined down to this cosine.
+/// To pick their number, so many are made, with at least so many rows each, and joined.
 pub(crate) const MOST_OWN_GROUPS: usize = 96;
 pub(crate) const OWN_GROUP_ROWS: usize = 10;
-pub(crate) const APART: f32 = 0.25;
+/// The number that is liked best in a large corpus, and the cost of the squared log of another's ratio to it.
+pub(crate) const USUAL_GROUPS: f64 = 16.0;
+pub(crate) const USUAL_PULL: f64 = 0.3;
 /// Each start uses so many latent directions for a group, and at least so many. The later ones split finer.
 pub(crate) const DIRECTIONS_PER_GROUP: [usize; 4] = [1, 2, 4, 1];
 pub(crate) const FEWEST_DIRECTIONS: usize = 20;
-/// EM on the starting groups, the power of their sizes in the cost of a join, and EM on the joined ones.
-pub(crate) const SPLITTING: Schedule = Schedule { spreads: [4.0; 2], iterations: 3 };
+/// The power of two groups' sizes in the cost of joining them, and EM on the joined ones.
 pub(crate) const JOINING_POWER: f32 = 0.5;
-pub(crate) const SETTLING: Schedule = Schedule { spreads: [2.0, 4.0], iterations: 8 };
+pub(crate) const SETTLING: Schedule = Schedule { spreads: [1.5, LAST_SPREAD], iterations: 12 };
 /// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
 pub(crate) const SVM_PER_EM: f32 = 0.07;
 pub(crate) const CLUSTER_WEIGHTS: [f64; SCORERS] = [1.0, 6.0];

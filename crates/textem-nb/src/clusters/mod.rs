@@ -65,7 +65,11 @@ pub struct Clusters {
 
 impl ClusterParams {
     /// Finds and names the groups. The records' labels are not used.
-    pub fn fit(&self, records: impl Iterator<Item = textem_corpus::Result<Record>> + Send, job: &Job) -> Result<Clusters> {
+    pub fn fit(
+        &self,
+        records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+        job: &Job,
+    ) -> Result<Clusters> {
         self.groups.iter().try_for_each(|&groups| within("groups", groups, 2..=limits::CLASSES))?;
         let mut sample = Reservoir::new(SAMPLE_SMALLER);
         let records = records.enumerate().map(|(number, record)| {
@@ -78,12 +82,21 @@ impl ClusterParams {
         let novelty = Some(Novelty::default().with(&corpus, 0));
         let training = Training { unlabeled, novelty, clustered: true, ..Training::default() };
         let (targets, seen) = (Targets::new(0..auto::starting_groups(self.groups)), Seen::default());
-        let task = Task { params, corpus: &corpus, targets, seeds: Vec::new(), training, unlabeled, seen, corrected: 0, job };
+        let task =
+            Task { params, corpus: &corpus, targets, seeds: Vec::new(), training, unlabeled, seen, corrected: 0, job };
         let (linear, memory) = auto::cluster(&task, self.groups)?;
 
         let (count, Task { training, seen, .. }) = (linear.shares.len(), task);
-        let (training, numbers) = (Training { class_sizes: vec![0; count], ..training }, (0..count).map(Into::into).collect());
-        let model = NaiveBayes::new(params, Arc::clone(corpus.lexicon()), numbers, Parameters::Auto(linear, memory), training, seen);
+        let (training, numbers) =
+            (Training { class_sizes: vec![0; count], ..training }, (0..count).map(Into::into).collect());
+        let model = NaiveBayes::new(
+            params,
+            Arc::clone(corpus.lexicon()),
+            numbers,
+            Parameters::Auto(linear, memory),
+            training,
+            seen,
+        );
         let members = members(&model, sample.into_records().collect())?;
         let names = names::of(&members, corpus.lexicon()).into_iter().map(Into::into).collect();
         let typical = members.into_iter().map(|members| members.into_iter().take(self.typical).collect()).collect();
@@ -105,7 +118,9 @@ fn members(model: &NaiveBayes, sample: Vec<(usize, Record)>) -> Result<Vec<Vec<(
     );
     let (judged, mut members) = (judged.collect::<Result<Vec<_>>>()?, vec![Vec::new(); model.classes().len()]);
     let (mut sample, mut met): (Vec<_>, _) = (sample.into_iter().map(Some).collect(), std::collections::HashSet::new());
-    for place in top(judged.iter().map(|judged| judged.1), judged.len()).into_iter().filter(|&place| met.insert(judged[place].2)) {
+    for place in
+        top(judged.iter().map(|judged| judged.1), judged.len()).into_iter().filter(|&place| met.insert(judged[place].2))
+    {
         members[judged[place].0].extend(sample[place].take());
     }
     Ok(members)

@@ -28,7 +28,8 @@ struct Terms {
 impl Terms {
     /// Words count as they are written, if the lexicon has them in some form and no boilerplate took them out.
     fn of(members: &[(usize, Record)], lexicon: &Lexicon) -> Self {
-        let (mut terms, mut encoder, mut ids) = (Self::default(), lexicon.encoder(), HashMap::<String, Vec<u32>>::new());
+        let (mut terms, mut encoder, mut ids) =
+            (Self::default(), lexicon.encoder(), HashMap::<String, Vec<u32>>::new());
         for (_, record) in members.iter().step_by(members.len().div_ceil(DOCUMENTS).max(1)) {
             let (text, document) = (record.body.text(), encoder.encode(record).unwrap_or_default());
             let text = &text[..text.floor_char_boundary(START_BYTES)];
@@ -56,20 +57,28 @@ impl Terms {
 
     /// `overall` gives a word's mean share of the documents over all groups.
     fn name(&self, overall: &HashMap<&str, f64>) -> String {
-        let score = |word: &str, documents: f64| documents / self.documents * (documents / self.documents / overall[word]).ln();
-        let mut words: Vec<(f64, &str)> = self.words.iter().map(|(word, &documents)| (score(word, documents), &**word)).collect();
+        let score =
+            |word: &str, documents: f64| documents / self.documents * (documents / self.documents / overall[word]).ln();
+        let mut words: Vec<(f64, &str)> =
+            self.words.iter().map(|(word, &documents)| (score(word, documents), &**word)).collect();
         words.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
         let mut terms = Vec::<Vec<&str>>::new();
         for &(_, word) in words.iter().take(4 * TERMS).take_while(|word| word.0 >= LEAST_SCORE * words[0].0) {
             // "refund" and "refunds" say the same.
-            let is_used = |word: &str| terms.iter().flatten().any(|used| used.starts_with(word) || word.starts_with(used));
+            let is_used =
+                |word: &str| terms.iter().flatten().any(|used| used.starts_with(word) || word.starts_with(used));
             let letters: usize = terms.iter().flatten().map(|word| word.chars().count() + 1).sum();
             if is_used(word) || terms.len() == TERMS || letters > LETTERS {
                 continue;
             }
             let least = PHRASE_DOCUMENTS.max(PHRASE_SHARE * self.words[word]);
-            let phrases = self.phrases.iter().filter(|&(pair, &documents)| documents >= least && pair.iter().any(|own| own == word));
-            let phrase = phrases.filter(|(pair, _)| !pair.iter().any(|word| is_used(word))).max_by(|a, b| a.1.total_cmp(b.1).then(b.0.cmp(a.0)));
+            let phrases = self
+                .phrases
+                .iter()
+                .filter(|&(pair, &documents)| documents >= least && pair.iter().any(|own| own == word));
+            let phrase = phrases
+                .filter(|(pair, _)| !pair.iter().any(|word| is_used(word)))
+                .max_by(|a, b| a.1.total_cmp(b.1).then(b.0.cmp(a.0)));
             terms.push(phrase.map_or(vec![word], |(pair, _)| pair.iter().map(String::as_str).collect()));
         }
         let joined = |words: &Vec<&str>| words.join(if words[0].ends_with(is_unspaced) { "" } else { " " });
@@ -85,7 +94,8 @@ pub(super) fn of(members: &[Vec<(usize, Record)>], lexicon: &Lexicon) -> Vec<Str
         let weight = (terms.documents * groups.len() as f64).recip();
         terms.words.iter().for_each(|(word, documents)| *overall.entry(word).or_default() += weight * documents);
     }
-    let (names, mut taken): (Vec<String>, _) = (groups.par_iter().map(|terms| terms.name(&overall)).collect(), HashSet::new());
+    let (names, mut taken): (Vec<String>, _) =
+        (groups.par_iter().map(|terms| terms.name(&overall)).collect(), HashSet::new());
     let unique = |(number, name): (usize, String)| match name {
         _ if name.is_empty() => format!("group ({number})"),
         _ if taken.insert(class_key(&name.as_str().into())) => name,

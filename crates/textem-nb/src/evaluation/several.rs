@@ -21,7 +21,9 @@ pub(crate) struct Judged {
 impl Judged {
     /// The class on which the model and the `given` ones differ most, and the probability of what was given there.
     pub fn least_support(&self, given: &[usize]) -> (usize, f64) {
-        let support = |class: usize| if given.contains(&class) { self.probabilities[class] } else { 1.0 - self.probabilities[class] };
+        let support = |class: usize| {
+            if given.contains(&class) { self.probabilities[class] } else { 1.0 - self.probabilities[class] }
+        };
         let class = best((0..self.probabilities.len()).map(|class| -support(class)));
         (class, support(class))
     }
@@ -30,7 +32,8 @@ impl Judged {
 impl NaiveBayes {
     pub(crate) fn judge_several(&self, encoder: &mut Encoder<'_>, record: &Record) -> Result<Judged> {
         let document = encoder.encode(record)?;
-        let (row, seen) = (document.row(), record.label.as_ref().and_then(|_| self.recall(document.row(), &record.body)));
+        let (row, seen) =
+            (document.row(), record.label.as_ref().and_then(|_| self.recall(document.row(), &record.body)));
         let hidden = seen.and_then(|_| self.seen.hidden_tags(row, self.classes.len()));
         Ok(Judged {
             hidden: seen.map(|_| hidden.is_some()),
@@ -48,7 +51,8 @@ impl NaiveBayes {
         mut visit: impl FnMut(&Record, usize) + Send,
     ) -> Result<Evaluation> {
         let (several, mut counts) = (self.training.several.unwrap_or_default(), TagCounts::new(self.classes.len()));
-        let (mut mislabeled, mut least_certain, mut names) = (Top::new(listed), Top::new(listed), Targets::new(self.classes.clone()));
+        let (mut mislabeled, mut least_certain, mut names) =
+            (Top::new(listed), Top::new(listed), Targets::new(self.classes.clone()));
         let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
             let judged = chunk.records.into_iter().map(|record| {
                 let labels: Option<Vec<Cell>> = record.label.as_ref().map(|label| self.labels_in(label));
@@ -58,8 +62,12 @@ impl NaiveBayes {
         };
         let take = |chunk: Vec<(Judged, Option<Vec<Cell>>, Record)>| {
             for (judged, labels, record) in chunk {
-                let (predicted, likeliest) = (chosen(&judged.probabilities, several), best(judged.probabilities.iter()));
-                let doubt = |class: usize| Doubt { record: record.clone(), verdict: Verdict { class, probability: judged.probabilities[class] } };
+                let (predicted, likeliest) =
+                    (chosen(&judged.probabilities, several), best(judged.probabilities.iter()));
+                let doubt = |class: usize| Doubt {
+                    record: record.clone(),
+                    verdict: Verdict { class, probability: judged.probabilities[class] },
+                };
                 let (unsure, certainty) = judged.least_support(&predicted);
                 visit(&record, likeliest);
                 let Some(labels) = labels else {
@@ -76,17 +84,23 @@ impl NaiveBayes {
                 }
                 // A label that few documents have is often missed, so only one that the model is sure of accuses.
                 let (class, support) = judged.least_support(&given);
-                if support < SUSPECT && predicted.iter().any(|&class| !given.contains(&class) && judged.probabilities[class] > 0.9) {
-                    mislabeled.offer(1.0 - support, || doubt(predicted.iter().copied().find(|class| !given.contains(class)).unwrap_or(class)));
+                if support < SUSPECT
+                    && predicted.iter().any(|&class| !given.contains(&class) && judged.probabilities[class] > 0.9)
+                {
+                    mislabeled.offer(1.0 - support, || {
+                        doubt(predicted.iter().copied().find(|class| !given.contains(class)).unwrap_or(class))
+                    });
                 }
                 least_certain.offer(-certainty, || doubt(unsure));
                 for &own in &given {
                     let is_found = predicted.contains(&own);
-                    let others = predicted.iter().filter(|other| if is_found { **other == own } else { !given.contains(other) });
+                    let others =
+                        predicted.iter().filter(|other| if is_found { **other == own } else { !given.contains(other) });
                     others.for_each(|&other| *evaluation.confusion.entry((own, other)).or_default() += 1);
                 }
                 let each = judged.probabilities.iter().enumerate();
-                let all_right = each.map(|(class, share)| if predicted.contains(&class) { *share } else { 1.0 - share }).product();
+                let all_right =
+                    each.map(|(class, share)| if predicted.contains(&class) { *share } else { 1.0 - share }).product();
                 evaluation.held_out += usize::from(judged.hidden.is_some());
                 evaluation.count(counts.add(&given, &predicted), all_right, judged.is_familiar);
             }
@@ -96,6 +110,12 @@ impl NaiveBayes {
         counts.0.resize(names.classes.len(), [0; 3]);
         let doubts = |top: Top<Doubt>| top.into_sorted().into_iter().map(|(_, doubt)| doubt).collect();
         let (classes, tags) = (names.classes, Some(counts));
-        Ok(Evaluation { classes, tags, mislabeled: doubts(mislabeled), least_certain: doubts(least_certain), ..evaluation })
+        Ok(Evaluation {
+            classes,
+            tags,
+            mislabeled: doubts(mislabeled),
+            least_certain: doubts(least_certain),
+            ..evaluation
+        })
     }
 }

@@ -30,12 +30,15 @@ pub struct Answer {
 
 impl Answer {
     pub(super) fn labels(&self) -> Vec<Cell> {
- self.label.items().unwrap_or_else(|| vec![self.label.clone()])
- }
+        self.label.items().unwrap_or_else(|| vec![self.label.clone()])
+    }
 
     /// Whether it speaks of a document with its text: one that has no label, or still the one that it replaces.
     pub(super) fn applies_to(&self, record: &Record) -> bool {
-        record.label.as_ref().is_none_or(|own| self.replaces.as_ref().is_some_and(|old| class_key(old) == class_key(own)))
+        record
+            .label
+            .as_ref()
+            .is_none_or(|own| self.replaces.as_ref().is_some_and(|old| class_key(old) == class_key(own)))
     }
 }
 
@@ -141,7 +144,12 @@ impl Answered {
             labels.extend(answers.into_iter().map(|mut answer| (std::mem::take(&mut answer.text), answer)));
         }
         let is_answers = |input: &PathBuf| files.iter().any(|(file, _)| Guard::is_same_file(file, input));
-        Ok(Self { inputs: inputs.iter().filter(|input| !is_answers(input)).cloned().collect(), files, labels, corrected: 0 })
+        Ok(Self {
+            inputs: inputs.iter().filter(|input| !is_answers(input)).cloned().collect(),
+            files,
+            labels,
+            corrected: 0,
+        })
     }
 
     /// Gives each answer to the first document with its text, unless that has another label of its own by now.

@@ -98,7 +98,11 @@ impl NaiveBayes {
             Parameters::Auto(..) => 0.0,
         };
         let means: Vec<f64> = (0..vocabulary.len()).into_par_iter().map(mean_of).collect();
-        let weights = if let Parameters::Auto(linear, _) = &self.parameters { linear.class_weights() } else { Cow::Owned(Table::zeros(0, 0)) };
+        let weights = if let Parameters::Auto(linear, _) = &self.parameters {
+            linear.class_weights()
+        } else {
+            Cow::Owned(Table::zeros(0, 0))
+        };
         let groups = (0..classes).into_par_iter().step_by(CLASSES_AT_ONCE).flat_map_iter(|first| {
             let mut tops = vec![Top::new(count); CLASSES_AT_ONCE.min(classes - first)];
             for (id, word) in vocabulary.iter().enumerate() {

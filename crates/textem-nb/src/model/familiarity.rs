@@ -44,15 +44,21 @@ impl NaiveBayes {
     /// The groups that no label covers, the largest first, each with up to so many `words`.
     pub fn uncovered(&self, words: usize) -> Vec<Uncovered<'_>> {
         let Parameters::Auto(linear, memory) = &self.parameters else { return Vec::new() };
-        let Some(mixture) = memory.mixture.as_ref().filter(|mixture| mixture.catch_all.is_none()) else { return Vec::new() };
+        let Some(mixture) = memory.mixture.as_ref().filter(|mixture| mixture.catch_all.is_none()) else {
+            return Vec::new();
+        };
         let (ratios, shares) = (&mixture.model.ratios, &mixture.model.shares);
         let group = |part: usize| {
             // The ratio gives back the word's share in the group, which is what its weight there grows with.
-            let telling = ratios.iter().zip(&memory.frequencies).zip(&linear.weighting.0).map(|((row, &documents), scale)| {
-                f64::from((row[part] - 0.6).max(0.0) * row[part].exp_m1() * scale) * f64::from(documents).sqrt()
-            });
+            let telling =
+                ratios.iter().zip(&memory.frequencies).zip(&linear.weighting.0).map(|((row, &documents), scale)| {
+                    f64::from((row[part] - 0.6).max(0.0) * row[part].exp_m1() * scale) * f64::from(documents).sqrt()
+                });
             let words = top(telling.map(|score| if score > 0.0 { score } else { f64::NAN }), words);
-            Uncovered { share: shares[part], words: words.into_iter().map(|word| self.lexicon.vocabulary().word(word as u32)).collect() }
+            Uncovered {
+                share: shares[part],
+                words: words.into_iter().map(|word| self.lexicon.vocabulary().word(word as u32)).collect(),
+            }
         };
         top(shares.iter().copied(), shares.len()).into_iter().filter(|&part| mixture.outside[part]).map(group).collect()
     }

@@ -116,7 +116,7 @@ impl NaiveBayes {
                 file.table("weights", &linear.weights);
                 file.vector("bias", &linear.bias);
                 file.vector("shares", &linear.shares);
- linear.owners.as_ref().inspect(|owners| file.vector("owners", owners));
+                linear.owners.as_ref().inspect(|owners| file.vector("owners", owners));
                 file.vector("word_scales", &linear.weighting.0);
                 file.vector("document_frequencies", &memory.frequencies);
                 rows::store(&memory.counts, COUNTS, &mut file);
@@ -126,7 +126,10 @@ impl NaiveBayes {
                 if let Some(Mixture { model, outside, catch_all }) = &memory.mixture {
                     file.table("components.ratios", &model.ratios);
                     let (scale, shares) = (model.scale, model.shares.clone());
-                    file.json("components", &Components { scale, shares, outside: outside.clone(), catch_all: *catch_all });
+                    file.json(
+                        "components",
+                        &Components { scale, shares, outside: outside.clone(), catch_all: *catch_all },
+                    );
                 }
             }
         }
@@ -146,20 +149,32 @@ impl NaiveBayes {
             && training.class_sizes.iter().chain([&training.unlabeled]).all(|&size| size <= MOST_DOCUMENTS)
             && training.estimate.as_ref().is_none_or(|estimate| {
                 estimate.classes.len() == classes.len()
-                    && estimate.classes.iter().chain(&estimate.random).all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
-                    && estimate.tags.as_ref().is_none_or(|(counts, exact)| counts.0.len() == classes.len() && exact.total <= MOST_DOCUMENTS)
- && estimate.copies <= MOST_DOCUMENTS
-                    && estimate.shares.as_ref().is_none_or(|shares| shares.len() == classes.len() && in_range(shares, 0.0))
+                    && estimate
+                        .classes
+                        .iter()
+                        .chain(&estimate.random)
+                        .all(|hits| hits.right <= hits.total && hits.total <= MOST_DOCUMENTS)
+                    && estimate
+                        .tags
+                        .as_ref()
+                        .is_none_or(|(counts, exact)| counts.0.len() == classes.len() && exact.total <= MOST_DOCUMENTS)
+                    && estimate.copies <= MOST_DOCUMENTS
+                    && estimate
+                        .shares
+                        .as_ref()
+                        .is_none_or(|shares| shares.len() == classes.len() && in_range(shares, 0.0))
             })
-            && training.several.is_none_or(|several| params.method == Method::Auto && several.documents.max(several.untagged) <= MOST_DOCUMENTS)
- && training.updates <= MOST_DOCUMENTS
+            && training.several.is_none_or(|several| {
+                params.method == Method::Auto && several.documents.max(several.untagged) <= MOST_DOCUMENTS
+            })
+            && training.updates <= MOST_DOCUMENTS
             && training.known_shares.0.len() <= classes.len()
             && training.known_shares.0.iter().flatten().all(|share| (f64::MIN_POSITIVE..1.0).contains(share));
         file.require(sound, "the classes do not match their counts")?;
         let parameters = if params.method == Method::Auto {
             let linear = reader.linear()?;
- let memory = reader.memory(&linear)?;
- Parameters::Auto(linear, memory)
+            let memory = reader.memory(&linear)?;
+            Parameters::Auto(linear, memory)
         } else if file.has("weights") {
             let prior = reader.vector("bias", classes.len(), LOG_OF_ZERO)?;
             Parameters::Textbook(Logs { words: reader.table("weights", reader.words, reader.classes)?, prior }, None)
@@ -196,7 +211,8 @@ impl Reader<'_> {
 
     fn table<T: Element + Into<f64>>(&self, name: &str, rows: usize, columns: usize) -> Result<Table<T>> {
         let table = self.file.table::<T>(name)?;
-        let sound = (table.rows(), table.columns()) == (rows, columns) && table.all(|value| value.into().abs() <= LARGEST);
+        let sound =
+            (table.rows(), table.columns()) == (rows, columns) && table.all(|value| value.into().abs() <= LARGEST);
         self.checked(table, sound, name)
     }
 
@@ -215,7 +231,7 @@ impl Reader<'_> {
             weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
             weights: self.table("weights", self.words, columns)?,
             bias: self.vector("bias", columns, -LARGEST)?,
- owners,
+            owners,
             shares: self.vector("shares", self.classes, f64::MIN_POSITIVE)?,
         })
     }

@@ -114,7 +114,9 @@ impl NaiveBayes {
         let by = |separator| split(label, separator, |name| self.class_of(&name.into()).is_some());
         let known = |labels: &[Cell]| labels.iter().filter(|label| self.class_of(label).is_some()).count();
         let separators = LABEL_SEPARATORS.into_iter().filter(|&separator| label.text().contains(separator));
-        separators.map(|separator| by(Some(separator))).fold(by(None), |best, labels| if known(&labels) > known(&best) { labels } else { best })
+        separators
+            .map(|separator| by(Some(separator)))
+            .fold(by(None), |best, labels| if known(&labels) > known(&best) { labels } else { best })
     }
 
     /// The text settings and the vocabulary.
@@ -144,7 +146,12 @@ impl NaiveBayes {
     /// The commonest class, and the accuracy of always guessing it, on the footing of the [`Estimate`](crate::Estimate).
     pub fn baseline(&self) -> (usize, f64) {
         let shares = match &self.training.estimate {
-            Some(estimate) if estimate.tags.is_none() && estimate.random.is_none() && estimate.shares.is_none() && estimate.is_telling() => {
+            Some(estimate)
+                if estimate.tags.is_none()
+                    && estimate.random.is_none()
+                    && estimate.shares.is_none()
+                    && estimate.is_telling() =>
+            {
                 estimate.classes.iter().map(|hits| hits.total as f64 / estimate.overall().total as f64).collect()
             }
             _ => self.prior(),
@@ -158,9 +165,13 @@ impl NaiveBayes {
         match &self.parameters {
             Parameters::Textbook(logs, _) => logs.words.iter().map(|row| row[class]).collect(),
             Parameters::Auto(linear, _) => {
- let columns = linear.columns_of(class);
- linear.weights.iter().map(|row| columns.iter().map(|&column| row[column]).fold(f32::MIN, f32::max).into()).collect()
-}
+                let columns = linear.columns_of(class);
+                linear
+                    .weights
+                    .iter()
+                    .map(|row| columns.iter().map(|&column| row[column]).fold(f32::MIN, f32::max).into())
+                    .collect()
+            }
         }
     }
 }

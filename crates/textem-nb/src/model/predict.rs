@@ -41,8 +41,8 @@ impl Prediction {
     /// The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1.
     pub fn log_probabilities(&self) -> Vec<f64> {
         if self.labels.is_some() {
- return self.scores.iter().map(|&score| score - log_sum_exp(&[0.0, score], None)).collect();
- }
+            return self.scores.iter().map(|&score| score - log_sum_exp(&[0.0, score], None)).collect();
+        }
         let total = log_sum_exp(&self.scores, None);
         self.scores.iter().map(|score| score - total).collect()
     }
@@ -124,7 +124,8 @@ impl NaiveBayes {
 
 /// The labels that a document gets, the likeliest first. If every labeled document had one, so does this.
 pub(crate) fn chosen(probabilities: &[f64], several: Several) -> Vec<usize> {
-    let mut labels: Vec<usize> = (0..probabilities.len()).filter(|&class| probabilities[class] >= several.threshold).collect();
+    let mut labels: Vec<usize> =
+        (0..probabilities.len()).filter(|&class| probabilities[class] >= several.threshold).collect();
     labels.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
     if labels.is_empty() && several.untagged == 0 {
         labels.push(best(probabilities.iter()));

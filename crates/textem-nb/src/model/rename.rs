@@ -31,8 +31,10 @@ impl NaiveBayes {
             require("class", "an empty name", !new.is_blank(), "given a name")?;
         }
         let mut targets = Targets::default();
-        let numbers: Vec<usize> = names.iter().zip(&self.classes).map(|(new, old)| targets.class(new.unwrap_or(old))).collect();
-        let (mut parameters, mut training, mut seen) = (self.parameters.clone(), self.training.clone(), self.seen.clone());
+        let numbers: Vec<usize> =
+            names.iter().zip(&self.classes).map(|(new, old)| targets.class(new.unwrap_or(old))).collect();
+        let (mut parameters, mut training, mut seen) =
+            (self.parameters.clone(), self.training.clone(), self.seen.clone());
         if targets.classes.len() < numbers.len() {
             if targets.classes.len() == 1 && !self.is_multi_label() {
                 return Err(ModelError::LastClass.into());
@@ -41,7 +43,10 @@ impl NaiveBayes {
             parameters = match &self.parameters {
                 Parameters::Textbook(_, None) => return Err(ModelError::NoCounts.into()),
                 Parameters::Textbook(_, Some(counts)) => {
-                    let counts = Counts { words: renumbered(&counts.words, &numbers), classes: summed(&counts.classes, &numbers) };
+                    let counts = Counts {
+                        words: renumbered(&counts.words, &numbers),
+                        classes: summed(&counts.classes, &numbers),
+                    };
                     Parameters::Textbook(counts.to_logs(self.params.method.options().bayes.smoothing), Some(counts))
                 }
                 Parameters::Auto(linear, memory) => Parameters::Auto(linear.merged(&numbers), memory.merged(&numbers)),
@@ -55,7 +60,8 @@ impl NaiveBayes {
     fn merged_training(&self, numbers: &[usize], classes: usize) -> Training {
         let recount = |earlier: &Estimate| {
             let mut estimate = Estimate { classes: vec![Hits::default(); classes], ..Estimate::default() };
-            let verdicts = self.seen.traces().filter_map(|trace| Some((numbers[trace.given?], numbers[trace.verdict?.class])));
+            let verdicts =
+                self.seen.traces().filter_map(|trace| Some((numbers[trace.given?], numbers[trace.verdict?.class])));
             if earlier.random.is_none() && self.training.updates == 0 {
                 verdicts.for_each(|(given, verdict)| estimate.classes[given].add(given == verdict));
                 estimate.shares = earlier.shares.as_ref().map(|shares| summed(shares, numbers));

@@ -96,7 +96,7 @@ pub struct Accuracy {
 impl Estimate {
     /// Over all classes. With several labels, a document is right if all of them are.
     pub fn overall(&self) -> Hits {
- self.tags.as_ref().map_or_else(|| self.classes.iter().copied().sum(), |tags| tags.1)
+        self.tags.as_ref().map_or_else(|| self.classes.iter().copied().sum(), |tags| tags.1)
     }
 
     /// The accuracy by the random picks if there are any, or else by all verdicts, with each class at its share.
@@ -106,7 +106,8 @@ impl Estimate {
             return Accuracy { value: hits.share(), interval, hits };
         }
         let hits = self.overall();
- let (value, worth) = if self.shares.is_some() { self.weighted(&self.classes) } else { (hits.share(), hits.total as f64) };
+        let (value, worth) =
+            if self.shares.is_some() { self.weighted(&self.classes) } else { (hits.share(), hits.total as f64) };
         let distinct = 1.0 - self.copies.min(hits.total) as f64 / hits.total.max(1) as f64;
         Accuracy { value, interval: wilson(value, INDEPENDENCE * distinct * worth), hits }
     }

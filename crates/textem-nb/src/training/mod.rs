@@ -67,8 +67,13 @@ impl Task<'_> {
             for ((document, checksum), labels) in self.corpus.select_with_checksums(&numbers)?.iter().zip(groups) {
                 let (row, class) = (document.row(), labels[0].class);
                 let earlier = self.seen.find(row, || Some(*checksum));
-                let mut is_corrected =
-                    |old| of_texts && !self.targets.several && old != class && self.seen.has_same(row, *checksum) && corrected.insert(*checksum);
+                let mut is_corrected = |old| {
+                    of_texts
+                        && !self.targets.several
+                        && old != class
+                        && self.seen.has_same(row, *checksum)
+                        && corrected.insert(*checksum)
+                };
                 let past = match earlier.map(|trace| trace.given) {
                     None => Past::Nothing,
                     Some(Some(old)) if is_corrected(old) => Past::Label(old),
@@ -80,7 +85,11 @@ impl Task<'_> {
                 visit(row, labels, past);
                 let earlier = earlier.unwrap_or_default();
                 let support = earlier.support_for(class).unwrap_or_default();
-                traces.push((fingerprint(row), *checksum, Trace { given: Some(class).filter(|_| !self.targets.several), support, ..earlier }));
+                traces.push((
+                    fingerprint(row),
+                    *checksum,
+                    Trace { given: Some(class).filter(|_| !self.targets.several), support, ..earlier },
+                ));
             }
         }
         self.corrected += corrected.len();

@@ -37,8 +37,10 @@ impl Novelty {
         }
         let own = (self.unknown / self.words).max(OWN_SHARE[0]).min(OWN_SHARE[1]);
         let strange = (own * STRANGE_ODDS / (1.0 - own + own * STRANGE_ODDS)).max(STRANGE_SHARE);
-        let evidence =
-            f64::from(row.unknown()) * (own / strange).ln() + row.ids.len() as f64 * ((1.0 - own) / (1.0 - strange)).ln();
-        textem_math::logistic(f64::from(crate::tune("WP", PRIOR as f32)) + f64::from(crate::tune("WI", INDEPENDENCE as f32)) * evidence)
+        let evidence = f64::from(row.unknown()) * (own / strange).ln()
+            + row.ids.len() as f64 * ((1.0 - own) / (1.0 - strange)).ln();
+        textem_math::logistic(
+            f64::from(crate::tune("WP", PRIOR as f32)) + f64::from(crate::tune("WI", INDEPENDENCE as f32)) * evidence,
+        )
     }
 }

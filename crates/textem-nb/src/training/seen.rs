@@ -104,7 +104,9 @@ impl Seen {
     /// Whether it was trained on this very text, and not just on one with the same known words.
     pub fn has_same(&self, row: Row<'_>, checksum: u32) -> bool {
         let fingerprints = self.sizes.iter().map(|&words| fingerprint(within(row, words as usize)));
-        fingerprints.into_iter().any(|fingerprint| self.has_text(fingerprint, None) || self.has_text(fingerprint, Some(checksum)))
+        fingerprints
+            .into_iter()
+            .any(|fingerprint| self.has_text(fingerprint, None) || self.has_text(fingerprint, Some(checksum)))
     }
 
     /// With several labels a document, the probabilities of so many by a fit that had it hidden.
@@ -135,7 +137,8 @@ impl Seen {
 
     fn trace(&self, place: usize) -> Trace {
         let class = |number: u32| (number != NO_CLASS).then_some(number as usize);
-        let verdict = class(self.classes[place]).map(|class| Verdict { class, probability: self.probabilities[place].into() });
+        let verdict =
+            class(self.classes[place]).map(|class| Verdict { class, probability: self.probabilities[place].into() });
         Trace { given: class(self.labels[place]), verdict, support: self.supports[place].into() }
     }
 
@@ -147,7 +150,7 @@ impl Seen {
         file.vector("seen.probabilities", &self.probabilities);
         file.vector("seen.supports", &self.supports);
         file.vector("seen.texts", &self.texts);
- self.tags.store(file);
+        self.tags.store(file);
     }
 
     pub fn load(classes: usize, file: &Container) -> textem_corpus::Result<Self> {
@@ -160,7 +163,7 @@ impl Seen {
             supports: if is_first { vec![0.0; fingerprints.len()] } else { file.vector("seen.supports")? },
             texts: if is_first { fingerprints.clone() } else { file.vector("seen.texts")? },
             fingerprints,
- tags: HiddenTags::load(classes, file)?,
+            tags: HiddenTags::load(classes, file)?,
         };
         let lengths = [seen.labels.len(), seen.classes.len(), seen.probabilities.len(), seen.supports.len()];
         let sound = lengths == [seen.fingerprints.len(); 4]

@@ -22,7 +22,9 @@ impl KnownShares {
         given().try_for_each(|&share| require("shares", share, share > 0.0 && share < 1.0, "above 0 and below 1"))?;
         let sum: f64 = given().sum();
         match given().count() < classes {
-            true => require("shares", format!("{sum:.3}"), sum < 1.0, "under 1 in all, to leave some to the other classes"),
+            true => {
+                require("shares", format!("{sum:.3}"), sum < 1.0, "under 1 in all, to leave some to the other classes")
+            }
             false => require("shares", format!("{sum:.3}"), (sum - 1.0).abs() < ROUNDING, "1 in all"),
         }
     }
@@ -33,7 +35,8 @@ impl KnownShares {
             return;
         }
         let known = |class: usize| self.0.get(class).copied().flatten();
-        let others: f64 = (0..estimated.len()).filter(|&class| known(class).is_none()).map(|class| estimated[class]).sum();
+        let others: f64 =
+            (0..estimated.len()).filter(|&class| known(class).is_none()).map(|class| estimated[class]).sum();
         // A class that came after the shares were given needs some too.
         let left = Some(1.0 - self.0.iter().flatten().sum::<f64>()).filter(|&left| left > 1e-6).unwrap_or(others);
         for (class, share) in estimated.iter_mut().enumerate() {

@@ -71,7 +71,10 @@ impl HiddenTags {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (u64, Vec<(u32, f32)>)> {
-        self.fingerprints.iter().enumerate().map(|(place, &fingerprint)| (fingerprint, self.probabilities.pairs(place).collect()))
+        self.fingerprints
+            .iter()
+            .enumerate()
+            .map(|(place, &fingerprint)| (fingerprint, self.probabilities.pairs(place).collect()))
     }
 
     /// The probability of each of so many classes.
@@ -92,7 +95,10 @@ impl HiddenTags {
         if !file.has(NAMES[0]) {
             return Ok(Self::default());
         }
-        let tags = Self { fingerprints: file.vector("seen.tags.fingerprints")?, probabilities: rows::load(NAMES, classes, file)? };
+        let tags = Self {
+            fingerprints: file.vector("seen.tags.fingerprints")?,
+            probabilities: rows::load(NAMES, classes, file)?,
+        };
         let sound = tags.fingerprints.len() == tags.probabilities.len()
             && tags.probabilities.values.iter().all(|share| (0.0..=1.0).contains(share));
         file.require(sound, "the held-out labels are out of range").map(|()| tags)

@@ -58,7 +58,8 @@ impl Splitter {
         let texts: Vec<_> = texts.filter(|text| !whole.contains(&key(text))).collect();
         let alone: HashSet<String> = texts.iter().map(|text| key(text)).chain(whole.clone()).collect();
         let joined = |separator| {
-            let cells = texts.iter().map(move |text| (text, parts(text, separator).into_iter().map(key).collect::<Vec<_>>()));
+            let cells =
+                texts.iter().map(move |text| (text, parts(text, separator).into_iter().map(key).collect::<Vec<_>>()));
             cells.filter(|(_, parts)| parts.len() > 1)
         };
         let uses = |separator| {
@@ -69,7 +70,9 @@ impl Splitter {
         let joins_labels = |&separator: &char| {
             let uses = uses(separator);
             let is_label = |part: &String| alone.contains(part);
-            joined(separator).any(|(_, parts)| parts.iter().any(is_label) && parts.iter().all(|part| is_label(part) || uses[part] > 1))
+            joined(separator).any(|(_, parts)| {
+                parts.iter().any(is_label) && parts.iter().all(|part| is_label(part) || uses[part] > 1)
+            })
         };
         let is_used = |&separator: &char| is_known && lists.is_empty() && joined(separator).next().is_some();
         let separator = LABEL_SEPARATORS.into_iter().find(joins_labels).or(LABEL_SEPARATORS.into_iter().find(is_used));
@@ -78,12 +81,14 @@ impl Splitter {
             let uses = uses(',');
             let is_name = |parts: &[String]| {
                 parts.iter().all(|part| !alone.contains(part) && uses[part] == uses[&parts[0]])
-                    && joined(',').filter(|cell| cell.1.windows(parts.len()).any(|run| run == parts)).count() == uses[&parts[0]]
+                    && joined(',').filter(|cell| cell.1.windows(parts.len()).any(|run| run == parts)).count()
+                        == uses[&parts[0]]
             };
             let names = joined(',').filter(|cell| is_name(&cell.1)).map(|cell| key(cell.0)).collect::<Vec<_>>();
             whole.extend(names.into_iter().filter(|_| joins_labels(&',')));
         }
-        (is_known || separator.is_some() || lists.iter().any(|list| list.len() > 1)).then_some(Self { separator, whole })
+        (is_known || separator.is_some() || lists.iter().any(|list| list.len() > 1))
+            .then_some(Self { separator, whole })
     }
 
     /// A cell's different labels, in order.
@@ -100,7 +105,10 @@ pub(crate) fn split(label: &Cell, separator: Option<char>, is_name: impl Fn(&str
             let (pieces, mut labels, mut start) = (Vec::from_iter(text.split(separator)), Vec::new(), 0);
             while start < pieces.len() {
                 let run = |end: usize| pieces[start..end].join(separator.encode_utf8(&mut [0; 4]));
-                let end = (start + 2..=pieces.len().min(start + 8)).rev().find(|&end| is_name(&run(end))).unwrap_or(start + 1);
+                let end = (start + 2..=pieces.len().min(start + 8))
+                    .rev()
+                    .find(|&end| is_name(&run(end)))
+                    .unwrap_or(start + 1);
                 labels.push(run(end).trim().into());
                 start = end;
             }

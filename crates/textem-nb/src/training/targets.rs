@@ -61,13 +61,16 @@ impl Targets {
         let splitter = Splitter::detect(given.classes(), known, is_several).filter(|_| tagging != Tagging::One);
         let several = splitter.is_some() && tagging != Tagging::First;
         let mut labeled: Vec<(usize, usize)> = given.labeled().collect();
-        let replaced = if given.are_of_texts() { replaced(&labeled, |document| given.mark(document)) } else { HashSet::new() };
+        let replaced =
+            if given.are_of_texts() { replaced(&labeled, |document| given.mark(document)) } else { HashSet::new() };
         labeled.retain(|(document, _)| !replaced.contains(document));
 
         let mut sets = vec![None; given.classes().len()];
         for &(_, cell) in &labeled {
             sets[cell].get_or_insert_with(|| match (&splitter, &given.classes()[cell]) {
-                (Some(splitter), cell) => splitter.split(cell).into_iter().take(if several { usize::MAX } else { 1 }).collect(),
+                (Some(splitter), cell) => {
+                    splitter.split(cell).into_iter().take(if several { usize::MAX } else { 1 }).collect()
+                }
                 (None, cell) => Vec::from_iter((!is_empty_list(cell)).then(|| cell.clone())),
             });
         }
@@ -77,7 +80,8 @@ impl Targets {
         }
         let mut targets = Self { several, replaced: replaced.len(), ..Self::default() };
         names.into_iter().for_each(|name| _ = targets.class(name));
-        let sets: Vec<Vec<usize>> = sets.iter().map(|set| set.iter().flatten().map(|name| targets.class(name)).collect()).collect();
+        let sets: Vec<Vec<usize>> =
+            sets.iter().map(|set| set.iter().flatten().map(|name| targets.class(name)).collect()).collect();
         labeled.into_iter().for_each(|(document, cell)| targets.give(document, &sets[cell], given.mark(document)));
         targets
     }
@@ -99,7 +103,12 @@ impl Targets {
 
     pub(crate) fn give(&mut self, document: usize, classes: &[usize], mark: Option<u64>) {
         self.labels.extend(classes.iter().map(|&class| Label { document, class, weight: 1.0, mark }));
-        self.labels.extend((self.several && classes.is_empty()).then_some(Label { document, class: 0, weight: 0.0, mark }));
+        self.labels.extend((self.several && classes.is_empty()).then_some(Label {
+            document,
+            class: 0,
+            weight: 0.0,
+            mark,
+        }));
     }
 
     /// The classes so far.
@@ -161,11 +170,19 @@ impl Targets {
         }
         (checked.several, checked.replaced) = (self.several, self.replaced);
         let count = self.weights.len();
-        require("weights", count, count == 0 || count == corpus.len(), format!("{}, one for each document", corpus.len()))?;
+        require(
+            "weights",
+            count,
+            count == 0 || count == corpus.len(),
+            format!("{}, one for each document", corpus.len()),
+        )?;
         self.weights.iter().try_for_each(|&weight| within("weights", weight.into(), 0.0..=HEAVIEST))?;
         (checked.weights, checked.shares) = (self.weights.clone(), self.shares.clone());
         for &Label { document, class, weight, mark } in &self.labels {
-            if document >= corpus.len() || class >= numbers.len() && !(self.several && weight == 0.0) || !(0.0..=HEAVIEST).contains(&weight) {
+            if document >= corpus.len()
+                || class >= numbers.len() && !(self.several && weight == 0.0)
+                || !(0.0..=HEAVIEST).contains(&weight)
+            {
                 let (documents, classes) = (corpus.len(), numbers.len());
                 return Err(LabelError::OutOfRange { document, class, weight, documents, classes }.into());
             }
@@ -217,7 +234,9 @@ impl Targets {
 /// such as "thanks", and all its labels stand.
 fn replaced(labeled: &[(usize, usize)], mark: impl Fn(usize) -> Option<u64>) -> HashSet<usize> {
     let empty = textem_corpus::Body::from("").mark();
-    let marked = labeled.iter().filter_map(|&(document, class)| Some((mark(document).filter(|&mark| mark != empty)?, class, document)));
+    let marked = labeled
+        .iter()
+        .filter_map(|&(document, class)| Some((mark(document).filter(|&mark| mark != empty)?, class, document)));
     let mut marked: Vec<_> = marked.collect();
     marked.sort_unstable();
     let texts = marked.chunk_by(|a, b| a.0 == b.0).filter(|rows| rows.windows(2).all(|pair| pair[0].1 != pair[1].1));

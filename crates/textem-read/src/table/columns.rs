@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Row, Table};
 use super::tags::TagColumns;
+use super::{Row, Table};
 use crate::lines::label_of;
 use crate::{LabelUse, ReadOptions};
 use textem_corpus::internal::is_unspaced;
@@ -122,7 +122,9 @@ impl Roles {
             };
             roles.label = found.map(|column| chosen("labels are", column, "label_column"));
         }
-        if options.labels != LabelUse::Ignored && (!options.tag_columns.is_empty() || lacks_label && roles.label.is_none()) {
+        if options.labels != LabelUse::Ignored
+            && (!options.tag_columns.is_empty() || lacks_label && roles.label.is_none())
+        {
             roles.tags = TagColumns::find(table, &free, options, notes)?;
         }
         if table.rows.columns().is_none() {
@@ -176,7 +178,8 @@ impl Roles {
         let label = labels.map_or(label.clone(), |labels| label_of(labels, options));
         let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]).into_plain() {
             Cell::Text(text) => text,
-            cell => cell.items()
+            cell => cell
+                .items()
                 .map_or_else(|| cell.to_string(), |tokens| tokens.iter().map(Cell::text).collect::<Vec<_>>().join(" ")),
         });
         let first = texts.next().unwrap_or_default();
@@ -188,5 +191,3 @@ impl Roles {
 fn only(mut columns: impl Iterator<Item = usize>) -> Option<usize> {
     columns.next().filter(|_| columns.next().is_none())
 }
-
-

@@ -20,14 +20,21 @@ pub(super) struct TagColumns(Vec<usize>);
 
 impl TagColumns {
     /// Those that the user named. Otherwise, where labels are needed, the `free` ones that hold nothing but ticks.
-    pub fn find(table: &Table, free: &[usize], options: &ReadOptions, notes: &mut Vec<Message>) -> Result<Option<Self>> {
+    pub fn find(
+        table: &Table,
+        free: &[usize],
+        options: &ReadOptions,
+        notes: &mut Vec<Message>,
+    ) -> Result<Option<Self>> {
         let (columns, named) = (table.columns(), &options.tag_columns);
         if !named.is_empty() {
             let unclear = |name: &str| table.unclear(&format!("which column {} is", quoted(name)), "label_column");
             let found = named.iter().map(|name| find_column(columns, name).ok_or_else(|| unclear(name)));
             return Ok(Some(Self(found.collect::<Result<_>>()?)));
         }
-        let cells = |column: usize| table.sample.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| !cell.is_blank());
+        let cells = |column: usize| {
+            table.sample.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| !cell.is_blank())
+        };
         let is_ticks = |&column: &usize| cells(column).all(|cell| tick(cell).is_some());
         let found: Vec<usize> = free.iter().copied().filter(is_ticks).collect();
         // A column that is still empty may have ticks further down, but shows nothing.

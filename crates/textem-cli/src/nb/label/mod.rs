@@ -65,13 +65,15 @@ struct State {
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    let (input, model_path) = args.paths.split_last().map(|(input, rest)| (input, rest.first())).expect("one path is required");
+    let (input, model_path) =
+        args.paths.split_last().map(|(input, rest)| (input, rest.first())).expect("one path is required");
     if *input == *"-" || input.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(usage("the answers are kept beside the input, so it must be a file or a folder"));
     }
     let model = model_path.map(|path| anyhow::Ok(NaiveBayes::from_container(&terminal.open(path)?)?)).transpose()?;
     let multi_label = args.tagging.multi_label || model.as_ref().is_some_and(NaiveBayes::is_multi_label);
-    let (file, options) = (AnswerFile::beside(input), ReadOptions { multi_label, ..args.read.options(LabelUse::Optional, terminal) });
+    let (file, options) =
+        (AnswerFile::beside(input), ReadOptions { multi_label, ..args.read.options(LabelUse::Optional, terminal) });
     terminal.guard.writes(file.path())?;
     let params = NbParams { seed: terminal.seed, ..NbParams::default() };
     let settings = args.text.settings(params.method.text_settings(), &options)?;
@@ -122,9 +124,13 @@ impl State {
             Action::Quit => return Ok(ControlFlow::Break(())),
             Action::Skip => session.answer(Cell::Empty)?,
             Action::Undo => session.undo()?,
-            Action::Confirm if several => session.answer(Cell::list(&Vec::from_iter(ticked.iter().map(|&class| name(session, class)))))?,
+            Action::Confirm if several => {
+                session.answer(Cell::list(&Vec::from_iter(ticked.iter().map(|&class| name(session, class)))))?
+            }
             Action::Confirm if let [class] = ticked[..] => session.answer(name(session, class))?,
-            Action::Class(class) if !several && class < session.classes().len() => session.answer(name(session, class))?,
+            Action::Class(class) if !several && class < session.classes().len() => {
+                session.answer(name(session, class))?
+            }
             Action::Name(name) if !several => session.answer(name.into())?,
             action => {
                 let class = match action {

@@ -48,7 +48,7 @@ impl Screen {
             return Ok(match Term::stderr().read_key_raw()? {
                 Key::Char('\u{4}') | Key::CtrlC => Action::Quit,
                 Key::Backspace => Action::Undo,
- Key::Enter => Action::Confirm,
+                Key::Enter => Action::Confirm,
                 Key::Char(key) => action(key),
                 _ => Action::Nothing,
             });
@@ -79,11 +79,17 @@ impl Screen {
         let status = format!("{} answers. {estimate}{refitting}", session.labeled());
         let mut lines = wrap(status.split(' '), " ", width);
         let name = |class: &Cell| truncate_str(&printable(&class.text()), width / 2, "…").into_owned();
-        let key = |(class, key): (usize, char)| format!("[{key}] {}{}", name(&session.classes()[class]), if ticked.contains(&class) { " ✓" } else { "" });
+        let key = |(class, key): (usize, char)| {
+            format!("[{key}] {}{}", name(&session.classes()[class]), if ticked.contains(&class) { " ✓" } else { "" })
+        };
         let keys: Vec<String> = KEYS.chars().take(session.classes().len()).enumerate().map(key).collect();
         let mut menu = wrap(keys.iter().map(String::as_str), "   ", width);
         let confirm = (session.is_multi_label() || self.review).then_some("[Enter] keep what is ticked");
- menu.extend(wrap(confirm.into_iter().chain(["[n] new class", "[s] skip", "[u] undo", "[q] quit"]), "   ", width));
+        menu.extend(wrap(
+            confirm.into_iter().chain(["[n] new class", "[s] skip", "[u] undo", "[q] quit"]),
+            "   ",
+            width,
+        ));
 
         lines.push(String::new());
         match session.question() {

@@ -10,7 +10,8 @@ use super::{Directions, Mixture, fit_components};
 use crate::Result;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{
-    CATCH_ALL_LABELS, CATCH_ALL_SURE, LOOSE, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE_SHARE, MOST_GROUPS, OTHERS_REACH, OVERSAMPLED, TIGHT,
+    CATCH_ALL_LABELS, CATCH_ALL_SURE, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE, LOOSE_SHARE, MOST_GROUPS,
+    OTHERS_REACH, OVERSAMPLED, TIGHT,
 };
 
 pub(crate) struct CatchAll {
@@ -53,9 +54,11 @@ impl CatchAll {
             return None;
         }
         // Beside text on another subject, all labels lean one way, and it is that text which the others do not reach.
-        let others_center = directions.sums(labeled.iter().filter(|&&row| class_of(row) != class).map(|&row| (row, 0)), 1);
+        let others_center =
+            directions.sums(labeled.iter().filter(|&&row| class_of(row) != class).map(|&row| (row, 0)), 1);
         let along = |row: usize| f64::from(dot(directions.all.row(row), others_center.row(0)));
-        let mean = |value: &dyn Fn(usize) -> f64| pool.unlabeled().map(value).sum::<f64>() / pool.unlabeled().len() as f64;
+        let mean =
+            |value: &dyn Fn(usize) -> f64| pool.unlabeled().map(value).sum::<f64>() / pool.unlabeled().len() as f64;
         let (usual, variance) = (mean(&along), mean(&|row| along(row).powi(2)) - mean(&along).powi(2));
         let leaning = members[class].iter().map(|&row| along(row) - usual).sum::<f64>();
         if leaning > LEANING * (variance * members[class].len() as f64).sqrt() {
@@ -66,12 +69,14 @@ impl CatchAll {
         known.resize(pool.classes, None);
         let reach_of = |other: usize| {
             let own = members[other].iter().map(|&row| cosine_with_others(directions.all.row(row), centers.row(other)));
-            known[other].unwrap_or_else(|| reach(own.collect(), pool.unlabeled().map(|row| cosines.row(row)[other]).collect()))
+            known[other]
+                .unwrap_or_else(|| reach(own.collect(), pool.unlabeled().map(|row| cosines.row(row)[other]).collect()))
         };
         let reach = known[class].map_or_else(|| others().map(reach_of).sum(), |share| 1.0 - share);
         let is_undersampled = 1.0 - members[class].len() as f64 / labeled.len() as f64 > OVERSAMPLED * reach;
         // The directions are centered, so the rest is alike in being unlike the others.
-        let of_others = f64::from(dot(others_center.row(0), others_center.row(0))) / ((labeled.len() - members[class].len()) as f64).powi(2);
+        let of_others = f64::from(dot(others_center.row(0), others_center.row(0)))
+            / ((labeled.len() - members[class].len()) as f64).powi(2);
         let is_rest = own < (reach / (1.0 - reach)).powi(2) * of_others + LOOSE * error(pairs(class));
         let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(2);
         (is_rest && reach < most).then_some(Self { class, centers, reach, is_undersampled })
@@ -87,7 +92,8 @@ impl CatchAll {
     ) -> Result<Mixture> {
         let (classes, mut fixed) = (pool.classes, self.centers.clone());
         fixed.row_mut(self.class).fill(0.0);
-        let each = labeled.iter().filter(|&&row| pool.examples.all[row].class != self.class).count() as f64 / (classes - 1) as f64;
+        let each = labeled.iter().filter(|&&row| pool.examples.all[row].class != self.class).count() as f64
+            / (classes - 1) as f64;
         let parts = (classes - 1) as f64 / self.reach * each / (each + f64::from(crate::tune("GN", 2.0)));
         let groups = (f64::from(crate::tune("GF", 0.5)) * parts.powf(crate::tune("GP", 1.28).into())).round() as usize;
         let groups = groups.min(MOST_GROUPS / 2).min(pool.unlabeled().len() / GROUP_ROWS).max(2);
@@ -105,7 +111,7 @@ impl CatchAll {
                 }
             }
         }
-        
+
         let (mut scores, mut kept) = (directions.scores(&centers), Vec::from_iter(0..classes));
         kept.extend((classes..classes + groups).filter(|&group| claims[group] < CLAIMING_LABELS));
         scores.keep_columns(&kept);

@@ -53,7 +53,8 @@ impl Directions {
     pub fn means(&self, fixed: &Table<f32>, more: usize, seed: u64) -> Table<f32> {
         let starts = draw(self.unlabeled.clone(), more, seed).into_iter().zip(fixed.rows()..);
         let (mut centers, count) = (self.sums(starts, fixed.rows() + more), fixed.rows() + more);
-        let set_fixed = |centers: &mut Table<f32>| centers.padded_mut()[..fixed.padded().len()].copy_from_slice(fixed.padded());
+        let set_fixed =
+            |centers: &mut Table<f32>| centers.padded_mut()[..fixed.padded().len()].copy_from_slice(fixed.padded());
         set_fixed(&mut centers);
         for _ in 0..MEANS_ROUNDS {
             let nearest = likeliest(&self.cosines(&centers));
@@ -77,7 +78,12 @@ pub(crate) fn likeliest(scores: &Table<f32>) -> Vec<usize> {
 }
 
 /// Soft EM on the unlabeled rows from first `scores`, and each row's group by it.
-pub(crate) fn fit(pool: &Pool<'_>, scores: Table<f32>, schedule: Schedule, job: &Job) -> Result<(SoftModel, Vec<usize>)> {
+pub(crate) fn fit(
+    pool: &Pool<'_>,
+    scores: Table<f32>,
+    schedule: Schedule,
+    job: &Job,
+) -> Result<(SoftModel, Vec<usize>)> {
     let (gate, taught, known_shares) = (&Gate::of(pool, None), &vec![true; scores.columns()], &KnownShares::default());
     let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule };
     let (model, mut scores) = em.run(scores, job)?;

@@ -8,8 +8,8 @@ use super::Directions;
 pub(crate) struct Tree {
     /// The groups, and then each join, with the groups under it.
     pub nodes: Vec<Vec<usize>>,
-    /// The two nodes of each join, and their cosine.
-    pub joins: Vec<([usize; 2], f32)>,
+    /// The two nodes of each join.
+    pub joins: Vec<[usize; 2]>,
 }
 
 impl Tree {
@@ -19,13 +19,13 @@ impl Tree {
         let (mut sums, mut sizes) = (directions.sums(members.clone(), 2 * count - 1), vec![1e-3_f32; 2 * count - 1]);
         members.for_each(|(_, group)| sizes[group] += 1.0);
         let mut tree = Self { nodes: (0..count).map(|group| vec![group]).collect(), joins: Vec::new() };
-        // Each open node's nearest one, by cost and cosine. Only a join can change it.
-        let mut open: Vec<(usize, Option<(f32, f32, usize)>)> = (0..count).map(|node| (node, None)).collect();
+        // Each open node's nearest one, with the cost. Only a join can change it.
+        let mut open: Vec<(usize, Option<(f32, usize)>)> = (0..count).map(|node| (node, None)).collect();
         for node in count..2 * count - 1 {
             let link = |a: usize, b: usize| {
                 let along = |a: usize, b: usize| dot(sums.row(a), sums.row(b));
                 let cosine = along(a, b) / (along(a, a) * along(b, b)).sqrt().max(1e-9);
-                ((1.0 - cosine) * (sizes[a] * sizes[b] / (sizes[a] + sizes[b])).powf(power), cosine, b)
+                ((1.0 - cosine) * (sizes[a] * sizes[b] / (sizes[a] + sizes[b])).powf(power), b)
             };
             let nodes: Vec<usize> = open.iter().map(|open| open.0).collect();
             for (own, nearest) in open.iter_mut().filter(|open| open.1.is_none()) {
@@ -33,10 +33,10 @@ impl Tree {
                 *nearest = others.map(|&other| link(*own, other)).min_by(|a, b| a.0.total_cmp(&b.0));
             }
             let links = open.iter().filter_map(|&(own, nearest)| Some((own, nearest?)));
-            let (own, (_, cosine, other)) = links.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).expect("two nodes are open");
+            let (own, (_, other)) = links.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).expect("two nodes are open");
             let pair = [own, other];
             open.retain(|open| !pair.contains(&open.0));
-            open.iter_mut().for_each(|open| _ = open.1.take_if(|nearest| pair.contains(&nearest.2)));
+            open.iter_mut().for_each(|open| _ = open.1.take_if(|nearest| pair.contains(&nearest.1)));
             open.push((node, None));
             for part in pair {
                 let sum = sums.row(part).to_vec();
@@ -44,7 +44,7 @@ impl Tree {
                 sizes[node] += sizes[part];
             }
             tree.nodes.push(pair.map(|part| tree.nodes[part].clone()).concat());
-            tree.joins.push((pair, cosine));
+            tree.joins.push(pair);
         }
         tree
     }
@@ -53,7 +53,7 @@ impl Tree {
     pub fn cut(&self, count: usize) -> Vec<usize> {
         let (groups, joins) = (self.joins.len() + 1, &self.joins[..self.joins.len() + 1 - count]);
         let (mut is_open, mut numbers) = (vec![true; groups + joins.len()], vec![0; groups]);
-        joins.iter().flat_map(|join| join.0).for_each(|node| is_open[node] = false);
+        joins.iter().flatten().for_each(|&node| is_open[node] = false);
         let open = self.nodes.iter().zip(is_open).filter(|node| node.1).enumerate();
         open.for_each(|(number, (groups, _))| groups.iter().for_each(|&group| numbers[group] = number));
         numbers

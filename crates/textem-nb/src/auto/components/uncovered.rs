@@ -44,12 +44,15 @@ impl Survey {
         let covered: Vec<usize> = pool.unlabeled().filter(|&row| place_of(row).is_none()).collect();
         let mut mean = scores.blank_row();
         covered.iter().for_each(|&row| add_scaled(&mut mean, scores.row(row), (covered.len() as f32).recip()));
-        let spread = (spread(scores, covered.iter().copied()).powi(2) - dot(&mean, &mean) / pool.classes as f32).max(1e-9).sqrt();
+        let spread = (spread(scores, covered.iter().copied()).powi(2) - dot(&mean, &mean) / pool.classes as f32)
+            .max(1e-9)
+            .sqrt();
         let first = Table::from_fn(scores.rows(), pool.classes + uncovered.len(), |row, first| {
             first.fill(-100.0);
             match place_of(row) {
                 Some(place) => first[pool.classes + place] = 0.0,
-                None => (0..pool.classes).for_each(|class| first[class] = LAST_SPREAD * (scores.row(row)[class] - mean[class]) / spread),
+                None => (0..pool.classes)
+                    .for_each(|class| first[class] = LAST_SPREAD * (scores.row(row)[class] - mean[class]) / spread),
             }
         });
         Ok(Some(Mixture::new(fit_components(pool, visible, first, job)?, pool.classes, None)))
@@ -62,7 +65,8 @@ impl Survey {
         let factor = SURE_SPREAD / spread(scores, pool.unlabeled());
         weights.par_rows_mut().for_each(|row| _ = softmax_row(row, factor, &offsets));
         // Labeled rows are part of their classes, too.
-        let (mut masses, mut labels, mut found) = (Table::zeros(count, pool.classes), vec![0.0; pool.classes], vec![0.0; count]);
+        let (mut masses, mut labels, mut found) =
+            (Table::zeros(count, pool.classes), vec![0.0; pool.classes], vec![0.0; count]);
         pool.unlabeled().for_each(|row| add_scaled(masses.row_mut(self.group_of[row]), weights.row(row), 1.0));
         for &row in labeled {
             let (class, group) = (pool.examples.all[row].class, self.group_of[row]);
@@ -73,8 +77,12 @@ impl Survey {
         let totals = masses.column_totals();
         // The log likelihood ratio of the labels' places, if these groups get only stray labels.
         let evidence = |groups: &[usize]| {
-            let share = |class: usize| groups.iter().map(|&group| f64::from(masses.row(group)[class])).sum::<f64>() / totals[class].max(1e-9);
-            let missed: f64 = (0..pool.classes).map(|class| -labels[class] * (1.0 - share(class).min(1.0) * (1.0 - STRAY_LABELS)).ln()).sum();
+            let share = |class: usize| {
+                groups.iter().map(|&group| f64::from(masses.row(group)[class])).sum::<f64>() / totals[class].max(1e-9)
+            };
+            let missed: f64 = (0..pool.classes)
+                .map(|class| -labels[class] * (1.0 - share(class).min(1.0) * (1.0 - STRAY_LABELS)).ln())
+                .sum();
             missed + STRAY_LABELS.ln() * groups.iter().map(|&group| found[group]).sum::<f64>()
         };
         let of_nodes: Vec<f64> = self.tree.nodes.iter().map(|groups| evidence(groups)).collect();
@@ -85,7 +93,8 @@ impl Survey {
             (evidence(&groups) - (factorial(count) - factorial(nodes.len()) - factorial(count - nodes.len())), groups)
         });
         let best = judged.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut groups = best.filter(|best| best.0 > f64::from(crate::tune("OVER", UNCOVERED_EVIDENCE))).unwrap_or_default().1;
+        let mut groups =
+            best.filter(|best| best.0 > f64::from(crate::tune("OVER", UNCOVERED_EVIDENCE))).unwrap_or_default().1;
         groups.retain(|group| self.group_of[pool.unlabeled()].contains(group));
         groups
     }
@@ -94,8 +103,9 @@ impl Survey {
     fn best_nodes(&self, evidence: &[f64], cost: f64) -> Vec<usize> {
         let mut best: Vec<(f64, Vec<usize>)> = Vec::new();
         for (node, evidence) in evidence.iter().enumerate() {
-            let parts = node.checked_sub(self.tree.joins.len() + 1).map_or(&[][..], |join| &self.tree.joins[join].0);
-            let (apart, nodes) = (parts.iter().map(|&part| best[part].0).sum(), parts.iter().flat_map(|&part| best[part].1.clone()));
+            let parts = node.checked_sub(self.tree.joins.len() + 1).map_or(&[][..], |join| &self.tree.joins[join]);
+            let (apart, nodes) =
+                (parts.iter().map(|&part| best[part].0).sum(), parts.iter().flat_map(|&part| best[part].1.clone()));
             best.push(if evidence - cost > apart { (evidence - cost, vec![node]) } else { (apart, nodes.collect()) });
         }
         best.pop().unwrap_or_default().1

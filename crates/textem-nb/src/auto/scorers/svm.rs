@@ -28,7 +28,8 @@ impl<'a> Svm<'a> {
         Self {
             pool,
             latent,
- size: crate::tune("LAT", LATENT_SIZE) * (1.0 + pool.examples.len() as f32 / crate::tune("LATN", 1e9)).powf(-0.5),
+            size: crate::tune("LAT", LATENT_SIZE)
+                * (1.0 + pool.examples.len() as f32 / crate::tune("LATN", 1000.0)).powf(-0.5),
             dense_ids: (pool.words() as u32..rows as u32).collect(),
             weights: Table::zeros(rows, pool.classes),
         }
@@ -61,7 +62,15 @@ impl<'a> Svm<'a> {
         let anchored = Table::from_fn(visible.len() - first_anchor, pool.classes, |place, scores| {
             scores.copy_from_slice(&svm.margins(visible[first_anchor + place])[..pool.classes]);
         });
-        let (pen, posw, slack) = (crate::tune("PEN", PENALTY), crate::tune("POSW", 1.0), crate::tune("SLACK", 0.0) / pool.classes as f32);
+        let (pen, posw, slack) = (
+            crate::tune("PEN", PENALTY),
+            crate::tune("POSW", 1.0),
+            if pool.examples.are_several() {
+                crate::tune("MSLACK", 1.0)
+            } else {
+                crate::tune("SLACK", 0.4) / pool.classes as f32
+            },
+        );
         for step in std::iter::repeat_n(1.0, crate::tune("EPOCHS", 0.0) as usize).chain(STEPS) {
             order.shuffle(&mut random);
             for places in order.chunks(4096) {
@@ -74,12 +83,21 @@ impl<'a> Svm<'a> {
                         Some(anchor) => add_scaled(&mut change, anchored.row(anchor), -1.0),
                         None => own.iter().for_each(|&class| change[class] -= 1.0),
                     }
-                    let (duals, length) = (duals.row_mut(place), 1.0 + dense.iter().map(|value| value * value).sum::<f32>());
+                    let (duals, length) =
+                        (duals.row_mut(place), 1.0 + dense.iter().map(|value| value * value).sum::<f32>());
                     let penalty = pen / example.weight.max(1e-9);
-                    let moved = |error: f32, dual: f32, penalty: f32| -step / (length + penalty) * (error + penalty * dual);
+                    let moved =
+                        |error: f32, dual: f32, penalty: f32| -step / (length + penalty) * (error + penalty * dual);
                     raised.clear();
-                    raised.extend(own.iter().map(|&class| moved(change[class], duals[class], penalty / posw).max(-slack - duals[class])));
-                    change.iter_mut().zip(&*duals).for_each(|(change, &dual)| *change = moved(*change, dual, penalty).min(slack - dual));
+                    raised.extend(
+                        own.iter().map(|&class| {
+                            moved(change[class], duals[class], penalty / posw).max(-slack - duals[class])
+                        }),
+                    );
+                    change
+                        .iter_mut()
+                        .zip(&*duals)
+                        .for_each(|(change, &dual)| *change = moved(*change, dual, penalty).min(slack - dual));
                     own.iter().zip(&raised).for_each(|(&class, &raised)| change[class] = raised);
                     add_scaled(duals, &change, 1.0);
                     if change.iter().any(|&change| change != 0.0) {

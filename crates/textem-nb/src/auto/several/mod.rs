@@ -51,11 +51,13 @@ impl Setup<'_> {
         let (svm, slope) = (svm.on_words(), blend.weights[1] as f32);
         let weights = Table::from_fn(pool.words(), pool.classes, |word, row| add_scaled(row, svm.row(word), slope));
         let bias = |class: usize| slope * svm.row(pool.words())[class] + blend.bias[class] as f32;
-        let bias = (0..pool.classes).map(|class| if pool.taught[class] { bias(class) } else { UNTAUGHT_BIAS }).collect();
+        let bias =
+            (0..pool.classes).map(|class| if pool.taught[class] { bias(class) } else { UNTAUGHT_BIAS }).collect();
         let share = |&size: &usize| (size as f64 / several.documents.max(1) as f64).clamp(NO_SHARE, 1.0 - NO_SHARE);
         let shares = task.training.class_sizes.iter().map(share).collect();
 
-        let visible: Vec<usize> = usable.into_iter().filter(|&row| pool.examples.all[row].kind != Kind::Anchor).collect();
+        let visible: Vec<usize> =
+            usable.into_iter().filter(|&row| pool.examples.all[row].kind != Kind::Anchor).collect();
         let tuning = Tuning { blend, evidence: evidence + fresh, ..earlier.clone() };
         let mut memory = Memory { sizes: fixed_sizes(pool, &visible), svm, tuning, ..pool.memory.clone() };
         memory.add_counts(&pool.sums(&visible), 1.0);
@@ -75,10 +77,12 @@ impl Setup<'_> {
             svm = fit(&usable)?;
         }
         let enough = KEPT_SCORES / pool.classes.max(FEWEST_SCORES) / 2;
-        let (folds, mut held_out) = (folds::folds(pool.examples, self.originals, pool.classes, enough, seed), Vec::new());
+        let (folds, mut held_out) =
+            (folds::folds(pool.examples, self.originals, pool.classes, enough, seed), Vec::new());
         for folds in folds.chunks(self.at_once) {
             let score = |hidden: &Vec<usize>| {
-                let svm = fit(&Vec::from_iter(usable.iter().copied().filter(|row| hidden.binary_search(row).is_err())))?;
+                let svm =
+                    fit(&Vec::from_iter(usable.iter().copied().filter(|row| hidden.binary_search(row).is_err())))?;
                 Ok(hidden.iter().map(|&row| (row, svm.margins(row))).collect::<Vec<_>>())
             };
             held_out.extend(folds.par_iter().map(score).collect::<Result<Vec<_>>>()?.into_iter().flatten());
@@ -92,7 +96,8 @@ impl Setup<'_> {
         let is_current = |earlier: &Estimate| {
             earlier.classes.len() == classes && documents as f64 <= STALE_GROWTH * earlier.documents as f64
         };
-        let mut estimate = task.training.estimate.take().filter(is_current).unwrap_or(Estimate { documents, ..Estimate::default() });
+        let mut estimate =
+            task.training.estimate.take().filter(is_current).unwrap_or(Estimate { documents, ..Estimate::default() });
         let (mut counts, mut exact) = estimate.tags.take().unwrap_or((TagCounts::new(classes), Hits::default()));
         let mut kept = Vec::new();
         for (row, margins) in held_out {
@@ -102,7 +107,8 @@ impl Setup<'_> {
                 estimate.copies += usize::from(self.originals[*row] != *row);
             }
             let least = LEAST_KEPT.min(probabilities.iter().copied().fold(0.0, f64::max));
-            let likely = (0..).zip(probabilities).filter(|pair| pair.1 >= least).map(|(class, share)| (class, share as f32));
+            let likely =
+                (0..).zip(probabilities).filter(|pair| pair.1 >= least).map(|(class, share)| (class, share as f32));
             kept.push((fingerprint(document(&examples.rows, *row)), likely.collect()));
         }
         estimate.classes = counts.found();
@@ -114,5 +120,9 @@ impl Setup<'_> {
 }
 
 fn probabilities(margins: &[f32], blend: &Blend) -> Vec<f64> {
-    margins.iter().zip(&blend.bias).map(|(&margin, bias)| logistic(blend.weights[1] * f64::from(margin) + bias)).collect()
+    margins
+        .iter()
+        .zip(&blend.bias)
+        .map(|(&margin, bias)| logistic(blend.weights[1] * f64::from(margin) + bias))
+        .collect()
 }

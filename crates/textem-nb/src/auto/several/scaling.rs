@@ -6,7 +6,9 @@ use textem_math::logistic;
 use super::{HeldOut, probabilities};
 use crate::auto::blend::Blend;
 use crate::auto::examples::Examples;
-use crate::auto::tuning::{SCALING_DEVIATIONS, SCALING_PRIORS, SCALING_ROUNDS, TAG_BIAS_DEVIATION, THRESHOLD, THRESHOLD_PULL};
+use crate::auto::tuning::{
+    SCALING_DEVIATIONS, SCALING_PRIORS, SCALING_ROUNDS, TAG_BIAS_DEVIATION, THRESHOLD, THRESHOLD_PULL,
+};
 use crate::model::chosen;
 use crate::training::{Several, TagCounts};
 
@@ -15,10 +17,13 @@ use crate::training::{Several, TagCounts};
 pub(super) fn fit(held_out: &[HeldOut], examples: &Examples, sizes: &[usize]) -> Blend {
     let logs: Vec<f64> = sizes.iter().map(|&size| (size as f64 + 1.0).ln()).collect();
     let mean = logs.iter().sum::<f64>() / logs.len() as f64;
-    let (priors, precisions) = (Vector3::from(SCALING_PRIORS), Vector3::from(SCALING_DEVIATIONS.map(|deviation| deviation.powi(-2))));
-    let (mut shared, mut own, precision) = (priors, vec![0.0; sizes.len()], f64::from(crate::tune("TBD", TAG_BIAS_DEVIATION as f32)).powi(-2));
+    let (priors, precisions) =
+        (Vector3::from(SCALING_PRIORS), Vector3::from(SCALING_DEVIATIONS.map(|deviation| deviation.powi(-2))));
+    let (mut shared, mut own, precision) =
+        (priors, vec![0.0; sizes.len()], f64::from(crate::tune("TBD", TAG_BIAS_DEVIATION as f32)).powi(-2));
     for round in 0..SCALING_ROUNDS {
-        let (mut slope, mut curvature) = ((shared - priors).component_mul(&precisions), Matrix3::from_diagonal(&precisions));
+        let (mut slope, mut curvature) =
+            ((shared - priors).component_mul(&precisions), Matrix3::from_diagonal(&precisions));
         let mut of_classes: Vec<(f64, f64)> = own.iter().map(|own| (precision * own, precision)).collect();
         for (row, margins) in held_out {
             for (class, (slope_of, curvature_of)) in of_classes.iter_mut().enumerate() {
@@ -35,7 +40,9 @@ pub(super) fn fit(held_out: &[HeldOut], examples: &Examples, sizes: &[usize]) ->
             let step = curvature.try_inverse().map_or_else(Vector3::zeros, |inverse| inverse * slope);
             shared -= step / (step.amax() / 2.0).max(1.0);
         } else {
-            own.iter_mut().zip(of_classes).for_each(|(own, (slope, curvature))| *own -= (slope / curvature).clamp(-1.0, 1.0));
+            own.iter_mut()
+                .zip(of_classes)
+                .for_each(|(own, (slope, curvature))| *own -= (slope / curvature).clamp(-1.0, 1.0));
         }
     }
     let bias = own.iter().zip(logs).map(|(own, log)| own + shared[1] + shared[2] * (log - mean));
@@ -54,6 +61,7 @@ pub(super) fn threshold(held_out: &[HeldOut], examples: &Examples, blend: &Blend
         }
     }
     let best = thresholds[textem_math::best(counts.iter().map(|counts| counts.micro_f1() + counts.macro_f1()))];
-    let (usual, pull) = (f64::from(crate::tune("TH", THRESHOLD as f32)), f64::from(crate::tune("THP", THRESHOLD_PULL as f32)));
+    let (usual, pull) =
+        (f64::from(crate::tune("TH", THRESHOLD as f32)), f64::from(crate::tune("THP", THRESHOLD_PULL as f32)));
     usual + (best - usual) * held_out.len() as f64 / (held_out.len() as f64 + pull)
 }

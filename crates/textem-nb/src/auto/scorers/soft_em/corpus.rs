@@ -51,15 +51,17 @@ pub(crate) fn fit_corpus(
     footprint: Footprint,
 ) -> Result<em::Fitted<Refinement>> {
     let voices = task.targets.voices();
-  let loudest = voices.loudest();
- em::fit::<_, Error>(task.corpus, task.job, footprint, || {
+    let loudest = voices.loudest();
+    em::fit::<_, Error>(task.corpus, task.job, footprint, || {
         Ok(Refinement {
             model,
             weighting: weighting.clone(),
-            scales: Scales::for_bounds(task.corpus.document_frequencies().iter().map(|&documents| loudest * f64::from(documents))),
+            scales: Scales::for_bounds(
+                task.corpus.document_frequencies().iter().map(|&documents| loudest * f64::from(documents)),
+            ),
             voices,
- mixture: mixture.cloned(),
- known_shares: pool.known_shares.clone(),
+            mixture: mixture.cloned(),
+            known_shares: pool.known_shares.clone(),
             taught: pool.taught.clone(),
             examples: pool.sums(visible),
             boost: boost(pool, visible, task.unlabeled as f64),
@@ -82,13 +84,14 @@ impl em::Method for Refinement {
     }
 
     fn expect(&self, batch: Batch<'_>, _: &mut [f32], statistics: &mut Statistics<f32>) {
-        let (classes, to_weights) = (self.taught.len(), self.model.e_step(self.mixture.as_ref().and_then(|mixture| mixture.catch_all)));
- let mut split = self.mixture.as_ref().map(Mixture::splitter);
+        let (classes, to_weights) =
+            (self.taught.len(), self.model.e_step(self.mixture.as_ref().and_then(|mixture| mixture.catch_all)));
+        let mut split = self.mixture.as_ref().map(Mixture::splitter);
         let (mut weights, mut values) = (self.model.ratios.blank_row(), Vec::new());
         let (sizes, sums) = statistics.sums.split_at_mut(classes);
         for (number, row) in batch.numbered() {
             let voice = self.voices.of(number);
- if voice == 0.0 || row.is_empty() {
+            if voice == 0.0 || row.is_empty() {
                 continue;
             }
             self.weighting.weigh(row, &mut values);
@@ -131,7 +134,11 @@ impl em::Method for Refinement {
         // The spread is that of the scores before this update, so it lags one pass.
         let scores = sums[Sum::Documents as usize] * sizes.len() as f64;
         self.model.set_scale(LAST_SPREAD, sums[Sum::Squares as usize], scores);
-        self.model.set_shares(sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed), &self.taught, &self.known_shares);
+        self.model.set_shares(
+            sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed),
+            &self.taught,
+            &self.known_shares,
+        );
         let objective = sums[Sum::Objective as usize];
         let change =
             self.objective.replace(objective).map_or(0.0, |before| (objective - before) / objective.abs().max(1.0));

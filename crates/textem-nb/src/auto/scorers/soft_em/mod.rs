@@ -15,8 +15,8 @@ pub(crate) use pool::{PoolEm, Schedule};
 
 use crate::auto::components::Gate;
 use crate::auto::pool::Pool;
-use crate::training::KnownShares;
 use crate::auto::tuning::{BACKGROUND, EVEN_SHARE, FEWEST_UNLABELED, LABELED_SHARE, NO_SHARE};
+use crate::training::KnownShares;
 
 /// A document's score in a class is `scale · Σ_w x_w ratios[w]`, centered over the classes, plus the log of the share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl SoftModel {
         let share =
             |(size, &taught): (f64, &bool)| if taught { (1.0 - EVEN_SHARE) * size / total + even } else { NO_SHARE };
         self.shares = sizes.zip(taught).map(share).collect();
- known.impose(&mut self.shares);
+        known.impose(&mut self.shares);
     }
 
     /// Sets the scale that gives so many scores, with this sum of squares, a spread.
@@ -95,7 +95,13 @@ impl SoftModel {
     }
 
     /// Scales the scores of the pool's unlabeled rows, or else of its `visible` ones too, to a spread.
-    pub fn set_spread(&mut self, spread: f32, (pool, gate): (&Pool<'_>, &Gate), scores: &Table<f32>, visible: &[usize]) {
+    pub fn set_spread(
+        &mut self,
+        spread: f32,
+        (pool, gate): (&Pool<'_>, &Gate),
+        scores: &Table<f32>,
+        visible: &[usize],
+    ) {
         let examples = if pool.unlabeled().len() >= FEWEST_UNLABELED { &[] } else { visible };
         let rows = pool.unlabeled().map(|row| (row, gate.voices[row])).chain(examples.iter().map(|&row| (row, 1.0)));
         let (squares, voices) = rows.fold((0.0, 0.0), |(squares, voices), (row, voice)| {
@@ -113,7 +119,8 @@ impl SoftModel {
 
 /// The factor on each of the `visible` examples, beside so many new unlabeled documents.
 pub(crate) fn boost(pool: &Pool<'_>, visible: &[usize], unlabeled: f64) -> f32 {
-    let (earlier, new) = (pool.earlier_labels as f64, visible.iter().map(|&row| f64::from(pool.examples.all[row].weight)));
+    let (earlier, new) =
+        (pool.earlier_labels as f64, visible.iter().map(|&row| f64::from(pool.examples.all[row].weight)));
     let unlabeled = unlabeled + pool.memory.sizes.iter().sum::<f64>() - earlier;
     (LABELED_SHARE * unlabeled / (earlier + new.sum::<f64>()).max(1e-9)).max(1.0) as f32
 }
@@ -121,9 +128,12 @@ pub(crate) fn boost(pool: &Pool<'_>, visible: &[usize], unlabeled: f64) -> f32 {
 /// The documents in each class that no E-step moves: the visible examples, and those of earlier fits.
 pub(crate) fn fixed_sizes(pool: &Pool<'_>, visible: &[usize]) -> Vec<f64> {
     let mut sizes = pool.memory.sizes.clone();
- sizes.resize(pool.classes, 0.0);
+    sizes.resize(pool.classes, 0.0);
     for &row in visible {
-        pool.examples.classes_of(row).iter().for_each(|&class| sizes[class] += f64::from(pool.examples.all[row].weight));
+        pool.examples
+            .classes_of(row)
+            .iter()
+            .for_each(|&class| sizes[class] += f64::from(pool.examples.all[row].weight));
     }
     sizes
 }

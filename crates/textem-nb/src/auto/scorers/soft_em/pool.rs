@@ -52,7 +52,8 @@ impl PoolEm<'_> {
         let Self { pool, gate, visible, taught, schedule: Schedule { spreads: [first, last], iterations }, .. } = *self;
         let (columns, unlabeled, earlier) = (taught.len(), pool.unlabeled(), &pool.memory.counts);
         let (mut weights, mut present) = (Table::zeros(pool.rows.len(), columns), gate.voices.clone());
-        let (boost, mut fixed_sizes) = (boost(pool, visible, present.iter().sum::<f32>().into()), fixed_sizes(pool, visible));
+        let (boost, mut fixed_sizes) =
+            (boost(pool, visible, present.iter().sum::<f32>().into()), fixed_sizes(pool, visible));
         fixed_sizes.resize(columns, 0.0);
         self.probes.iter().for_each(|&row| present[row] = 0.0);
         for &row in visible {

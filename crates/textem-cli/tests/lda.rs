@@ -21,7 +21,8 @@ fn a_topic_has_the_same_number_in_every_output() {
     let (npy, vocabulary) = (folder.bytes("t.npy"), folder.read("t.npy.vocab"));
     let vocabulary: Vec<&str> = vocabulary.lines().collect();
     let values: Vec<f64> = npy[128..].as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)).collect();
-    for (topic, row) in folder.rows("lda topics m.textem in.csv --top 3 --documents 1").iter().enumerate() {
+    for (topic, row) in folder.rows("lda topics m.textem in.csv --top 3 --relevance 1 --documents 1").iter().enumerate()
+    {
         let weights = &values[topic * vocabulary.len()..][..vocabulary.len()];
         let likeliest = (0..weights.len()).rev().max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap();
         assert_eq!((&row["topic"], &row["words"][0]), (&json!(topic), &json!(vocabulary[likeliest])));
@@ -91,7 +92,7 @@ fn eval_and_sweep_give_their_fields() {
 fn a_fit_killed_at_any_moment_resumes_to_the_same_bytes_and_leaves_nothing_else() {
     let body = TICKETS.split_once('\n').unwrap().1;
     let folder = Folder::with(&[("in.csv", &(TICKETS.to_owned() + &body.repeat(30)))]);
-    for fit in ["lda fit in.csv -k 6 -q", "lda fit in.csv -k 6 -q --method vem --max-memory 25M", "nb fit in.csv -q"] {
+    for fit in ["lda fit in.csv -k 6 -q", "lda fit in.csv -k 6 -q --method vem --max-memory 26M", "nb fit in.csv -q"] {
         folder.run(&format!("{fit} -o m.textem"));
         let whole = folder.bytes("m.textem");
         folder.write("m.textem", "old");

@@ -13,7 +13,7 @@ fn text_that_a_spreadsheet_would_run_stays_text_and_numbers_stay_numbers() {
     folder.run("corpus tokens in.csv -o out.csv");
     assert_eq!(
         folder.read("out.csv"),
-        "\u{feff}text;'=amount;tokens\n'=SUM(A1);\"-1,5\";sum a1\n' @cmd;+3;cmd\n'-2+3;-1e-3;2 3\n"
+        "\u{feff}text;'=amount;tokens\n'=SUM(A1);\"-1,5\";sum a1\n' @cmd;+3;'@cmd\n'-2+3;-1e-3;2 3\n"
     );
 }
 

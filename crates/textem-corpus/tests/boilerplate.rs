@@ -111,6 +111,15 @@ fn only_copies_a_few_texts_and_short_answers_are_left_alone() {
 }
 
 #[test]
+fn texts_that_are_nothing_but_formulas_are_left_alone() {
+    let text = |row: usize| {
+        let word = |place| format!("s{}w{place} ", row % 3).repeat(6 - place + pick(row, place, 3));
+        (0..6).map(word).collect::<String>() + &"shared ".repeat(12)
+    };
+    assert_eq!(corpus(240, text).vocabulary().len(), 19);
+}
+
+#[test]
 fn labels_keep_a_passage_only_if_it_goes_with_a_class() {
     let text = |row| {
         let spam = if row % 20 == 0 {

@@ -224,6 +224,14 @@ fn stems_come_before_folding_and_keep_their_case() {
 }
 
 #[test]
+#[cfg(feature = "disk")]
+fn the_first_rules_keep_the_older_english_stems() {
+    let text = "university organization added";
+    check(&TextSettings { rules: WordRules::First, ..stems("en") }, &[(text, "univers organ ad")]);
+    check(&stems("en"), &[(text, "universiti organiz add")]);
+}
+
+#[test]
 fn a_stop_word_may_have_several_parts() {
     let stop_words = list(&["e-mail", "New York", "it's", "don’t", "C++", "机器学习", "@Bot"]);
     let cases = [

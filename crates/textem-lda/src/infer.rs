@@ -1,6 +1,6 @@
 //! The topics of new documents. Each is inferred on its own, so it gets the same answer alone or in any batch.
 
-use textem_corpus::{Encoder, Record, Row};
+use textem_corpus::{Encoder, Record, Row, WordRules};
 use textem_math::kernels::{Scratch, Topics};
 use textem_math::padded;
 
@@ -26,6 +26,11 @@ impl LdaModel {
             gamma: self.counts.blank_row(),
             step,
         }
+    }
+
+    /// Whether it goes back to a version 1 file, whose answers must stay as they were.
+    pub(crate) fn is_version_1(&self) -> bool {
+        self.lexicon.settings().rules == WordRules::First
     }
 
     /// The topic shares of one text, which sum to 1.
@@ -82,7 +87,8 @@ impl<'a> Inferrer<'a> {
             Step::Collapsed { scratch, inverse_totals, previous } => {
                 let topics =
                     Topics { counts: &model.counts, inverse_totals, alpha, eta: model.eta() as f32, left_out: 1.0 };
-                settle_new(&topics, document, (gamma, previous), scratch);
+                let opening = Topics { left_out: f32::from(model.is_version_1()), ..topics };
+                settle_new([&opening, &topics], document, (gamma, previous), scratch);
                 gamma.iter_mut().zip(&*alpha).for_each(|(weight, alpha)| *weight += alpha);
             }
             Step::Vem(step) => {

@@ -35,7 +35,7 @@ mod top_words;
 mod vem;
 
 pub use nalgebra;
-pub use textem_corpus::{Corpus, Document, Job, Lexicon, Record, Row, TextSettings, WordGroup};
+pub use textem_corpus::{Boilerplate, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, WordGroup, WordRules};
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};
 

@@ -16,6 +16,7 @@ impl LdaModel {
     pub const RELEVANCE: f64 = 0.7;
 
     /// Each topic's own words, those that tell most about it first. See [`Self::own_word_ids`].
+    /// A version 1 model lists its likeliest words.
     pub fn top_words(&self, count: usize) -> Vec<Vec<&str>> {
         self.listed_words(count, None)
     }
@@ -24,6 +25,7 @@ impl LdaModel {
     pub fn listed_words(&self, count: usize, relevance: Option<f64>) -> Vec<Vec<&str>> {
         self.words_of(match relevance {
             Some(relevance) => self.top_word_ids(count, relevance),
+            None if self.is_version_1() => self.top_word_ids(count, 1.0),
             None => self.own_word_ids(count, Self::RELEVANCE),
         })
     }

@@ -20,7 +20,21 @@ fn models_saved_in_format_1_keep_opening() {
         let model = LdaModel::from_bytes(bytes).unwrap();
         let topic = model.find_topic("colors").unwrap();
         assert_eq!(model.top_words(2)[topic], ["red", "blue"]);
+        assert_eq!(model.top_words(9), model.listed_words(9, Some(1.0)));
         assert!(model.infer_text("Red, red and blue")[topic] > 0.8);
+    }
+}
+
+#[test]
+fn models_saved_in_format_2_keep_opening() {
+    for bytes in [&include_bytes!("fixtures/collapsed-2.textem")[..], include_bytes!("fixtures/vem-2.textem")] {
+        let model = LdaModel::from_bytes(bytes).unwrap();
+        let topic = model.find_topic("colors").unwrap();
+        assert_eq!(model.top_words(2)[topic], ["red", "blue"]);
+        assert!(model.infer_text("Red, red and blue")[topic] > 0.8);
+        let text = "Painted red, ann@example.org. Quay Street Media prints this letter daily and accepts no blame for \
+                    any harm that comes from reading it";
+        assert_eq!(model.lexicon().tokenizer().tokens(text), ["paint", "red"]);
     }
 }
 
@@ -107,6 +121,6 @@ fn files_that_disagree_are_refused_by_line() {
 #[test]
 fn a_mallet_word_may_look_like_a_count_but_a_corpus_is_no_model() {
     let model = import(&[("counts.txt", "0 9:45 0:3\n1 train 0:1 1:4\n2 1:0 1:2\n")]).unwrap();
-    assert_eq!(model.top_words(2), [["9:45", "train"], ["train", "1:0"]]);
+    assert_eq!(model.listed_words(2, Some(1.0)), [["9:45", "train"], ["train", "1:0"]]);
     assert!(import(&[("a.svm", "0 1:2 3:1\n1 2:1 3:1\n")]).unwrap_err().to_string().contains("found no model"));
 }

@@ -122,10 +122,10 @@ fn a_corpus_file_stands_in_for_its_text() {
         Record::new(format!("The cat{} is on a mat {n}x", n % 9)).with_label(["a", "", "b"][n % 3]).with_id(n)
     };
     Corpus::from_records((0..700).map(record), &everything).unwrap().save(&path).unwrap();
-    let (reread, direct) = (
-        read(&path, &TextSettings::for_topics()),
-        Corpus::from_records((0..700).map(record), &TextSettings::for_topics()).unwrap(),
-    );
+    // The file was built with its boilerplate, and stays so.
+    let keeping = TextSettings::for_topics().dropping_boilerplate(Some(false));
+    let (reread, direct) =
+        (read(&path, &TextSettings::for_topics()), Corpus::from_records((0..700).map(record), &keeping).unwrap());
     assert_eq!((rows(&reread), reread.lexicon()), (rows(&direct), direct.lexicon()));
     assert!(reread.labels().labeled().eq(direct.labels().labeled()));
     assert_eq!(Reader::open([&path], &ReadOptions::default()).unwrap().last().unwrap().unwrap().id, Cell::Integer(699));
@@ -146,6 +146,19 @@ fn a_corpus_saved_in_format_1_keeps_opening() {
     );
     assert_eq!(rows(&corpus), ["blue:1 red:2", "blue:1 green:2"]);
     assert_eq!(corpus.labels().classes(), ["a", "b"].map(Cell::from));
+}
+
+#[test]
+fn a_corpus_saved_in_format_2_keeps_opening() {
+    let corpus = read(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../textem-corpus/tests/fixtures/corpus-2.textem").as_ref(),
+        &TextSettings::default(),
+    );
+    assert_eq!((corpus.len(), corpus.labels().classes()), (40, &["a", "b"].map(Cell::from)[..]));
+    assert_eq!(corpus.select(&[0]).unwrap()[0].row().length(), 14.0);
+    let text = "Red for ann@example.org. Quay Street Media prints this letter daily and accepts no blame for any harm \
+                that comes from reading it";
+    assert_eq!(corpus.lexicon().tokenizer().tokens(text), ["red", "for", "ann@example.org", "example.org"]);
 }
 
 #[test]

@@ -63,6 +63,8 @@ fn every_control_of_the_topic_report_works() {
     assert!(browser.texts("#typical mark").contains(&"apple".into()));
     assert_eq!(browser.texts("#convergence .line").len(), 1);
 
+    assert_eq!(browser.texts("#words bdi")[0], "apple");
+    browser.press("#relevance", "End");
     assert_eq!(browser.texts("#words bdi")[0], "shared");
     browser.press("#relevance", "Home");
     let distinctive = folder.rows("lda topics lda.textem --top 6 --relevance 0");

@@ -1,5 +1,7 @@
 //! Decides which recurring passages are boilerplate.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::likeness::Likeness;
@@ -62,6 +64,9 @@ impl Boilerplate {
         let texts: Vec<&[Word]> = sample.iter().map(|drawn| &drawn.text[..]).collect();
         let mut candidates = candidates(&texts);
         find_templates(&texts, &mut candidates);
+        if !leaves_texts(&texts, &candidates) {
+            return None;
+        }
         candidates.retain(|Candidate { passage, .. }| passage.erased || passage.voice.is_some_and(|voice| voice < 1.0));
         if let Some(known) = Eraser::new(self) {
             candidates.iter_mut().for_each(|candidate| candidate.passage.runs.retain(|&run| !known.knows(run)));
@@ -150,11 +155,26 @@ fn claim(bearers: &[Bearer], claimed: &mut [Vec<bool>]) {
     }
 }
 
+/// For each text, the words that it would lose.
+fn erased_words(texts: &[&[Word]], candidates: &[Candidate]) -> Vec<Vec<bool>> {
+    let mut erased: Vec<Vec<bool>> = texts.iter().map(|words| vec![false; words.len()]).collect();
+    candidates.iter().filter(|found| found.passage.erased).for_each(|found| claim(&found.bearers, &mut erased));
+    erased
+}
+
+/// Whether the texts would still differ. If not, the passages are all that they have to say.
+fn leaves_texts(texts: &[&[Word]], candidates: &[Candidate]) -> bool {
+    let mut different = BTreeSet::<BTreeSet<Word>>::new();
+    texts.iter().zip(erased_words(texts, candidates)).any(|(words, erased)| {
+        different.insert(words.iter().zip(erased).filter(|(_, erased)| !erased).map(|(&word, _)| word).collect());
+        different.len() > 1
+    })
+}
+
 /// Gives a voice to the passages that are most of their texts. A footer under short answers is that too, but there the
 /// texts without it are just as short.
 fn find_templates(texts: &[&[Word]], candidates: &mut Vec<Candidate>) {
-    let mut erased: Vec<Vec<bool>> = texts.iter().map(|words| vec![false; words.len()]).collect();
-    candidates.iter().filter(|found| found.passage.erased).for_each(|found| claim(&found.bearers, &mut erased));
+    let erased = erased_words(texts, candidates);
     let size_at = |text: usize, word: usize| if erased[text][word] { 0 } else { texts[text][word].size() };
     let left: Vec<usize> =
         (0..texts.len()).map(|text| (0..texts[text].len()).map(|word| size_at(text, word)).sum()).collect();

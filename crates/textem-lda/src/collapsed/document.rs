@@ -6,21 +6,24 @@ use textem_math::kernels::{self, Momentum, Scratch, Topics};
 
 /// Finds the expected topic counts of a document that is new to finished topics.
 pub(crate) fn settle_new(
-    topics: &Topics<'_>,
+    topics: [&Topics<'_>; 2],
     document: Row<'_>,
     rows: (&mut [f32], &mut [f32]),
     scratch: &mut Scratch,
 ) {
     if document.ids.len() <= FEW_WORDS {
-        settle_short(topics, document, rows)
+        settle_short(topics[1], document, rows)
     } else {
         settle(topics, document, rows, MOST_ROUNDS, scratch)
     }
 }
 
 /// Finds the expected topic counts of a document that the topics have not seen, in at most so many `rounds`.
+///
+/// The first round takes the `opening` view of the topics. It starts from even counts, which hold no word's share yet,
+/// so leaving that share out would bar each word from its own topic when α is small.
 pub(super) fn settle(
-    topics: &Topics<'_>,
+    [opening, topics]: [&Topics<'_>; 2],
     document: Row<'_>,
     (counts, previous): (&mut [f32], &mut [f32]),
     rounds: usize,
@@ -30,7 +33,7 @@ pub(super) fn settle(
     counts.fill(0.0);
     counts[..topics.counts.columns()].fill(length / topics.counts.columns() as f32);
     for round in 1..=rounds {
-        let new = topics.infer((document.ids, document.counts), counts, scratch);
+        let new = if round == 1 { opening } else { topics }.infer((document.ids, document.counts), counts, scratch);
         let moved = kernels::distance(counts, new) / 2.0;
         let last = round == rounds || moved <= ROUND_TOLERANCE * length;
         if last || round == 1 { Momentum::NONE } else { SETTLING_DOCUMENTS }.move_row(counts, previous, new, length);

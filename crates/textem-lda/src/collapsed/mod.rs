@@ -206,7 +206,7 @@ impl em::Method for Collapsed {
                 None => counts[..width].copy_from_slice(&state[..width]),
             }
             if counts.iter().all(|&count| count == 0.0) {
-                settle(&topics, document, (&mut counts, &mut spare), schedule.joining_rounds(), &mut scratch);
+                settle([&topics; 2], document, (&mut counts, &mut spare), schedule.joining_rounds(), &mut scratch);
                 if schedule.is_first() && self.earlier.is_none() {
                     self.seeds.pull(document, &mut counts);
                 }

@@ -30,7 +30,7 @@ impl Seeds {
             let mut ids: Vec<u32> = words.iter().flat_map(|word| lexicon.find(word)).collect();
             ids.sort_unstable();
             ids.dedup();
-            let missing: Vec<&String> = words.iter().filter(|word| lexicon.find(word).is_empty()).collect();
+            let missing: Vec<&str> = words.iter().flat_map(|entry| unknown_words(entry, lexicon)).collect();
             if !missing.is_empty() {
                 warnings.push(format!("topic {name:?}: the seed words {missing:?} are not in the vocabulary"));
             }
@@ -78,5 +78,15 @@ impl Seeds {
                 topics.iter().for_each(|&topic| counts[topic] += moved * count / seed_tokens / topics.len() as f32);
             }
         }
+    }
+}
+
+/// The whole `entry` if nothing of it is known, and else those of its words that count but are not known.
+fn unknown_words<'a>(entry: &'a str, lexicon: &Lexicon) -> Vec<&'a str> {
+    let is_unknown = |word: &&str| lexicon.find(word).is_empty() && !lexicon.tokenizer().tokens(word).is_empty();
+    match lexicon.find(entry)[..] {
+        [] => vec![entry],
+        [id] if lexicon.vocabulary().word(id).contains(['_', ' ']) => Vec::new(),
+        _ => entry.split_whitespace().filter(is_unknown).collect(),
     }
 }

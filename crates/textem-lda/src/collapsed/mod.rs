@@ -246,7 +246,7 @@ impl em::Method for Collapsed {
 
         self.survivors = None;
         let change = self.schedule.advance(per_token);
-        if let Some(count) = self.schedule.topics_to_drop(self.counts.columns() - self.topics) {
+        if let Some(count) = self.schedule.topics_to_drop(self.counts.columns(), self.topics) {
             self.drop_topics(count);
         }
         Epoch { objective, per_token, change, top_words, last, ..Epoch::default() }

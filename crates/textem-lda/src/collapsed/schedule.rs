@@ -7,8 +7,8 @@ use textem_math::kernels::Momentum;
 use crate::LdaParams;
 use crate::collapsed::influence::Influence;
 use crate::collapsed::tuning::{
-    DROPS, EXPLORING, EXPLORING_DOCUMENTS, EXPLORING_WORDS, GROWING, GROWTH, PRIOR_DOCUMENTS, SAMPLE_DOCUMENTS,
-    SAMPLE_TOKENS, SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE,
+    DROPS, EXPLORING, EXPLORING_DOCUMENTS, EXPLORING_WORDS, FEW_TOPICS, GROWING, GROWTH, LARGEST_LOT, PRIOR_DOCUMENTS,
+    SAMPLE_DOCUMENTS, SAMPLE_TOKENS, SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE,
 };
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,10 +28,12 @@ pub(super) struct Schedule {
     effort: f64,
     documents: usize,
     left_out: f32,
+    /// How documents move while exploring.
+    shaking: Momentum,
     /// The epochs done.
     epoch: usize,
     phase: Phase,
-    drops: [usize; 2],
+    drops: [usize; DROPS.len()],
     /// The documents that are visited.
     sample: Sample,
     /// No momentum is used before this epoch, since the last move was a jump.
@@ -41,11 +43,14 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn for_fit(params: &LdaParams, effort: f64, documents: usize, counted: &Influence) -> Self {
-        let exploring = effort * EXPLORING * (SLOW_LENGTH / counted.mean_length).sqrt().clamp(1.0, 2.0);
+        let [short, few] = [SLOW_LENGTH / counted.mean_length, FEW_TOPICS / params.topics as f64]
+            .map(|ratio| ratio.sqrt().clamp(1.0, 2.0));
+        let exploring = effort * EXPLORING * short;
         Self {
             effort,
             documents,
             left_out: ((counted.tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
+            shaking: Momentum { step: EXPLORING_DOCUMENTS.step * short.max(few) as f32, ..EXPLORING_DOCUMENTS },
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
@@ -58,7 +63,12 @@ impl Schedule {
     /// The topics are there already, so an update explores for half as long.
     pub fn for_update(documents: usize, counted: &Influence) -> Self {
         let fit = Self::for_fit(&LdaParams::new(1), 1.0, documents, counted);
-        Self { phase: Phase::Exploring { until: EXPLORING as usize / 2 }, left_out: 1.0, ..fit }
+        Self {
+            phase: Phase::Exploring { until: EXPLORING as usize / 2 },
+            left_out: 1.0,
+            shaking: EXPLORING_DOCUMENTS,
+            ..fit
+        }
     }
 
     pub fn sample(&self) -> Sample {
@@ -101,7 +111,7 @@ impl Schedule {
 
     pub fn document_momentum(&self) -> Momentum {
         match self.phase {
-            Phase::Exploring { .. } if self.epoch >= self.calm_until => EXPLORING_DOCUMENTS,
+            Phase::Exploring { .. } if self.epoch >= self.calm_until => self.shaking,
             _ => Momentum::NONE,
         }
     }
@@ -129,12 +139,16 @@ impl Schedule {
         gain / std::mem::replace(&mut self.last_per_token, per_token).abs().max(f64::MIN_POSITIVE)
     }
 
-    /// How many of the `surplus` topics go before the next epoch.
-    pub fn topics_to_drop(&mut self, surplus: usize) -> Option<usize> {
-        let lots_left = self.drops.iter().filter(|&&epoch| epoch > self.epoch).count();
+    /// How many of the topics that are `present` go before the next epoch.
+    pub fn topics_to_drop(&mut self, present: usize, wanted: usize) -> Option<usize> {
+        let (surplus, largest) = (present - wanted, (LARGEST_LOT * present as f64).ceil() as usize);
         (surplus > 0 && self.drops.contains(&self.epoch)).then(|| {
             self.calm_until = self.epoch + 1;
-            surplus.div_ceil(1 + lots_left)
+            match self.drops {
+                [.., last] if self.epoch == last => surplus,
+                [_, second, ..] if self.epoch < second => surplus.div_ceil(2).min(largest),
+                _ => surplus.min(largest),
+            }
         })
     }
 }

@@ -32,8 +32,10 @@ pub(crate) const SETTLING: [f64; 2] = [3.0, 20.0];
 pub(crate) const SLOW_LENGTH: f64 = 80.0;
 /// Settling ends at a gain per token under this, at effort 1.
 pub(crate) const TOLERANCE: f64 = 0.003;
-/// The surplus topics are dropped in two lots, this far into the exploring. Priors are learned from the first on.
-pub(crate) const DROPS: [f64; 2] = [0.13, 0.195];
+/// The surplus topics are dropped in lots, this far into the exploring. Priors are learned from the first on.
+pub(crate) const DROPS: [f64; 6] = [0.13, 0.195, 0.26, 0.325, 0.39, 0.455];
+/// Two lots will do, unless one would be over this share of the topics: those left must widen before more can go.
+pub(crate) const LARGEST_LOT: f64 = 0.25;
 /// The first sample has at least so many tokens, tokens for each topic, and documents.
 pub(crate) const SAMPLE_TOKENS: f64 = 2e6;
 pub(crate) const SAMPLE_TOKENS_PER_TOPIC: f64 = 2e4;
@@ -49,6 +51,8 @@ pub(crate) const TINY: [f64; 2] = [100.0, 600.0];
 pub(crate) const EXPLORING_WORDS: Momentum = Momentum { step: 1.5, inertia: 0.9 };
 /// A step this long overshoots on purpose: it keeps shaking documents out of the topics that they fell into first.
 pub(crate) const EXPLORING_DOCUMENTS: Momentum = Momentum { step: 4.0, inertia: 0.0 };
+/// Documents stick harder with fewer topics than this, or under [`SLOW_LENGTH`], and get up to twice the step.
+pub(crate) const FEW_TOPICS: f64 = 50.0;
 
 // Priors
 

@@ -162,12 +162,13 @@ fn erased_words(texts: &[&[Word]], candidates: &[Candidate]) -> Vec<Vec<bool>> {
     erased
 }
 
-/// Whether the texts would still differ. If not, the passages are all that they have to say.
+/// Whether what is left tells more texts apart than the passages do. If not, those are all that the texts have to say.
 fn leaves_texts(texts: &[&[Word]], candidates: &[Candidate]) -> bool {
+    let passages = candidates.iter().filter(|found| found.passage.erased).count();
     let mut different = BTreeSet::<BTreeSet<Word>>::new();
     texts.iter().zip(erased_words(texts, candidates)).any(|(words, erased)| {
         different.insert(words.iter().zip(erased).filter(|(_, erased)| !erased).map(|(&word, _)| word).collect());
-        different.len() > 1
+        different.len() > passages.min(LEAST_TEXTS)
     })
 }
 

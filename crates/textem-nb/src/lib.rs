@@ -48,7 +48,9 @@ pub use fit::Fit;
 pub use model::{Explanation, NaiveBayes, Prediction, UNFAMILIAR, Uncovered, WordWeight};
 pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
 pub use suggest::Suggester;
-pub use textem_corpus::{Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup};
+pub use textem_corpus::{
+    Boilerplate, Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup, WordRules,
+};
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};
 pub use training::{Accuracy, Effect, Estimate, Hits, TagCounts, Tagging, Targets, Training, Verdict};
@@ -62,11 +64,4 @@ pub mod corpus {
     /// Hides the one of `textem_corpus`.
     #[allow(hidden_glob_reexports)]
     mod internal {}
-}
-
-fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f32>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    ALL.get(name).copied().unwrap_or(default)
 }

@@ -59,8 +59,7 @@ fn too_few_documents_are_refused() {
 #[test]
 fn renamed_and_merged_groups_take_labels_and_a_new_class() {
     let model = cluster(Some(4), &planted(4, 800, 0, 3), &Job::default()).unwrap().model;
-    let new_name =
-        |name: &Cell| Cell::from(if name.text().starts_with("c3") { "c2" } else { &name.to_string()[..2] }.to_owned());
+    let new_name = |name: &Cell| Cell::from(name.text()[..2].replace("c3", "c2"));
     let model =
         model.renamed(&model.classes().iter().map(|name| (name.clone(), new_name(name))).collect::<Vec<_>>()).unwrap();
     let merged = |mut records: Vec<Record>| {

@@ -35,7 +35,8 @@ impl Classifier {
     }
 
     fn finish(fit: Fit, corpus: &Corpus) -> Fitted {
-        let warnings = corpus.labels().notes().iter().map(worded).chain(fit.warnings);
+        let notes = corpus.labels().notes();
+        let warnings = notes.iter().map(worded).chain(fit.warnings);
         let replaced = (fit.corrected > 0)
             .then(|| format!("{} labels were replaced by a later one for the same text", fit.corrected));
         let warnings = warnings.chain(replaced).collect();

@@ -16,11 +16,7 @@ pub(super) fn tune(examples: &Examples, runs: &CrossFit<'_>, earlier: &Tuning, s
     let (mut blend, fresh) = (Blend::unchecked(classes).toward(&earlier.blend, kept), runs.held_out.len() as f64);
     if fresh > 0.0 {
         let own = match earlier.matches_shares {
-            true => Blend::fit(
-                &runs.held_out,
-                [CATCH_ALL_WEIGHTS[0], crate::tune("CG", CATCH_ALL_WEIGHTS[1] as f32).into()],
-                classes,
-            ),
+            true => Blend::fit(&runs.held_out, CATCH_ALL_WEIGHTS, classes),
             false => calibrated(examples, runs, classes, share == 0.0),
         };
         blend = blend.toward(&own, fresh / (fresh + evidence));

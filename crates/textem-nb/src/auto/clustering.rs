@@ -12,10 +12,10 @@ use super::linear::{Linear, Scorers};
 use super::memory::{Memory, Tuning};
 use super::needs::Needs;
 use super::pool::{self, Pool};
-use super::scorers::soft_em::{self, Schedule, SoftModel};
+use super::scorers::soft_em::{self, SoftModel};
 use super::tuning::{
     CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING,
-    SVM_PER_EM, USUAL_GROUPS, USUAL_PULL,
+    SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -38,15 +38,12 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     require("groups", least, least <= rows, format!("at most {rows}, the number of documents that have words"))?;
     let count = wanted.unwrap_or_else(|| own_count(&pool, &latent, task.params.seed));
     let mut best = None::<(f64, SoftModel)>;
-    for (seed, directions) in (0..)
-        .map(|start| mix(task.params.seed) ^ start)
-        .zip(DIRECTIONS_PER_GROUP.into_iter().cycle().take(crate::tune("STARTS", 4.0) as usize))
-    {
+    for (seed, directions) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
         let directions = Directions::of(&pool, &latent, FEWEST_DIRECTIONS.max(directions * count));
         let start = settle(&pool, &directions, count, seed, task.job)?;
         best = best.filter(|best| best.0 >= start.0).or(Some(start));
     }
-    let em = by_size(&best.expect("there is a start").1);
+    let (_, em) = best.expect("there is a start");
 
     (pool.classes, pool.taught) = (count, vec![true; count]);
     let fitted = soft_em::fit_corpus(
@@ -90,35 +87,33 @@ fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
             .map(|row| row.iter().fold([-1.0; 2], two_best))
             .map(|[first, second]| f64::from(first - second));
         gaps.sum::<f64>().max(1e-9).ln()
-            - f64::from(crate::tune("UP", USUAL_PULL as f32)) * (count as f64 / usual).ln().powi(2)
+            - USUAL_PULLS[usize::from(count as f64 > usual)] * (count as f64 / usual).ln().powi(2)
     };
     let counts =
         std::iter::successors(Some(2), |count| Some(count + 1 + count / 10)).take_while(|&count| count <= many);
     counts.map(|count| (merit(count), count)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(2, |best| best.1)
 }
 
-/// One start, and how well its groups explain their documents' words.
+/// One start with its groups in order of size, and how well its groups explain their documents' words.
 fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel)> {
     let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
     let group_of = groups::likeliest(&directions.cosines(&centers));
-    let joined = Tree::of(directions, &group_of, many, crate::tune("JP", JOINING_POWER)).cut(count);
+    let joined = Tree::of(directions, &group_of, many, JOINING_POWER).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
-    let schedule = Schedule {
-        spreads: [crate::tune("S0", SETTLING.spreads[0]), crate::tune("S1", SETTLING.spreads[1])],
-        iterations: crate::tune("ITS", SETTLING.iterations as f32) as usize,
-    };
-    let (em, group_of) = groups::fit(pool, first, schedule, job)?;
+
+    let (em, group_of) = groups::fit(pool, first, SETTLING, job)?;
+    let mut sizes = vec![0.0; count];
+    group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let fit = |row: usize| {
         pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>()
     };
-    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), em))
+    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), reordered(&em, &top(sizes, count))))
 }
 
-fn by_size(em: &SoftModel) -> SoftModel {
-    let order = top(em.shares.iter().copied(), em.shares.len());
+fn reordered(em: &SoftModel, order: &[usize]) -> SoftModel {
     let ratios = Table::from_fn(em.ratios.rows(), order.len(), |word, row| {
-        row.iter_mut().zip(&order).for_each(|(ratio, &group)| *ratio = em.ratios.row(word)[group]);
+        row.iter_mut().zip(order).for_each(|(ratio, &group)| *ratio = em.ratios.row(word)[group]);
     });
     SoftModel { ratios, scale: em.scale, shares: order.iter().map(|&group| em.shares[group]).collect() }
 }

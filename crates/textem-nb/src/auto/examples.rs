@@ -97,10 +97,7 @@ impl Examples {
             let words: Vec<&str> = name.split(|letter: char| !letter.is_alphabetic()).collect();
             let document = encoder.encode_text(&words.join(" "));
             if words.iter().any(|word| word.len() >= SHORTEST_NAME) && !document.row().is_empty() {
-                self.push(
-                    Example { class, weight: crate::tune("NAMEW", NAME_WEIGHT), kind: Kind::Name },
-                    document.row(),
-                );
+                self.push(Example { class, weight: NAME_WEIGHT, kind: Kind::Name }, document.row());
             }
         }
     }

@@ -37,16 +37,14 @@ impl Memory {
         if self.mixture.as_ref().is_some_and(|mixture| mixture.catch_all.is_some()) {
             return 1.0;
         }
-        let (mut values, mut odds) = (Vec::new(), f64::from(crate::tune("FO", FIT_ODDS as f32)));
+        let (mut values, mut odds) = (Vec::new(), FIT_ODDS);
         weighting.weigh(row, &mut values);
         if let Some([mean, deviation]) = self.tuning.typical {
-            odds +=
-                f64::from(crate::tune("FS", FIT_SLOPE as f32)) * (lead(&self.svm, row.ids, &values) - mean) / deviation;
+            odds += FIT_SLOPE * (lead(&self.svm, row.ids, &values) - mean) / deviation;
         }
         if let Some(mixture) = &self.mixture {
             let [inside, outside] = mixture.sides()(row.ids, &values).map(|side| f64::from(side).max(1e-30));
-            odds +=
-                f64::from(crate::tune("IS", INSIDE_SLOPE as f32)) * ((inside / outside).ln() - INSIDE_ODDS).min(0.0);
+            odds += INSIDE_SLOPE * ((inside / outside).ln() - INSIDE_ODDS).min(0.0);
         }
         logistic(odds)
     }

@@ -102,7 +102,7 @@ impl Memory {
     ) -> Result<()> {
         let entries = self.frequencies.iter().map(|&documents| documents as usize).sum::<usize>();
         let length = (entries / task.training.documents().max(1)).clamp(1, ANCHOR_WORDS);
-        let most = (ANCHORS / many.len().max(1)).clamp(1, crate::tune("ANCHORS", ANCHORS_PER_CLASS as f32) as usize);
+        let most = (ANCHORS / many.len().max(1)).clamp(1, ANCHORS_PER_CLASS);
         let (by_class, mut random) =
             (self.counts.transposed(self.sizes.len()), Pcg64Mcg::seed_from_u64(task.params.seed));
         for (class, &labels) in many.iter().enumerate() {
@@ -111,7 +111,7 @@ impl Memory {
             // A group that was found with no label is held as if it had a few.
             let labels = if task.training.clustered { labels + GROUP_LABELS } else { labels };
             let count = labels.clamp(1, most);
-            let weight = crate::tune("ANCHORW", ANCHOR_WEIGHT) * labels.max(1) as f32 / count as f32;
+            let weight = ANCHOR_WEIGHT * labels.max(1) as f32 / count as f32;
             for _ in 0..count {
                 let drawn = Document::new((0..length).map(|_| (by_class.get(class).0[random.sample(&words)], 1.0)))?;
                 examples.push(Example { class, weight, kind: Kind::Anchor }, drawn.row());

@@ -25,6 +25,7 @@ mod pool;
 mod scorers;
 mod several;
 mod shares;
+mod start;
 mod tuning;
 
 use textem_corpus::Epoch;
@@ -43,7 +44,7 @@ pub(crate) use tuning::SCORERS;
 
 use crate::Result;
 use crate::training::Task;
-use components::{CatchAll, Directions, Gate, Survey};
+use components::Gate;
 use cross_fit::{CrossFit, Setup};
 use estimate::Trial;
 use examples::{Examples, Kind};
@@ -51,8 +52,8 @@ use linear::Scorers;
 use needs::Needs;
 use pool::Pool;
 use scorers::soft_em;
-use scorers::svm::Svm;
-use tuning::{ENOUGH_HELD_OUT, FEWEST_TO_GROUP, LAST_SPREAD, LATENT_PAIRS, LATENT_UP_TO};
+use start::Start;
+use tuning::{ENOUGH_HELD_OUT, LAST_SPREAD, LATENT_PAIRS, LATENT_UP_TO};
 
 pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> Result<(Linear, Memory, Vec<Epoch>)> {
     let (seed, job, sample) = (task.params.seed, task.job, pool::sample(task));
@@ -135,49 +136,4 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     memory = Memory { counts: counts.unwrap_or(memory.counts), sizes, svm, mixture, tuning, ..memory };
     memory.add_counts(&sums, boost);
     Ok((linear, memory, history))
-}
-
-/// What is settled once, with no label hidden.
-struct Start<'a> {
-    /// The examples that count, ascending.
-    usable: Vec<usize>,
-    /// Fitted on those.
-    svm: Svm<'a>,
-    mixture: Option<Mixture>,
-    /// Whether a catch-all has too few of the labels for its share.
-    matches_shares: bool,
-}
-
-impl<'a> Start<'a> {
-    fn of(pool: &'a Pool<'a>, latent: Option<&'a Latent>, originals: &[usize], task: &Task<'_>) -> Result<Self> {
-        let (seed, job) = (task.params.seed, task.job);
-        let mut labeled = pool.examples.rows_where(Kind::is_label);
-        labeled.retain(|&row| originals[row] == row && !pool.rows.get(row).0.is_empty());
-        // An update lacks the earlier labels, and seed words lie in no group.
-        let groups = task.training.updates == 0 && task.seeds.is_empty() && pool.unlabeled().len() >= FEWEST_TO_GROUP;
-        let directions = latent
-            .filter(|_| groups && crate::tune("OPEN", 1.0) > 0.0)
-            .map(|latent| Directions::of(pool, latent, usize::MAX));
-        let catch_all = directions.as_ref().and_then(|directions| CatchAll::find(pool, directions, &labeled));
-
-        let mut usable = pool.examples.rows_where(|kind| kind != Kind::Name);
-        let survey =
-            || directions.as_ref().filter(|_| catch_all.is_none()).map(|found| Survey::of(pool, found, seed, job));
-        let (svm, survey) = rayon::join(|| Svm::fit(pool, latent, &usable, seed, job), survey);
-        let (mut svm, survey) = (svm?, survey.transpose()?);
-        let mixture = match (&catch_all, &directions, survey) {
-            (Some(class), Some(directions), _) => {
-                Some(class.mixture((pool, directions), (&labeled, &usable), seed, job)?)
-            }
-            (_, _, Some(survey)) => survey.mixture(pool, (&labeled, &usable), &svm.score_pool(), job)?,
-            _ => None,
-        };
-        let names = names::borne_out(pool, &svm);
-        if !names.is_empty() {
-            usable.extend(names);
-            usable.sort_unstable();
-            svm = Svm::fit(pool, latent, &usable, seed, job)?;
-        }
-        Ok(Self { usable, svm, mixture, matches_shares: catch_all.is_some_and(|class| class.is_undersampled) })
-    }
 }

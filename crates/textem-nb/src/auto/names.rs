@@ -16,7 +16,6 @@ pub(super) fn borne_out(pool: &Pool<'_>, svm: &Svm<'_>) -> Vec<usize> {
     let names = pool.examples.rows_where(|kind| kind == Kind::Name).into_iter();
     let ranks: Vec<(usize, f64)> = names.filter(|&row| pool.taught[pool.examples.all[row].class]).map(rank).collect();
     let deviation = (ranks.len() as f64 * (others + 2.0) / (12.0 * others)).sqrt();
-    let are_telling =
-        ranks.iter().map(|rank| rank.1).sum::<f64>() > f64::from(crate::tune("NAMEZ", NAMES_EVIDENCE)) * deviation;
+    let are_telling = ranks.iter().map(|rank| rank.1).sum::<f64>() > NAMES_EVIDENCE * deviation;
     ranks.into_iter().filter(|&(_, rank)| are_telling && rank >= 0.0).map(|(row, _)| row).collect()
 }

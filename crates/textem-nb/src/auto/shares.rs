@@ -1,7 +1,7 @@
 //! The class shares that a model finds in the pool, and the biases that make it find given ones.
 
 use rayon::prelude::*;
-use textem_math::{Table, add_scaled, center, kernels};
+use textem_math::{Table, add_scaled, best, center, kernels};
 
 use super::blend::Blend;
 use super::components::Gate;
@@ -10,7 +10,9 @@ use super::estimate::Trial;
 use super::linear::{Linear, Scorers, damping};
 use super::memory::Tuning;
 use super::pool::Pool;
-use super::tuning::{FEWEST_TO_MATCH, MATCHING_ROUNDS, MATCHING_TOLERANCE, NO_SHARE, SHARP};
+use super::tuning::{
+    FEWEST_TO_MATCH, MATCHING_ROUNDS, MATCHING_SWING, MATCHING_TOLERANCE, MOST_MISSED, NO_SHARE, SHARP,
+};
 use crate::training::Task;
 
 /// The last step of a fit.
@@ -45,23 +47,20 @@ impl Finish<'_> {
             return scorers.blended(&tuning.blend, shares);
         }
         if let Some(catch_all) = self.gate.catch_all.filter(|_| tuning.matches_shares && earlier.is_none()) {
-            census.factor = crate::tune("SHARP", SHARP);
-            census.match_shares(&shares);
+            census.factor = SHARP;
+            census.match_midway(&shares);
             // With the shares right, a class gains as many wrong documents as it misses. That tells its precision, which
             // the catch-all's few labels cannot.
             let hits = self.trial.hits(&census.applied_to(&tuning.blend));
             let missed = |class: usize| {
                 shares[class]
                     * ((hits[class].total - hits[class].right + 1) as f64 / (hits[class].total + 2) as f64)
-                        .min(crate::tune("MISS", 0.12).into())
+                        .min(MOST_MISSED)
             };
             let errors: f64 = (0..pool.classes).filter(|&class| class != catch_all).map(missed).sum();
-            census.match_certainty(
-                &shares,
-                1.0 - f64::from(crate::tune("ERR", 1.0)) * (1.0 + shares[catch_all]) * errors,
-            );
+            census.match_certainty(&shares, 1.0 - (1.0 + shares[catch_all]) * errors);
         }
-        census.match_shares(&shares);
+        census.match_midway(&shares);
         tuning.blend = census.applied_to(&tuning.blend);
         scorers.blended(&tuning.blend, shares)
     }
@@ -160,7 +159,21 @@ impl<'a> Census<'a> {
         means.certainty
     }
 
-    /// The same, under the factor that gives a mean `certainty`.
+    /// Where classes lie apart, a wide range of biases gives their shares. This takes its middle, and not an edge at which
+    /// new documents would fall on the wrong side.
+    pub fn match_midway(&mut self, shares: &[f64]) {
+        let largest = best(shares.iter());
+        let [fewer, more] = [-1.0, 1.0].map(|sign| {
+            let moved = |(class, share): (usize, &f64)| {
+                share * if class == largest { 1.0 } else { 1.0 + sign * MATCHING_SWING }
+            };
+            self.match_shares(&normalized(shares.iter().enumerate().map(moved).collect()));
+            self.shift.clone()
+        });
+        self.shift = fewer.iter().zip(more).map(|(fewer, more)| (fewer + more) / 2.0).collect();
+    }
+
+    /// Finds the factor under which the `shares` go with a mean `certainty`.
     pub fn match_certainty(&mut self, shares: &[f64], certainty: f64) {
         let mut step = 4.0_f32;
         for _ in 0..6 {

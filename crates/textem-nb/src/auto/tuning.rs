@@ -9,7 +9,7 @@ pub(crate) const NAME_WEIGHT: f32 = 1.0;
 pub(crate) const NAMES_UP_TO: usize = 60;
 pub(crate) const SHORTEST_NAME: usize = 3;
 /// The standard deviations by which the names must beat chance.
-pub(crate) const NAMES_EVIDENCE: f32 = 2.0;
+pub(crate) const NAMES_EVIDENCE: f64 = 2.0;
 /// A corrected label must undo the earlier one, and then teach as much.
 pub(crate) const CORRECTION_WEIGHT: f32 = 3.0;
 /// An update draws at most so many anchors, so many for a class, and so many words for each.
@@ -17,7 +17,7 @@ pub(crate) const ANCHORS: usize = 5000;
 pub(crate) const ANCHORS_PER_CLASS: usize = 30;
 pub(crate) const ANCHOR_WORDS: usize = 150;
 /// A class's anchors together weigh this much of its earlier labels.
-pub(crate) const ANCHOR_WEIGHT: f32 = 0.3;
+pub(crate) const ANCHOR_WEIGHT: f32 = 0.1;
 /// The mean of merged classes' SVMs falls short on each one's documents, and gets up to this much more bias.
 pub(crate) const MERGED_MARGIN: f32 = 0.5;
 /// Two texts are near-copies if the words that they share have these parts of the idf of the smaller and the larger.
@@ -64,22 +64,28 @@ pub(crate) const SURE_SPREAD: f32 = 10.0;
 pub(crate) const STRAY_LABELS: f64 = 0.15;
 /// The costs of a node that are tried, and the log likelihood ratio that the best choice of nodes needs.
 pub(crate) const NODE_COSTS: [f64; 4] = [5.0, 3.0, 2.0, 1.0];
-pub(crate) const UNCOVERED_EVIDENCE: f32 = 1.0;
+pub(crate) const UNCOVERED_EVIDENCE: f64 = 1.0;
 /// A catch-all has at least so many labels.
 pub(crate) const CATCH_ALL_LABELS: usize = 4;
 /// Their mean cosine is within a standard error of 0, or under this share of the other classes'.
 pub(crate) const LOOSE_SHARE: f64 = 0.25;
 /// It is also within so many standard errors of what the rest of the corpus would have.
-pub(crate) const LOOSE: f64 = 2.0;
-/// They lean toward the other classes' labels by at most so many standard errors.
-pub(crate) const LEANING: f64 = 1.75;
+pub(crate) const LOOSE: f64 = 3.0;
+/// At most this share of them are nearer to the other classes' labels than the median text is.
+pub(crate) const LEANING: f64 = 0.85;
 /// The other classes' is so many standard errors above 0, and they reach under this share of the corpus.
 pub(crate) const TIGHT: f64 = 3.5;
-pub(crate) const OTHERS_REACH: f64 = 0.55;
+pub(crate) const OTHERS_REACH: f64 = 0.42;
 /// With fewer labels than this, a catch-all is easily mistaken, so the others must reach less.
 pub(crate) const CATCH_ALL_SURE: f64 = 10.0;
 /// They were not drawn at random if they have so many times their reach of the labels.
 pub(crate) const OVERSAMPLED: f64 = 1.3;
+/// If so many classes like them would fill the corpus, the rest is cut into this factor times that number to this power.
+/// A large class has several subjects, which too many groups would take from it.
+pub(crate) const REST_GROUPS: f64 = 0.5;
+pub(crate) const REST_POWER: f64 = 1.28;
+/// A few labels show less of a class than it has. Its reach is taken as if so many more had shown as much again each.
+pub(crate) const UNSEEN_LABELS: f64 = 2.0;
 /// So many of their labels take a group from the catch-all.
 pub(crate) const CLAIMING_LABELS: i64 = 2;
 
@@ -90,6 +96,11 @@ pub(crate) const PENALTY: f32 = 0.5;
 /// The size of the latent coordinates and of the constant feature, where a document's words have length 1.
 pub(crate) const LATENT_SIZE: f32 = 0.9;
 pub(crate) const CONSTANT: f32 = 0.55;
+/// With so many examples, the words need less help, and the squared size of the latent coordinates is halved.
+pub(crate) const LATENT_FADES: f32 = 1000.0;
+/// The slack of one label a document, over all classes. It helps where classes overlap, and hurts among many narrow ones.
+pub(crate) const SLACK: f32 = 0.4;
+pub(crate) const SEVERAL_SLACK: f32 = 1.0;
 /// Each epoch's step. Shorter steps at the end keep the last few examples from having the last word.
 pub(crate) const STEPS: [f32; 6] = [1.0, 1.0, 1.0, 0.8, 0.5, 0.3];
 
@@ -154,23 +165,30 @@ pub(crate) const FEWEST_TO_MATCH: usize = 100;
 pub(crate) const MATCHING_ROUNDS: usize = 40;
 pub(crate) const MATCHING_TOLERANCE: f64 = 0.02;
 
+/// They are the mean of those for shares that are this much smaller and larger.
+pub(crate) const MATCHING_SWING: f64 = 0.08;
 /// Under this factor on the blend, about as many documents get a class as its share says.
 pub(crate) const SHARP: f32 = 8.0;
+
+/// A class beside a catch-all is taken to miss at most this share of its documents. Above it, the probabilities would be
+/// too flat to give the class to as many documents as it has.
+pub(crate) const MOST_MISSED: f64 = 0.12;
 
 // Groups with no label
 
 /// To pick their number, so many are made, with at least so many rows each, and joined.
 pub(crate) const MOST_OWN_GROUPS: usize = 96;
 pub(crate) const OWN_GROUP_ROWS: usize = 10;
-/// The number that is liked best in a large corpus, and the cost of the squared log of another's ratio to it.
+/// The number that is liked best in a large corpus, and the cost of the squared log of a lower or a higher one's
+/// ratio to it.
 pub(crate) const USUAL_GROUPS: f64 = 16.0;
-pub(crate) const USUAL_PULL: f64 = 0.3;
+pub(crate) const USUAL_PULLS: [f64; 2] = [0.6, 0.25];
 /// Each start uses so many latent directions for a group, and at least so many. The later ones split finer.
 pub(crate) const DIRECTIONS_PER_GROUP: [usize; 4] = [1, 2, 4, 1];
 pub(crate) const FEWEST_DIRECTIONS: usize = 20;
 /// The power of two groups' sizes in the cost of joining them, and EM on the joined ones.
 pub(crate) const JOINING_POWER: f32 = 0.5;
-pub(crate) const SETTLING: Schedule = Schedule { spreads: [1.5, LAST_SPREAD], iterations: 12 };
+pub(crate) const SETTLING: Schedule = Schedule { spreads: [1.2, 2.5], iterations: 16 };
 /// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
 pub(crate) const SVM_PER_EM: f32 = 0.07;
 pub(crate) const CLUSTER_WEIGHTS: [f64; SCORERS] = [1.0, 6.0];
@@ -194,11 +212,11 @@ pub(crate) const LEAST_KEPT: f64 = 0.02;
 // Familiarity
 
 /// The log odds that a text with a typical best score fits a class, and what a standard deviation of that score adds.
-pub(crate) const FIT_ODDS: f64 = 5.0;
-pub(crate) const FIT_SLOPE: f64 = 1.3;
+pub(crate) const FIT_ODDS: f64 = 6.0;
+pub(crate) const FIT_SLOPE: f64 = 1.7;
 /// Log odds for the classes' components below these take away so much each.
 pub(crate) const INSIDE_ODDS: f64 = 6.0;
-pub(crate) const INSIDE_SLOPE: f64 = 0.45;
+pub(crate) const INSIDE_SLOPE: f64 = 0.55;
 
 // The whole
 

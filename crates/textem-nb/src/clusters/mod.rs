@@ -97,7 +97,7 @@ impl ClusterParams {
             training,
             seen,
         );
-        let members = members(&model, sample.into_records().collect())?;
+        let members = members(&model, sample.into_records().collect(), corpus.summary().mean_length())?;
         let names = names::of(&members, corpus.lexicon()).into_iter().map(Into::into).collect();
         let typical = members.into_iter().map(|members| members.into_iter().take(self.typical).collect()).collect();
         let NaiveBayes { lexicon, parameters, training, seen, .. } = model;
@@ -106,13 +106,15 @@ impl ClusterParams {
 }
 
 /// Each group's documents in a sample, the most typical first, and without copies.
-fn members(model: &NaiveBayes, sample: Vec<(usize, Record)>) -> Result<Vec<Vec<(usize, Record)>>> {
+fn members(model: &NaiveBayes, sample: Vec<(usize, Record)>, mean_length: f64) -> Result<Vec<Vec<(usize, Record)>>> {
     let judged = sample.par_iter().map_init(
         || model.lexicon().encoder(),
         |encoder, (_, record)| {
             let document = encoder.encode(record)?;
             let (prediction, words) = (model.predict_known(document.row()), document.row().ids.len());
-            let score = prediction.scores[prediction.class()] * (words.min(ENOUGH_WORDS) as f64).sqrt();
+            // The longest texts have the highest scores, and are not typical.
+            let size = words.min(ENOUGH_WORDS) as f64 * (2.0 * mean_length / document.row().length()).min(1.0);
+            let score = prediction.scores[prediction.class()] * size.sqrt();
             Ok((prediction.class(), if words > 0 { score } else { f64::NAN }, crate::rows::fingerprint(document.row())))
         },
     );

@@ -9,7 +9,7 @@ const STRANGE_SHARE: f64 = 0.4;
 /// No corpus is taken to have a share outside these.
 const OWN_SHARE: [f64; 2] = [0.01, 0.9];
 /// The log odds that a text is like the corpus's, before its words are looked at.
-const PRIOR: f64 = 2.5;
+const PRIOR: f64 = 2.0;
 /// Words come in bursts, so each counts as this much of an independent one.
 const INDEPENDENCE: f64 = 0.5;
 
@@ -35,12 +35,10 @@ impl Novelty {
         if row.is_empty() {
             return 0.0;
         }
-        let own = (self.unknown / self.words).max(OWN_SHARE[0]).min(OWN_SHARE[1]);
+        let own = (self.unknown / self.words.max(1.0)).clamp(OWN_SHARE[0], OWN_SHARE[1]);
         let strange = (own * STRANGE_ODDS / (1.0 - own + own * STRANGE_ODDS)).max(STRANGE_SHARE);
         let evidence = f64::from(row.unknown()) * (own / strange).ln()
             + row.ids.len() as f64 * ((1.0 - own) / (1.0 - strange)).ln();
-        textem_math::logistic(
-            f64::from(crate::tune("WP", PRIOR as f32)) + f64::from(crate::tune("WI", INDEPENDENCE as f32)) * evidence,
-        )
+        textem_math::logistic(PRIOR + INDEPENDENCE * evidence)
     }
 }

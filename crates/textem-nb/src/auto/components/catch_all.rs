@@ -11,7 +11,7 @@ use crate::Result;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{
     CATCH_ALL_LABELS, CATCH_ALL_SURE, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE, LOOSE_SHARE, MOST_GROUPS,
-    OTHERS_REACH, OVERSAMPLED, TIGHT,
+    OTHERS_REACH, OVERSAMPLED, REST_GROUPS, REST_POWER, TIGHT, UNSEEN_LABELS,
 };
 
 pub(crate) struct CatchAll {
@@ -56,12 +56,12 @@ impl CatchAll {
         // Beside text on another subject, all labels lean one way, and it is that text which the others do not reach.
         let others_center =
             directions.sums(labeled.iter().filter(|&&row| class_of(row) != class).map(|&row| (row, 0)), 1);
-        let along = |row: usize| f64::from(dot(directions.all.row(row), others_center.row(0)));
-        let mean =
-            |value: &dyn Fn(usize) -> f64| pool.unlabeled().map(value).sum::<f64>() / pool.unlabeled().len() as f64;
-        let (usual, variance) = (mean(&along), mean(&|row| along(row).powi(2)) - mean(&along).powi(2));
-        let leaning = members[class].iter().map(|&row| along(row) - usual).sum::<f64>();
-        if leaning > LEANING * (variance * members[class].len() as f64).sqrt() {
+        let along = |row: usize| dot(directions.all.row(row), others_center.row(0));
+        let mut usual: Vec<f32> = pool.unlabeled().map(along).collect();
+        let median = *usual.select_nth_unstable_by(pool.unlabeled().len() / 2, f32::total_cmp).1;
+        if members[class].iter().filter(|&&row| along(row) > median).count() as f64
+            > LEANING * members[class].len() as f64
+        {
             return None;
         }
 
@@ -78,7 +78,7 @@ impl CatchAll {
         let of_others = f64::from(dot(others_center.row(0), others_center.row(0)))
             / ((labeled.len() - members[class].len()) as f64).powi(2);
         let is_rest = own < (reach / (1.0 - reach)).powi(2) * of_others + LOOSE * error(pairs(class));
-        let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(2);
+        let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(3);
         (is_rest && reach < most).then_some(Self { class, centers, reach, is_undersampled })
     }
 
@@ -94,8 +94,8 @@ impl CatchAll {
         fixed.row_mut(self.class).fill(0.0);
         let each = labeled.iter().filter(|&&row| pool.examples.all[row].class != self.class).count() as f64
             / (classes - 1) as f64;
-        let parts = (classes - 1) as f64 / self.reach * each / (each + f64::from(crate::tune("GN", 2.0)));
-        let groups = (f64::from(crate::tune("GF", 0.5)) * parts.powf(crate::tune("GP", 1.28).into())).round() as usize;
+        let parts = (classes - 1) as f64 / self.reach * each / (each + UNSEEN_LABELS);
+        let groups = (REST_GROUPS * parts.powf(REST_POWER)).round() as usize;
         let groups = groups.min(MOST_GROUPS / 2).min(pool.unlabeled().len() / GROUP_ROWS).max(2);
         let centers = directions.means(&fixed, groups, seed);
 

@@ -93,8 +93,7 @@ impl Survey {
             (evidence(&groups) - (factorial(count) - factorial(nodes.len()) - factorial(count - nodes.len())), groups)
         });
         let best = judged.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut groups =
-            best.filter(|best| best.0 > f64::from(crate::tune("OVER", UNCOVERED_EVIDENCE))).unwrap_or_default().1;
+        let mut groups = best.filter(|best| best.0 > UNCOVERED_EVIDENCE).unwrap_or_default().1;
         groups.retain(|group| self.group_of[pool.unlabeled()].contains(group));
         groups
     }

@@ -11,7 +11,7 @@ pub(crate) struct Weighting(pub Vec<f32>);
 impl Weighting {
     pub fn new(documents: usize, frequencies: &[u32]) -> Self {
         let idf = |&frequency: &u32| ((1.0 + documents as f64) / (f64::from(frequency) + 0.5)).ln().max(0.0);
-        Self(frequencies.iter().map(|frequency| idf(frequency).powf(crate::tune("IDF", 0.5).into()) as f32).collect())
+        Self(frequencies.iter().map(|frequency| idf(frequency).sqrt() as f32).collect())
     }
 
     /// Writes (1 + ln count) · √idf for each word, scaled to unit Euclidean length. Counts below 1 stay as they are.

@@ -11,13 +11,14 @@ use crate::Result;
 use crate::auto::examples::Kind;
 use crate::auto::features::Latent;
 use crate::auto::pool::Pool;
-use crate::auto::tuning::{CONSTANT, LATENT_SIZE, PENALTY, STEPS};
+use crate::auto::tuning::{CONSTANT, LATENT_FADES, LATENT_SIZE, PENALTY, SEVERAL_SLACK, SLACK, STEPS};
 
 /// Weights with one row for each word, then one for each latent dimension, and one for the constant.
 pub(crate) struct Svm<'a> {
     pool: &'a Pool<'a>,
     latent: Option<&'a Latent>,
     dense_ids: Vec<u32>,
+    /// Of the latent coordinates.
     size: f32,
     pub weights: Table<f32>,
 }
@@ -28,8 +29,7 @@ impl<'a> Svm<'a> {
         Self {
             pool,
             latent,
-            size: crate::tune("LAT", LATENT_SIZE)
-                * (1.0 + pool.examples.len() as f32 / crate::tune("LATN", 1000.0)).powf(-0.5),
+            size: LATENT_SIZE / (1.0 + pool.examples.len() as f32 / LATENT_FADES).sqrt(),
             dense_ids: (pool.words() as u32..rows as u32).collect(),
             weights: Table::zeros(rows, pool.classes),
         }
@@ -46,6 +46,7 @@ impl<'a> Svm<'a> {
 
     /// Asks of each `visible` example a score of at least 1 in its class, and at most 0 in the others; of an anchor,
     /// scores no worse than it had. Minimizes the weighted squares of what is missing, plus PENALTY ‖W − earlier‖².
+    /// A score beyond what is asked still pulls back, with a dual of at most the slack.
     pub fn fit(
         pool: &'a Pool<'a>,
         latent: Option<&'a Latent>,
@@ -62,16 +63,9 @@ impl<'a> Svm<'a> {
         let anchored = Table::from_fn(visible.len() - first_anchor, pool.classes, |place, scores| {
             scores.copy_from_slice(&svm.margins(visible[first_anchor + place])[..pool.classes]);
         });
-        let (pen, posw, slack) = (
-            crate::tune("PEN", PENALTY),
-            crate::tune("POSW", 1.0),
-            if pool.examples.are_several() {
-                crate::tune("MSLACK", 1.0)
-            } else {
-                crate::tune("SLACK", 0.4) / pool.classes as f32
-            },
-        );
-        for step in std::iter::repeat_n(1.0, crate::tune("EPOCHS", 0.0) as usize).chain(STEPS) {
+        // Several labels have few examples for each and many against, and gain from the squared error on both sides.
+        let slack = if pool.examples.are_several() { SEVERAL_SLACK } else { SLACK / pool.classes as f32 };
+        for step in STEPS {
             order.shuffle(&mut random);
             for places in order.chunks(4096) {
                 job.report(Progress::Working)?;
@@ -85,19 +79,15 @@ impl<'a> Svm<'a> {
                     }
                     let (duals, length) =
                         (duals.row_mut(place), 1.0 + dense.iter().map(|value| value * value).sum::<f32>());
-                    let penalty = pen / example.weight.max(1e-9);
-                    let moved =
-                        |error: f32, dual: f32, penalty: f32| -step / (length + penalty) * (error + penalty * dual);
+                    let penalty = PENALTY / example.weight.max(1e-9);
+                    let moved = |error: f32, dual: f32| -step / (length + penalty) * (error + penalty * dual);
                     raised.clear();
-                    raised.extend(
-                        own.iter().map(|&class| {
-                            moved(change[class], duals[class], penalty / posw).max(-slack - duals[class])
-                        }),
-                    );
+                    raised
+                        .extend(own.iter().map(|&class| moved(change[class], duals[class]).max(-slack - duals[class])));
                     change
                         .iter_mut()
                         .zip(&*duals)
-                        .for_each(|(change, &dual)| *change = moved(*change, dual, penalty).min(slack - dual));
+                        .for_each(|(change, &dual)| *change = moved(*change, dual).min(slack - dual));
                     own.iter().zip(&raised).for_each(|(&class, &raised)| change[class] = raised);
                     add_scaled(duals, &change, 1.0);
                     if change.iter().any(|&change| change != 0.0) {
@@ -113,9 +103,8 @@ impl<'a> Svm<'a> {
     fn predict(&self, row: usize, dense: &mut Vec<f32>, sums: &mut [f32]) {
         let ((ids, values), coordinates) =
             (self.pool.rows.get(row), self.latent.map(|latent| latent.coordinates.values(row)));
-        let size = self.size;
         dense.clear();
-        dense.extend(coordinates.unwrap_or_default().iter().map(|value| size * value));
+        dense.extend(coordinates.unwrap_or_default().iter().map(|value| self.size * value));
         dense.push(CONSTANT);
         sums.fill(0.0);
         kernels::add_rows(&self.weights, ids, values, sums);

@@ -19,8 +19,7 @@ pub(super) fn fit(held_out: &[HeldOut], examples: &Examples, sizes: &[usize]) ->
     let mean = logs.iter().sum::<f64>() / logs.len() as f64;
     let (priors, precisions) =
         (Vector3::from(SCALING_PRIORS), Vector3::from(SCALING_DEVIATIONS.map(|deviation| deviation.powi(-2))));
-    let (mut shared, mut own, precision) =
-        (priors, vec![0.0; sizes.len()], f64::from(crate::tune("TBD", TAG_BIAS_DEVIATION as f32)).powi(-2));
+    let (mut shared, mut own, precision) = (priors, vec![0.0; sizes.len()], TAG_BIAS_DEVIATION.powi(-2));
     for round in 0..SCALING_ROUNDS {
         let (mut slope, mut curvature) =
             ((shared - priors).component_mul(&precisions), Matrix3::from_diagonal(&precisions));
@@ -61,7 +60,5 @@ pub(super) fn threshold(held_out: &[HeldOut], examples: &Examples, blend: &Blend
         }
     }
     let best = thresholds[textem_math::best(counts.iter().map(|counts| counts.micro_f1() + counts.macro_f1()))];
-    let (usual, pull) =
-        (f64::from(crate::tune("TH", THRESHOLD as f32)), f64::from(crate::tune("THP", THRESHOLD_PULL as f32)));
-    usual + (best - usual) * held_out.len() as f64 / (held_out.len() as f64 + pull)
+    THRESHOLD + (best - THRESHOLD) * held_out.len() as f64 / (held_out.len() as f64 + THRESHOLD_PULL)
 }

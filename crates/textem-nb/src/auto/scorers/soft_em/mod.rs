@@ -58,7 +58,6 @@ impl SoftModel {
     /// total. Up to a constant, that is the log of the class's word distribution mixed with the corpus's, which smooths
     /// small and large classes alike.
     pub fn m_step(&mut self, masses: &[f32], totals: &[f32], fill: impl Fn(usize, &mut [f32]) + Sync) {
-        let background = crate::tune("BG", BACKGROUND);
         let mass: f32 = masses.iter().sum();
         let inverses: Vec<f32> = masses.iter().map(|&own| if own > 1e-9 * mass { mass / own } else { 0.0 }).collect();
         self.ratios.par_rows_mut().zip(totals).enumerate().for_each(|(word, (row, &total))| {
@@ -66,7 +65,7 @@ impl SoftModel {
                 return row.fill(0.0);
             }
             fill(word, row);
-            let factor = (background * total + 1.0).recip();
+            let factor = (BACKGROUND * total + 1.0).recip();
             row.iter_mut().zip(&inverses).for_each(|(cell, inverse)| *cell = 1.0 + *cell * inverse * factor);
             f32::ln_all(row);
         });

@@ -37,7 +37,7 @@ fn names_come_from_seeds_or_renaming_and_head_the_columns() {
     folder.run("lda rename m.textem money=billing 2=other");
     let header = folder.run("lda infer m.textem in.csv --format csv");
     assert!(header.starts_with(
-        "id,opened,channel,text,label,top_topic,known_words,topic_0_billing,topic_1,topic_2_other,topic_3\n"
+        "id,opened,channel,text,label,top_topic,top_topic_name,known_words,topic_0_billing,topic_1,topic_2_other,topic_3\n"
     ));
     folder.says("lda rename m.textem 4=x", 2, "from 0 to 3");
 }

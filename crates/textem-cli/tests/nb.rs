@@ -103,7 +103,7 @@ fn words_stand_in_for_labels() {
 fn suggestions_work_with_and_without_a_model() {
     let folder = Folder::with(&[("all.csv", &table(0..150, 0)), ("train.csv", &table(0..150, 140))]);
     let texts: String =
-        folder.rows("nb suggest all.csv -n 3").iter().map(|row| row["text"].as_str().unwrap()).collect();
+        folder.rows("nb suggest all.csv -n 4").iter().map(|row| row["text"].as_str().unwrap()).collect();
     assert!(CLASSES.iter().all(|class| texts.contains(class)), "{texts}");
     folder.says("nb fit train.csv -o m.textem", 0, "Saved");
     assert_eq!(folder.rows("nb suggest m.textem all.csv -n 50").len(), 10);

@@ -50,7 +50,7 @@ fn several_labels_give_one_model_however_they_are_written() {
     }
     let answers = folder.rows("nb predict m.textem new.txt");
     assert_eq!((answers[0]["labels"].as_array().unwrap().len(), &answers[1]["labels"]), (2, &json!([])));
-    folder.says("nb predict m.textem semicolons.csv --format csv", 0, ",fruit; metal; river,");
+    folder.says("nb predict m.textem semicolons.csv --format csv", 0, ",fruit,fruit,fruit,0.");
     folder.says("nb fit columns.csv --label-column fruit --label-column river", 0, "Fitted 2 classes");
     folder.says("nb fit semicolons.csv --single-label", 0, "Fitted 8 classes");
     folder.says("nb fit lists.jsonl --first-label", 0, "Fitted 3 classes on 140 labeled");
@@ -105,8 +105,7 @@ fn a_review_corrects_the_inputs_label_without_changing_the_input() {
 
 #[test]
 fn a_threshold_withholds_strange_text_and_a_spreadsheet_shows_the_guess() {
-    let strange =
-        "Simmer lentils with cumin, garlic and two bay leaves before the invoice\nI was charged twice on my invoice\n";
+    let strange = "Simmer red lentils, cumin, garlic, ginger, two bay leaves, chopped onions, coconut milk: invoice\nI was charged twice on my invoice\n";
     let folder = Folder::with(&[("tickets.csv", TICKETS), ("new.txt", strange)]);
     folder.says("nb fit tickets.csv --shares billing=30%,delivery=0.2 -o m.textem", 0, "30.0%");
     let answers = folder.rows("nb predict m.textem new.txt --threshold 0.01");

@@ -14,7 +14,7 @@ use textem_math::{Rows, Table, Top, add_scaled, best, lot, normalize, numbers, s
 use crate::auto::{Latent, Weighting};
 use crate::reservoir::Reservoir;
 use crate::rows::fingerprint;
-use crate::training::RANDOM_EVERY;
+use crate::training::{RANDOM_EVERY, is_empty_list};
 use crate::{NaiveBayes, Result};
 
 /// There is a sample of the unlabeled documents, and one of the labeled. The random picks come from a further one, which is smaller by this factor.
@@ -54,10 +54,11 @@ impl Suggester {
             if number % 1024 == 0 {
                 job.report(Progress::Reading(number))?;
             }
-            if record.label.is_none() {
+            let is_labeled = record.label.as_ref().is_some_and(|label| !is_empty_list(label));
+            if !is_labeled {
                 samples[2].offer(!record.body.mark(), number, || record.clone());
             }
-            samples[usize::from(record.label.is_some())].offer(lot(seed, number).to_bits(), number, || record);
+            samples[usize::from(is_labeled)].offer(lot(seed, number).to_bits(), number, || record);
             job.room_after(samples.iter().map(|sample| sample.bytes).sum())?;
         }
         let text_bytes: usize = samples.iter().map(|sample| sample.bytes).sum();
@@ -106,7 +107,9 @@ impl Suggester {
         let judged = self.documents.par_iter().map_init(
             || model.map(|model| (model, model.lexicon().encoder())),
             |model, (number, record)| {
-                let labeled = record.label.is_some() || answered.contains(number);
+                let has_tags = model.as_ref().is_some_and(|(model, _)| model.is_multi_label());
+                let labeled = record.label.as_ref().is_some_and(|label| has_tags || !is_empty_list(label))
+                    || answered.contains(number);
                 let Some((model, encoder)) = model else { return Ok((labeled, 1.0)) };
                 let document = encoder.encode(record)?;
                 let prediction = model.predict_known(document.row());

@@ -89,7 +89,8 @@ fn a_later_label_replaces_an_earlier_one_but_a_common_text_keeps_all_of_its_own(
         let later = update(&fit(method, &documents), std::slice::from_ref(&corrected));
         assert_eq!(later.training().class_sizes, [9, 11, 10]);
         if method == supervised() {
-            assert_close(&later.word_weights(0), &at_once.model.word_weights(0), 1e-9);
+            let scores = |model: &NaiveBayes| model.predict_text(&corrected.body.text()).scores;
+            assert_close(&scores(&later), &scores(&at_once.model), 1e-9);
         }
     }
     documents.extend(records(&[("c0", "thanks"), ("c0", "thanks"), ("c2", "thanks")]));

@@ -28,9 +28,8 @@ fn planted_groups_are_found_counted_and_named_by_their_own_words() {
 
 #[test]
 fn a_name_takes_a_phrase_where_its_words_go_together() {
-    let text = |number: usize| {
-        format!("The {} of n{} and m{}", ["exchange rate", "lost parcel"][number % 2], number % 7, number % 11)
-    };
+    let text =
+        |number: usize| format!("n{} {} m{}", number % 37, ["exchange rate", "lost parcel"][number % 2], number % 41);
     let records: Vec<Record> = (0..100).map(|number| Record::new(text(number))).collect();
     let mut names: Vec<String> =
         cluster(Some(2), &records, &Job::default()).unwrap().model.classes().iter().map(ToString::to_string).collect();

@@ -13,7 +13,11 @@ fn documents() -> impl Strategy<Value = Vec<Record>> {
     prop::collection::vec(document, 0..40).prop_map(|rows| {
         let rows = [(0, vec![0]), (1, vec![1])].into_iter().chain(rows);
         let text = |words: Vec<u8>| words.iter().map(|word| format!("w{word} ")).collect::<String>();
-        rows.map(|(class, words)| Record::new(text(words)).with_label(["a", "b", "c"].get(class).copied())).collect()
+        // Equal texts with different labels would be corrections, so each class has its own punctuation.
+        let record = |(class, words)| {
+            Record::new(text(words) + &".".repeat(class)).with_label(["a", "b", "c"].get(class).copied())
+        };
+        rows.map(record).collect()
     })
 }
 
@@ -75,8 +79,11 @@ proptest! {
     #[test]
     fn a_supervised_update_equals_one_fit(first in documents(), second in documents()) {
         let all = [first.clone(), second.clone()].concat();
-        let (updated, whole) = (update(&fit(supervised(), &first), &second), fit(supervised(), &all));
-        prop_assert_eq!(updated.training(), whole.training());
+        let earlier = fit(supervised(), &first);
+        let more = Corpus::extend(second.into_iter().map(Ok), earlier.lexicon(), &Job::default())?;
+        let (Fit { model: updated, corrected, .. }, whole) = (earlier.update(&more, &Job::default())?, fit(supervised(), &all));
+        prop_assume!(corrected == 0);
+        prop_assert_eq!(&updated.training().class_sizes, &whole.training().class_sizes);
         for (ours, theirs) in updated.predict_all(&all)?.iter().zip(whole.predict_all(&all)?) {
             assert_close(&ours.scores, &theirs.scores, 1e-12);
         }

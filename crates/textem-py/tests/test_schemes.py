@@ -35,7 +35,10 @@ def test_groups_are_a_clusterer_and_a_classifier(tmp_path):
     assert [groups.labels_[rows[0]] for rows in groups.typical_] == [0, 1, 2]
     classifier = groups.classifier_.rename({name: name[:5] for name in groups.names_})
     assert classifier.predict(SINGLE[:3]).tolist() == SUBJECTS
-    assert classifier.rename({"fruit": "river"}).partial_fit(SINGLE[:1], ["river"]).classes_.tolist() == ["metal", "river"]
+    assert classifier.rename({"fruit": "river"}).partial_fit(SINGLE[:1], ["river"]).classes_.tolist() == [
+        "metal",
+        "river",
+    ]
     groups.save(tmp_path / "groups.textem")
     assert sorted(textem.load(tmp_path / "groups.textem").classes_) == sorted(groups.names_)
     with pytest.raises(ValueError, match="n_clusters must be"):
@@ -50,7 +53,9 @@ def test_lists_give_lists_and_none_is_unlabeled():
     assert classifier.predict_proba(TAGGED[7:8]).min() > 0.5
 
 
-@pytest.mark.parametrize("kind", [np.array, sparse.csr_array, np.ndarray.tolist, lambda y: pd.DataFrame(y, None, SUBJECTS)])
+@pytest.mark.parametrize(
+    "kind", [np.array, sparse.csr_array, np.ndarray.tolist, lambda y: pd.DataFrame(y, None, SUBJECTS)]
+)
 def test_a_matrix_gives_a_matrix_with_the_same_columns(kind):
     given = MATRIX.copy()
     given[160:] = -1

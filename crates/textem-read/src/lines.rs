@@ -62,9 +62,10 @@ fn mallet(line: &str) -> Record {
 
 /// The label of a document that may have several, or a list of them.
 pub(super) fn label_of(mut labels: Vec<Cell>, options: &ReadOptions) -> Cell {
+    let is_empty = labels.is_empty();
     labels.retain(|label| !label.is_blank());
     labels.dedup();
-    if labels.len() == 1 || options.first_label {
+    if labels.len() < 2 && !is_empty || options.first_label {
         labels.into_iter().next().unwrap_or_default()
     } else {
         Cell::list(&labels)

@@ -45,6 +45,7 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     }
     let (_, em) = best.expect("there is a start");
 
+    let count = Some(em.shares.len()).filter(|&count| count > 1).ok_or(LabelError::NoGroups)?;
     (pool.classes, pool.taught) = (count, vec![true; count]);
     let fitted = soft_em::fit_corpus(
         task,
@@ -94,7 +95,7 @@ fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
     counts.map(|count| (merit(count), count)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(2, |best| best.1)
 }
 
-/// One start with its groups in order of size, and how well its groups explain their documents' words.
+/// One start with its groups in order of size, less any that ends empty, and how well its groups explain their documents' words.
 fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel)> {
     let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
@@ -105,10 +106,12 @@ fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job
     let (em, group_of) = groups::fit(pool, first, SETTLING, job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
+    let mut order = top(sizes.iter().copied(), count);
+    order.retain(|&group| sizes[group] > 0.0);
     let fit = |row: usize| {
         pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>()
     };
-    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), reordered(&em, &top(sizes, count))))
+    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), reordered(&em, &order)))
 }
 
 fn reordered(em: &SoftModel, order: &[usize]) -> SoftModel {

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use textem_corpus::{Cell, Error, Record, Result, class_key, write_file};
 use textem_read::{Guard, ReadOptions, read_lines};
 
+use crate::training::is_empty_list;
+
 const SUFFIX: &str = ".labels.jsonl";
 
 /// What a user said of a document.
@@ -35,10 +37,9 @@ impl Answer {
 
     /// Whether it speaks of a document with its text: one that has no label, or still the one that it replaces.
     pub(super) fn applies_to(&self, record: &Record) -> bool {
-        record
-            .label
-            .as_ref()
-            .is_none_or(|own| self.replaces.as_ref().is_some_and(|old| class_key(old) == class_key(own)))
+        record.label.as_ref().is_none_or(|own| {
+            is_empty_list(own) || self.replaces.as_ref().is_some_and(|old| class_key(old) == class_key(own))
+        })
     }
 }
 
@@ -161,7 +162,8 @@ impl Answered {
             let mut record = record?;
             if !self.labels.is_empty() {
                 let answer = self.labels.remove(&*record.body.text()).filter(|answer| answer.applies_to(&record));
-                let changes = |(own, answer): (&Cell, &Answer)| class_key(own) != class_key(&answer.label);
+                let changes =
+                    |(own, answer): (&Cell, &Answer)| !is_empty_list(own) && class_key(own) != class_key(&answer.label);
                 self.corrected += usize::from(record.label.as_ref().zip(answer.as_ref()).is_some_and(changes));
                 record.label = answer.map(|answer| answer.label).or(record.label);
             }

@@ -19,7 +19,7 @@ FAN_IN = 4
 
 
 class Cluster:
-    """The partitions of a corpus on a Dask cluster. The native fit calls these methods; see `textem_corpus::internal::cluster`."""
+    """The partitions of a corpus on a Dask cluster. The native fit calls these methods."""
 
     def __init__(self, client: Client, texts: list[Future[Any]]) -> None:
         self._client = client

@@ -61,7 +61,12 @@ class LDA(TransformerMixin, Model):
         return self._take(*self._model.update(self, self._documents(X)))
 
     def sweep(
-        self, X: Any, n_components: Iterable[int] = (), *, seeds: int | None = None, vocabulary: Iterable[str] | None = None
+        self,
+        X: Any,
+        n_components: Iterable[int] = (),
+        *,
+        seeds: int | None = None,
+        vocabulary: Iterable[str] | None = None,
     ) -> list[Trial]:
         """Tries each number of topics from so many seeds, by default three, and is left fitted with the best.
 

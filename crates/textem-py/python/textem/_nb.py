@@ -52,16 +52,26 @@ class NaiveBayes(ClassifierMixin, Model):
     unlabeled_weight: float = 1.0
     characters: bool = True
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None) -> "NaiveBayes":
+    def fit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None
+    ) -> "NaiveBayes":
         """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words.
 
         `sample_weight` makes each row, labeled or not, count so many times.
         """
         documents = self._training_documents(X, vocabulary)
-        return self._fit(documents, self._labels(y, documents), self._note_matrix(y), _weights(sample_weight, documents))
+        return self._fit(
+            documents, self._labels(y, documents), self._note_matrix(y), _weights(sample_weight, documents)
+        )
 
     def partial_fit(
-        self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None
+        self,
+        X: Any,
+        y: Any = None,
+        classes: Any = None,
+        sample_weight: Any = None,
+        *,
+        vocabulary: Iterable[str] | None = None,
     ) -> "NaiveBayes":
         """Takes in new rows without the old ones. They may add classes, and texts may add words.
 
@@ -249,7 +259,13 @@ class NaiveBayes(ClassifierMixin, Model):
             self.unlabeled_as, lambda label: label in named or (fitted and self._model.class_of(label) is not None)
         )
 
-    def _fit(self, source: "Documents | Cluster", labels: Labels, declared: Iterable[Label] = (), weights: Iterable[float] = ()) -> "NaiveBayes":
+    def _fit(
+        self,
+        source: "Documents | Cluster",
+        labels: Labels,
+        declared: Iterable[Label] = (),
+        weights: Iterable[float] = (),
+    ) -> "NaiveBayes":
         if not len(labels.codes) and not self.seed_words:
             raise ValueError("NaiveBayes requires y to be passed, but the target y is None; give labels or seed_words")
         declared = [*declared, *Labels.of(list(self.seed_words or ())).values]

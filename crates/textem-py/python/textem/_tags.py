@@ -45,7 +45,9 @@ class Tags(NamedTuple):
         columns: list[Label] = names or list(range(cells.shape[1]))
         rows: list[tuple[Label, ...] | None] = []
         for row in cells.tolist():
-            known = [(name, cell) for name, cell in zip(columns, row, strict=True) if not is_missing(cell) and cell >= 0]
+            known = [
+                (name, cell) for name, cell in zip(columns, row, strict=True) if not is_missing(cell) and cell >= 0
+            ]
             rows.append(tuple(name for name, cell in known if cell) if known else None)
         return cls(rows, columns)
 

@@ -62,14 +62,8 @@ if __name__ == "__main__":
     for task in map(Task, args.folders):
         for seed in range(args.draws):
             table.append(trial(task, args.documents, seed))
-            print(
-                "{:16} {:5.1f}  printed {:5.1f} ({:.0f} to {:.0f})  random {:5.1f}".format(
-                    task.folder.name, *table[-1]
-                ),
-                flush=True,
-            )
+            print(ROW.format(task.folder.name, *table[-1]), flush=True)
     true, printed, low, high, baseline = np.transpose(table)
     held = np.sum((low <= true) & (true <= high))
-    print(
-        f"mean {true.mean():.1f}, printed {printed.mean():.1f}, random {baseline.mean():.1f}; held in {held} of {len(table)}"
-    )
+    print(f"mean {true.mean():.1f}, printed {printed.mean():.1f}, random {baseline.mean():.1f}")
+    print(f"the interval held in {held} of {len(table)}")

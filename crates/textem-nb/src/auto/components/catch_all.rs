@@ -78,7 +78,7 @@ impl CatchAll {
         let of_others = f64::from(dot(others_center.row(0), others_center.row(0)))
             / ((labeled.len() - members[class].len()) as f64).powi(2);
         let is_rest = own < (reach / (1.0 - reach)).powi(2) * of_others + LOOSE * error(pairs(class));
-        let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(3);
+        let most = OTHERS_REACH * (members[class].len() as f64 / CATCH_ALL_SURE).min(1.0).powi(2);
         (is_rest && reach < most).then_some(Self { class, centers, reach, is_undersampled })
     }
 
@@ -129,5 +129,7 @@ fn reach(mut own: Vec<f32>, mut all: Vec<f32>) -> f64 {
     };
     let mut bounds: Vec<f64> = (own.len() / 5..(7 * own.len()).div_ceil(10)).map(bound).collect();
     bounds.sort_unstable_by(f64::total_cmp);
-    bounds.get(bounds.len() / 2).copied().unwrap_or(1.0)
+    // A few labels may by chance be of one kind, so with fewer the bound moves from the median to the highest.
+    let quantile = (1.5 - own.len() as f64 / CATCH_ALL_SURE).max(0.5);
+    bounds.get((quantile * bounds.len() as f64) as usize).or(bounds.last()).copied().unwrap_or(1.0)
 }

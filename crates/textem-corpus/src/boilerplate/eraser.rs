@@ -1,14 +1,11 @@
-//! Finds known passages among a text's words, and passes on the other words.
+//! Finds known passages among a text's words, and erases them.
 
 use foldhash::HashMap;
 
+use super::held::Held;
 use super::words::{RUN, Word, around, runs};
 use super::{Boilerplate, has_passage, is_copy};
-use crate::text::is_han;
-use crate::vocabulary::Key;
 
-/// A longer text is searched in stretches of so many tokens, which bounds the memory.
-const STRETCH: usize = 1 << 14;
 /// Most runs are turned away by a table of this many bits, which stays in the cache.
 const SIEVE: usize = 1 << 17;
 
@@ -43,63 +40,16 @@ pub(super) struct Hit {
     word: u32,
 }
 
-/// One thread's working space: the tokens that are held back until their text has been searched.
+/// One thread's working space.
 #[derive(Default)]
 pub(crate) struct Erasure {
     /// Of the last text.
     pub finding: Finding,
-    text: String,
-    /// Where each token ends in `text`, and the word that it stands or falls with.
-    tokens: Vec<(u32, u32)>,
+    pub held: Held,
     words: Vec<Word>,
     hits: Vec<Hit>,
     marks: Vec<u8>,
     is_continued: bool,
-}
-
-impl Erasure {
-    /// With `characters`, each Chinese character is a word here. A pair comes after its last character, and a longer
-    /// word before its first.
-    #[inline(always)]
-    pub fn hold(&mut self, token: &str, characters: bool) {
-        let mut word = self.words.len();
-        if characters && token.len() > 4 && token.chars().all(is_han) {
-            word = word.saturating_sub(usize::from(token.chars().count() == 2));
-        } else {
-            self.words.push(Word::new(token));
-        }
-        self.text.push_str(token);
-        self.tokens.push((self.text.len() as u32, word as u32));
-    }
-
-    /// The words that were held.
-    pub fn into_words(self) -> Vec<Word> {
-        self.words.into_boxed_slice().into()
-    }
-
-    /// The words that were held at these places, as text.
-    pub fn spell(&self, places: &[usize]) -> String {
-        let mut text = String::new();
-        for (index, &place) in places.iter().enumerate() {
-            let mut tokens = self.held().filter(|&(_, word)| word == place).map(|(key, _)| key.word);
-            let Some(token) = tokens.find(|token| self.words.get(place) == Some(&Word::new(token))) else { continue };
-            if index > 0 && places[index - 1] + 1 < place {
-                text.push_str(" … ");
-            } else if index > 0 && !(text.ends_with(is_han) && token.starts_with(is_han)) {
-                text.push(' ');
-            }
-            text.push_str(token);
-        }
-        text
-    }
-
-    #[inline(always)]
-    fn held(&self) -> impl Iterator<Item = (Key<'_>, usize)> {
-        let mut start = 0;
-        self.tokens.iter().map(move |&(end, word)| {
-            (Key::within(&self.text, std::mem::replace(&mut start, end as usize)..end as usize), word as usize)
-        })
-    }
 }
 
 impl Eraser {
@@ -119,33 +69,18 @@ impl Eraser {
         self.runs.contains_key(&run)
     }
 
-    /// Takes the next token of a text.
-    #[inline(always)]
-    pub fn take(&self, token: &str, characters: bool, work: &mut Erasure, emit: &mut impl FnMut(Key<'_>)) {
-        work.hold(token, characters);
-        if work.tokens.len() == STRETCH {
-            self.release(work, emit);
-            work.is_continued = true;
-        }
-    }
-
-    /// Emits the tokens taken so far that are not boilerplate. A text ends with a call of this.
-    #[inline(never)]
-    pub fn release(&self, work: &mut Erasure, emit: &mut impl FnMut(Key<'_>)) {
-        let (unwanted, voice) = self.mark(work);
-        let earlier = std::mem::take(&mut work.is_continued).then_some(work.finding);
-        let mut erased = earlier.is_some_and(|earlier| earlier.erased);
-        for (key, word) in work.held() {
-            if work.marks.get(word).is_some_and(|mark| mark & unwanted != 0) {
-                erased = true;
-            } else {
-                emit(key);
-            }
-        }
-        work.finding = Finding { erased, voice: voice.filter(|_| earlier.is_none()) };
-        work.text.clear();
-        work.tokens.clear();
+    /// Drops the held tokens that are boilerplate. It is called whenever they are full, and at the end of a text.
+    pub fn erase(&self, work: &mut Erasure) {
         work.words.clear();
+        work.words.extend(work.held.words());
+        let (unwanted, voice) = self.mark(work);
+        let Erasure { finding, held, marks, is_continued, .. } = work;
+        let earlier = std::mem::replace(is_continued, held.is_full()).then_some(*finding);
+        let erased = !marks.is_empty() && held.remove(|word| marks.get(word).is_some_and(|mark| mark & unwanted != 0));
+        *finding = Finding {
+            erased: erased || earlier.is_some_and(|earlier| earlier.erased),
+            voice: voice.filter(|_| earlier.is_none()),
+        };
     }
 
     /// Marks the words of passages. Returns the marks that erase a word, and the text's voice if it is a copy.

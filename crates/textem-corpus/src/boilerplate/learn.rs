@@ -9,6 +9,7 @@ use super::recurring::{self, Bearer};
 use super::words::{RUN, WORD};
 use super::{Boilerplate, Drawn, Eraser, Passage, Word, evidence, is_copy};
 use crate::Tokenizer;
+use crate::text::{Buffers, is_han};
 
 /// A passage recurs if so many texts of the sample have it.
 const LEAST_TEXTS: usize = 5;
@@ -39,7 +40,18 @@ pub(crate) struct Example {
 impl Example {
     /// Its first words, from the text of its row as a sample holds it.
     pub fn spell(&self, text: &str, tokenizer: &Tokenizer) -> String {
-        tokenizer.held_words(text).spell(&self.words) + if self.goes_on { " …" } else { "" }
+        let (mut words, mut spelled) = (Vec::new(), String::new());
+        tokenizer.passage_words(text, &mut Buffers::default(), |word, _| words.push(word.to_owned()));
+        for (index, &place) in self.words.iter().enumerate() {
+            let Some(word) = words.get(place) else { continue };
+            if index > 0 && self.words[index - 1] + 1 < place {
+                spelled.push_str(" … ");
+            } else if index > 0 && !(spelled.ends_with(is_han) && word.starts_with(is_han)) {
+                spelled.push(' ');
+            }
+            spelled.push_str(word);
+        }
+        spelled + if self.goes_on { " …" } else { "" }
     }
 }
 
@@ -63,6 +75,9 @@ impl Boilerplate {
     ) -> Option<Example> {
         let texts: Vec<&[Word]> = sample.iter().map(|drawn| &drawn.text[..]).collect();
         let mut candidates = candidates(&texts);
+        if candidates.is_empty() {
+            return None;
+        }
         find_templates(&texts, &mut candidates);
         if !leaves_texts(&texts, &candidates) {
             return None;

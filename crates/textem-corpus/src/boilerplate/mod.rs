@@ -3,6 +3,7 @@
 
 mod eraser;
 mod evidence;
+mod held;
 mod learn;
 mod likeness;
 mod recurring;
@@ -13,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use eraser::{Eraser, Erasure};
 pub(crate) use learn::Example;
-pub(crate) use sample::{Drawn, Samples};
-pub(crate) use words::Word;
+pub(crate) use sample::{Drawn, Offered, Samples};
+pub(crate) use words::{Part, Word};
 
 /// The recurring passages of a corpus, as hashes of their words. The default knows none yet.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

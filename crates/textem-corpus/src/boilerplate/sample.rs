@@ -2,17 +2,20 @@
 //! of a corpus's parts merge into that of the whole.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use textem_math::lot;
 
 use super::Word;
+use crate::text::Buffers;
 use crate::{Cell, Tokenizer, class_key};
 
 /// The bytes of text in each sample.
 const BUDGET: usize = 2 << 20;
+/// A sample may grow by this much before it is cut back, so that it is seldom sorted.
+const SLACK: usize = BUDGET / 4;
 /// A shorter text counts as this long, which bounds their number.
 const LEAST_BYTES: usize = 100;
 /// Of a longer text, only the start and the end are looked at.
@@ -20,7 +23,7 @@ const MOST_BYTES: usize = 16 << 10;
 /// No other random choice has this seed.
 const SEED: u64 = 0x626f_696c_6572;
 
-/// A sample of all texts, and one of those with a label. `T` is a text, or its words.
+/// A sample of all texts, and one of those with a label. `T` is [`Offered`], or a text's words.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Samples<T> {
     pub all: Reservoir<T>,
@@ -30,6 +33,8 @@ pub(crate) struct Samples<T> {
 /// One text of a sample.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Drawn<T> {
+    /// The bits of its lot.
+    lot: u64,
     pub row: usize,
     bytes: usize,
     /// The [`class_key`] of its label, in the sample of labeled texts.
@@ -37,23 +42,38 @@ pub(crate) struct Drawn<T> {
     pub text: T,
 }
 
+impl<T> Drawn<T> {
+    fn rank(&self) -> (u64, usize) {
+        (self.lot, self.row)
+    }
+}
+
+/// A text that both samples may share, and its label in that of the labeled texts.
+#[derive(Default)]
+pub(crate) struct Offered(Arc<str>, Option<Cell>);
+
 /// The texts with the highest lots, as many as the budget holds.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Reservoir<T> {
-    /// By the bits of their lots, and their rows.
-    drawn: BTreeMap<(u64, usize), Drawn<T>>,
+    /// By rank, once it is trimmed.
+    drawn: Vec<Drawn<T>>,
     bytes: usize,
     /// The highest that did not fit. None below it gets in, however small.
     refused: Option<(u64, usize)>,
 }
 
-impl Samples<String> {
+impl Samples<Offered> {
     pub fn offer(&mut self, row: usize, text: &str, label: Option<&Cell>) {
-        let bytes = text.len().clamp(LEAST_BYTES, MOST_BYTES);
-        let drawn = |class| Drawn { row, bytes, class, text: Self::clipped(text).into_owned() };
-        self.all.offer(row, || drawn(String::new()));
-        if let Some(label) = label {
-            self.labeled.offer(row, || drawn(class_key(label)));
+        let (lot, bytes, mut shared) = (lot(SEED, row).to_bits(), text.len().clamp(LEAST_BYTES, MOST_BYTES), None);
+        let mut offer = |sample: &mut Reservoir<Offered>, label: Option<&Cell>| {
+            if Some((lot, row)) > sample.refused {
+                let text = Arc::clone(shared.get_or_insert_with(|| Arc::<str>::from(Self::clipped(text))));
+                sample.push(Drawn { lot, row, bytes, class: String::new(), text: Offered(text, label.cloned()) });
+            }
+        };
+        offer(&mut self.all, None);
+        if label.is_some() {
+            offer(&mut self.labeled, label);
         }
     }
 
@@ -84,12 +104,10 @@ impl<T> Samples<T> {
 }
 
 impl<T> Reservoir<T> {
-    fn offer(&mut self, row: usize, make: impl FnOnce() -> Drawn<T>) {
-        let key = (lot(SEED, row).to_bits(), row);
-        if Some(key) > self.refused {
-            let drawn = make();
-            self.bytes += drawn.bytes;
-            self.drawn.insert(key, drawn);
+    fn push(&mut self, drawn: Drawn<T>) {
+        self.bytes += drawn.bytes;
+        self.drawn.push(drawn);
+        if self.bytes > BUDGET + SLACK {
             self.trim();
         }
     }
@@ -102,33 +120,45 @@ impl<T> Reservoir<T> {
     }
 
     fn trim(&mut self) {
-        while let Some(lowest) = self.drawn.first_entry()
-            && (self.bytes > BUDGET || Some(*lowest.key()) < self.refused)
+        self.drawn.sort_by_key(Drawn::rank);
+        let mut surplus = 0;
+        while let Some(lowest) = self.drawn.get(surplus)
+            && (self.bytes > BUDGET || Some(lowest.rank()) < self.refused)
         {
-            self.refused = self.refused.max(Some(*lowest.key()));
-            self.bytes -= lowest.remove().bytes;
+            self.refused = self.refused.max(Some(lowest.rank()));
+            self.bytes -= lowest.bytes;
+            surplus += 1;
         }
-    }
-
-    /// The texts, in random order.
-    pub fn into_drawn(self) -> Vec<Drawn<T>> {
-        self.drawn.into_values().collect()
+        self.drawn.drain(..surplus);
     }
 }
 
-impl Reservoir<String> {
-    /// The same sample, as the words that `tokenizer` finds.
-    pub fn words(&self, tokenizer: &Tokenizer) -> Reservoir<Vec<Word>> {
-        let texts: Vec<_> = self.drawn.iter().collect();
-        let drawn =
-            texts.into_par_iter().with_min_len(128).map(|(&key, &Drawn { row, bytes, ref class, ref text })| {
-                (key, Drawn { row, bytes, class: class.clone(), text: tokenizer.held_words(text).into_words() })
-            });
-        Reservoir { drawn: drawn.collect(), bytes: self.bytes, refused: self.refused }
+impl Reservoir<Vec<Word>> {
+    /// The texts, in random order.
+    pub fn into_drawn(self) -> Vec<Drawn<Vec<Word>>> {
+        self.drawn
+    }
+}
+
+impl Reservoir<Offered> {
+    /// The sample, as the words that `tokenizer` finds. Those of the texts in an `earlier` sample are taken from there.
+    pub fn words(&mut self, tokenizer: &Tokenizer, earlier: &[Drawn<Vec<Word>>]) -> Reservoir<Vec<Word>> {
+        self.trim();
+        let read = |(buffers, words): &mut (Buffers, Vec<Word>), drawn: &Drawn<Offered>| {
+            let &Drawn { lot, row, bytes, text: Offered(ref text, ref label), .. } = drawn;
+            words.clear();
+            match earlier.binary_search_by_key(&drawn.rank(), Drawn::rank) {
+                Ok(place) => words.extend_from_slice(&earlier[place].text),
+                Err(_) => tokenizer.passage_words(text, buffers, |_, word| words.push(word)),
+            }
+            Drawn { lot, row, bytes, class: label.as_ref().map(class_key).unwrap_or_default(), text: words.clone() }
+        };
+        let drawn = self.drawn.par_iter().with_min_len(128).map_init(Default::default, read).collect();
+        Reservoir { drawn, bytes: self.bytes, refused: self.refused }
     }
 
     /// The text of a row that was drawn.
     pub fn text(&self, row: usize) -> &str {
-        &self.drawn[&(lot(SEED, row).to_bits(), row)].text
+        &self.drawn.iter().find(|drawn| drawn.row == row).expect("the row was drawn").text.0
     }
 }

@@ -24,7 +24,7 @@ impl Word {
 
     /// The lowest bit is set for a lone Chinese character. Models store hashes of these, so they must never change.
     #[inline(always)]
-    pub(super) fn new(word: &str) -> Self {
+    fn new(word: &str) -> Self {
         match word.as_bytes() {
             [b'0'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit) => Self::NUMBER,
             [0xe3..=0xef, _, _] if word.starts_with(is_han) => Self(word_hash(word) | 1),
@@ -43,6 +43,33 @@ impl Word {
     /// Its place in a table of so many `slots`.
     pub(super) fn slot(self, slots: usize) -> usize {
         (self.0 >> 1) as usize % slots
+    }
+}
+
+/// What a token is to a passage.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Word(Word),
+    /// Two Chinese characters. It comes after the last, and stands or falls with that.
+    Pair,
+    /// More of them. It comes before the first, and stands or falls with that.
+    Compound,
+}
+
+impl Part {
+    /// With `characters`, each Chinese character is a word here.
+    #[inline(always)]
+    pub fn new(token: &str, characters: bool) -> Self {
+        match characters && token.len() > 4 && token.chars().all(is_han) {
+            true if token.chars().count() == 2 => Self::Pair,
+            true => Self::Compound,
+            false => Self::Word(Word::new(token)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn word(self) -> Option<Word> {
+        if let Self::Word(word) = self { Some(word) } else { None }
     }
 }
 

@@ -68,10 +68,11 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         if needs_census && records.peek().is_some() {
             return Err(DataError::NeedsText.into());
         }
-        if let Some(Samples { all, labeled }) = samples {
+        if let Some(Samples { mut all, mut labeled }) = samples {
             let tokenizer = Tokenizer::new(&settings)?;
-            let labeled = || labeled.words(&tokenizer).into_drawn();
-            let found = learn_boilerplate(&mut settings, &all.words(&tokenizer).into_drawn(), labeled, job)?;
+            let sample = all.words(&tokenizer, &[]).into_drawn();
+            let labeled = || labeled.words(&tokenizer, &sample).into_drawn();
+            let found = learn_boilerplate(&mut settings, &sample, labeled, job)?;
             example = found.map(|found| found.spell(all.text(found.row), &tokenizer));
         }
         settings = learn(settings, |trial| {

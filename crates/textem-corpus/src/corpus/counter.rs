@@ -8,6 +8,7 @@ use super::SetAside;
 use super::batch::BatchBuffer;
 use super::document::checked_count;
 use super::segment::{Segment, Usage, Usages};
+use crate::boilerplate::Part;
 use crate::store::Shelf;
 use crate::text::Buffers;
 use crate::vocabulary::{Key, add_to_checksum, word_hash};
@@ -47,7 +48,7 @@ impl Counter {
 
     /// With room for the vectors' growth and for sealing.
     pub fn bytes(&self) -> usize {
-        2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 8))
+        2 * (self.words.bytes() + self.usages.len() * (size_of::<Usage>() + 8 + size_of::<Part>()))
     }
 
     pub fn add_all(&mut self, Chunk { first, records }: &Chunk, tokenizer: &Tokenizer) -> Result<()> {
@@ -75,11 +76,12 @@ impl Counter {
             Body::Text(text) if text.len() > limits::DOCUMENT_BYTES => {
                 return Err(DataError::TooLong { document: record.id.to_string() }.into());
             }
-            Body::Text(text) => tokenizer.scan(
+            Body::Text(text) => tokenizer.scan_ids(
                 text,
                 &mut self.buffers,
+                words,
                 #[inline(always)]
-                |key| tally(words.intern(key), 1.0),
+                |id| tally(id, 1.0),
             ),
             Body::Words(entries) => {
                 for (word, count) in entries {

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use crate::boilerplate::Samples;
+use crate::boilerplate::{Offered, Samples};
 use crate::store::{Shelf, Span};
 use crate::{Body, Cell, Chunk, Job, Record, Result, map_chunks};
 
@@ -17,7 +17,7 @@ impl Spool {
     /// Takes records up to the first that is not a text, and offers each to the `samples`.
     pub fn fill(
         records: &mut Peekable<impl Iterator<Item = Result<Record>> + Send>,
-        mut samples: Option<&mut Samples<String>>,
+        mut samples: Option<&mut Samples<Offered>>,
         job: &Job,
     ) -> Result<Self> {
         let is_text =

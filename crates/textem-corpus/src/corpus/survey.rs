@@ -88,7 +88,8 @@ pub fn survey(request: &[u8], part: usize, texts: &[impl AsRef<str> + Sync]) -> 
                 let label = labels.binary_search_by_key(&row, |&(row, _)| row).ok().map(|place| &labels[place].1);
                 samples.offer(row, text.as_ref(), label);
             }
-            survey.samples = Samples { all: samples.all.words(&tokenizer), labeled: samples.labeled.words(&tokenizer) };
+            let all = samples.all.words(&tokenizer, &[]);
+            survey.samples = Samples { all, labeled: samples.labeled.words(&tokenizer, &[]) };
         }
         Question::Example(example) => {
             if let Some(text) = example.row.checked_sub(first).and_then(|place| texts.get(place)) {

@@ -11,6 +11,10 @@ use unicode_normalization::char::is_combining_mark;
 use super::spelling::usual_letter;
 use super::unspaced::{breaks, is_unspaced};
 
+/// The lowest and the highest bit of each of eight bytes.
+const ONES: u64 = u64::MAX / 255;
+const TOPS: u64 = ONES * 0x80;
+
 /// The byte ranges of a text's words, in any script.
 pub fn word_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
@@ -56,20 +60,23 @@ pub(super) fn scan(text: &str, mut emit: impl FnMut(Range<usize>, bool)) {
 /// One bit a byte: ASCII letters and digits; and apostrophes and everything past ASCII.
 #[inline(always)]
 fn classify(block: &[u8; 64]) -> (u64, u64) {
-    const ONES: u64 = u64::MAX / 255;
-    const TOPS: u64 = ONES * 0x80;
     let within = |bytes: u64, low: u8, high: u8| {
         (bytes + ONES * u64::from(0x80 - low)) & !(bytes + ONES * u64::from(0x7f - high))
     };
-    let gather = |flags: u64| ((flags & TOPS) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let (mut plain, mut special) = (0, 0);
     for (place, &bytes) in block.as_chunks::<8>().0.iter().enumerate() {
         let bytes = u64::from_le_bytes(bytes);
         let low = bytes & !TOPS;
-        plain |= gather(within(low | (ONES * 0x20), b'a', b'z') | within(low, b'0', b'9')) << (8 * place);
-        special |= gather(bytes | within(low, b'\'', b'\'')) << (8 * place);
+        plain |= top_bits(within(low | (ONES * 0x20), b'a', b'z') | within(low, b'0', b'9')) << (8 * place);
+        special |= top_bits(bytes | within(low, b'\'', b'\'')) << (8 * place);
     }
     (plain, special)
+}
+
+/// The highest bit of each of eight bytes, side by side.
+#[inline(always)]
+pub(super) fn top_bits(bytes: u64) -> u64 {
+    ((bytes & TOPS) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 #[derive(Clone, Copy, PartialEq)]

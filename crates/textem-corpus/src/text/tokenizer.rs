@@ -7,9 +7,9 @@ use super::spelling::Spelling;
 use super::stem::{Stemmer, Stems};
 use super::words::{Scratch, Splitter};
 use super::{Filter, TextSettings, Tokens, WordRules};
-use crate::Result;
-use crate::boilerplate::{Eraser, Erasure};
+use crate::boilerplate::{Eraser, Erasure, Part, Word};
 use crate::vocabulary::Key;
+use crate::{Result, Vocabulary};
 
 /// Stands between the words of a pair or a phrase.
 pub(crate) const JOINER: char = '_';
@@ -110,7 +110,7 @@ impl Tokenizer {
     #[inline(always)]
     pub(crate) fn scan(&self, text: &str, buffers: &mut Buffers, mut emit: impl FnMut(Key<'_>)) {
         let Buffers { scratch, stems, erasure } = buffers;
-        if self.stemmer.is_none() && self.phrases.is_empty() && !self.pairs {
+        if self.tokens_are_words() {
             return self.own_words(text, scratch, erasure, emit);
         }
         // `last` is the token before, for pairs.
@@ -133,6 +133,49 @@ impl Tokenizer {
         self.phrases.settle(&mut run, true, release);
     }
 
+    /// The same, as ids of a `vocabulary` that grows. The `buffers` serve no other vocabulary, and no other scan.
+    #[inline(always)]
+    pub(crate) fn scan_ids(
+        &self,
+        text: &str,
+        buffers: &mut Buffers,
+        vocabulary: &mut Vocabulary,
+        mut emit: impl FnMut(u32),
+    ) {
+        let Some(eraser) = self.eraser.as_ref().filter(|_| self.tokens_are_words()) else {
+            return self.scan(
+                text,
+                buffers,
+                #[inline(always)]
+                |key| emit(vocabulary.intern(key)),
+            );
+        };
+        let Buffers { scratch, erasure, .. } = buffers;
+        erasure.held.follow(vocabulary, self.characters);
+        self.splitter.split(
+            text,
+            scratch,
+            #[inline(always)]
+            |key| {
+                match vocabulary.find(key) {
+                    Some(id) => erasure.held.push_id(id),
+                    None => erasure.held.push(key.word, self.characters),
+                }
+                if erasure.held.is_full() {
+                    eraser.erase(erasure);
+                    erasure.held.release_ids(vocabulary, &mut emit);
+                    erasure.held.follow(vocabulary, self.characters);
+                }
+            },
+        );
+        eraser.erase(erasure);
+        erasure.held.release_ids(vocabulary, &mut emit);
+    }
+
+    fn tokens_are_words(&self) -> bool {
+        self.stemmer.is_none() && self.phrases.is_empty() && !self.pairs
+    }
+
     /// The words of a text that are not boilerplate.
     #[inline(always)]
     fn own_words(&self, text: &str, scratch: &mut Scratch, erasure: &mut Erasure, mut emit: impl FnMut(Key<'_>)) {
@@ -141,16 +184,30 @@ impl Tokenizer {
             text,
             scratch,
             #[inline(always)]
-            |key| eraser.take(key.word, self.characters, erasure, &mut emit),
+            |key| {
+                erasure.held.push(key.word, self.characters);
+                if erasure.held.is_full() {
+                    eraser.erase(erasure);
+                    erasure.held.release(&mut emit);
+                }
+            },
         );
-        eraser.release(erasure, &mut emit);
+        eraser.erase(erasure);
+        erasure.held.release(&mut emit);
     }
 
-    /// All words of a text, as boilerplate is sought among them.
-    pub(crate) fn held_words(&self, text: &str) -> Erasure {
-        let mut erasure = Erasure::default();
-        self.splitter.split(text, &mut Scratch::default(), |key| erasure.hold(key.word, self.characters));
-        erasure
+    /// Emits all words of a text, as boilerplate is sought among them.
+    pub(crate) fn passage_words(&self, text: &str, buffers: &mut Buffers, mut emit: impl FnMut(&str, Word)) {
+        self.splitter.split(
+            text,
+            &mut buffers.scratch,
+            #[inline(always)]
+            |key| {
+                if let Part::Word(word) = Part::new(key.word, self.characters) {
+                    emit(key.word, word);
+                }
+            },
+        );
     }
 
     /// Adds a word to a run, as its stem unless it is dropped.

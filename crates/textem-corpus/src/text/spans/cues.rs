@@ -1,5 +1,7 @@
 //! The one quick pass that tells where a text needs a closer look. Plain prose has few such places.
 
+use crate::text::scan::top_bits;
+
 const BLOCK: usize = 64;
 
 /// Lists the places of bytes that may belong to a span, or to a word that a PDF broke.
@@ -14,7 +16,12 @@ pub fn cues(text: &str, places: &mut Vec<usize>) {
         });
         let mut flags = [0; BLOCK];
         if mark(window, &mut flags) {
-            places.extend(memchr::memchr_iter(u8::MAX, &flags).map(|place| start + place));
+            let eights = flags.as_chunks().0.iter().rev();
+            let mut found = eights.fold(0, |found, &eight| found << 8 | top_bits(u64::from_le_bytes(eight)));
+            while found != 0 {
+                places.push(start + found.trailing_zeros() as usize);
+                found &= found - 1;
+            }
         }
     }
 }

@@ -8,13 +8,15 @@ use super::{Kind, Span, run};
 /// A line of encoded data has at least so many bytes, and a random id so many letters and digits.
 const SHORTEST_LINE: usize = 40;
 const SHORTEST_ID: usize = 16;
+/// In a random id, a letter meets a digit at least so often.
+const FEWEST_SWITCHES: usize = 4;
 /// A hex dump has at least so many groups of digits.
 const FEWEST_GROUPS: usize = 8;
 
 /// How often a letter meets a digit.
 fn switches(bytes: &[u8]) -> usize {
-    let differ = |a: u8, b: u8| a.is_ascii_digit() && b.is_ascii_alphabetic();
-    bytes.windows(2).filter(|pair| differ(pair[0], pair[1]) || differ(pair[1], pair[0])).count()
+    let differ = |a: &u8, b: &u8| a.is_ascii_digit() & ((b | 0x20).wrapping_sub(b'a') < 26);
+    bytes.iter().zip(bytes.iter().skip(1)).filter(|(a, b)| differ(a, b) | differ(b, a)).count()
 }
 
 fn alphanumerics(bytes: &[u8]) -> usize {
@@ -23,11 +25,16 @@ fn alphanumerics(bytes: &[u8]) -> usize {
 
 /// Whether much of it could be words: four or more letters of one case in a row, and not all from `a` to `f`.
 fn is_wordy(bytes: &[u8]) -> bool {
-    let case = |byte: &u8| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase());
-    let is_word =
-        |run: &&[u8]| run.len() >= 4 && run[0].is_ascii_alphabetic() && !run.iter().all(u8::is_ascii_hexdigit);
-    // Each is taken with the capital before it.
-    let in_words: usize = bytes.chunk_by(|a, b| case(a) == case(b)).filter(is_word).map(|run| run.len() + 1).sum();
+    let (mut in_words, mut length, mut has_letter, mut case) = (0, 0, false, 0);
+    // Encoded data would defeat any guess at a branch, so there is none.
+    for byte in bytes.iter().chain(b" ") {
+        let next = byte & 0x20 | u8::from(byte.is_ascii_alphabetic());
+        let is_same = std::mem::replace(&mut case, next) == next;
+        // Each is taken with the capital before it.
+        in_words += (length + 1) * usize::from(!is_same & has_letter & (length >= 4));
+        length = length * usize::from(is_same) + 1;
+        has_letter = has_letter & is_same | (b'g'..=b'z').contains(&(byte | 0x20));
+    }
     5 * in_words >= 2 * alphanumerics(bytes)
 }
 
@@ -36,10 +43,10 @@ pub(super) fn end_of_data(text: &str, chunk: Range<usize>) -> Option<usize> {
     let whole = &text[chunk.clone()];
     let bytes = whole.as_bytes();
     // In `key=value`, only the value can be data.
-    let has_key = whole[run(whole, |letter| letter.is_ascii_lowercase())..].starts_with(['=', ':']);
-    if bytes.len() >= SHORTEST_LINE && !has_key && bytes.is_ascii() && !whole.contains("://") && !is_wordy(bytes) {
+    let has_key = || whole[run(whole, |letter| letter.is_ascii_lowercase())..].starts_with(['=', ':']);
+    if bytes.len() >= SHORTEST_LINE && !has_key() && bytes.is_ascii() && !whole.contains("://") {
         let is_capitals = !bytes.iter().any(u8::is_ascii_lowercase) && bytes.iter().any(u8::is_ascii_uppercase);
-        if is_capitals || 12 * switches(bytes) >= bytes.len() {
+        if (is_capitals || 12 * switches(bytes) >= bytes.len()) && !is_wordy(bytes) {
             return Some(chunk.end);
         }
     }
@@ -62,12 +69,13 @@ fn hex_width(group: &str) -> Option<usize> {
 
 /// Checksums, keys and UUIDs within a chunk.
 pub(super) fn find_ids(text: &str, chunk: Range<usize>, spans: &mut Vec<Span>) {
-    if chunk.len() < SHORTEST_ID {
+    if chunk.len() < SHORTEST_ID || switches(&text.as_bytes()[chunk.clone()]) < FEWEST_SWITCHES {
         return;
     }
     let mut start = chunk.start;
     for part in text.as_bytes()[chunk].split(|&byte| byte.is_ascii_punctuation() && !b"-_".contains(&byte)) {
-        if alphanumerics(part) >= SHORTEST_ID && part.is_ascii() && switches(part) >= 4 && !is_wordy(part) {
+        if alphanumerics(part) >= SHORTEST_ID && part.is_ascii() && switches(part) >= FEWEST_SWITCHES && !is_wordy(part)
+        {
             spans.push(Span { range: start..start + part.len(), kind: Kind::Encoded });
         }
         start += part.len() + 1;
@@ -85,11 +93,12 @@ pub(super) fn find_blocks(lines: &[Line<'_>], spans: &mut Vec<Span>) {
     let is_frame = |line: &Line<'_>| {
         line.text.ends_with("-----") && (line.text.contains("-----BEGIN ") || line.text.contains("-----END "))
     };
-    let mut in_frame = false;
-    for (number, line) in lines.iter().enumerate() {
-        let neighbors = [number.wrapping_sub(1), number + 1].into_iter().filter_map(|number| lines.get(number));
+    let mut uuencoded = lines.iter().map(is_uuencoded).peekable();
+    let (mut in_frame, mut is_data) = (false, false);
+    for line in lines {
+        let follows_data = std::mem::replace(&mut is_data, uuencoded.next() == Some(true));
         in_frame = is_frame(line) && line.text.contains("BEGIN") || in_frame && line.field().is_some();
-        if in_frame || is_frame(line) || is_uuencoded(line) && neighbors.into_iter().any(is_uuencoded) {
+        if in_frame || is_frame(line) || is_data && (follows_data || uuencoded.peek() == Some(&true)) {
             spans.push(Span { range: line.range(), kind: Kind::Encoded });
         }
     }

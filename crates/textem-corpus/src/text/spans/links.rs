@@ -69,8 +69,13 @@ fn is_in_name(letter: char) -> bool {
 /// The host name that starts at a place, without `www.` and without the full stop of its sentence.
 fn host_at(text: &str, start: usize) -> Range<usize> {
     let name = &text[start..start + run(&text[start..], is_in_host)];
-    let name = name[..name.find("..").unwrap_or(name.len())].trim_end_matches(['.', '-', '_']);
+    let name = name[..ellipses(name).next().unwrap_or(name.len())].trim_end_matches(['.', '-', '_']);
     start + if has_www(name) { 4 } else { 0 }..start + name.len()
+}
+
+/// Where two dots stand in a row. A name is too short for a search for a string to pay.
+fn ellipses(name: &str) -> impl DoubleEndedIterator<Item = usize> {
+    name.as_bytes().windows(2).enumerate().filter(|(_, pair)| pair == b"..").map(|(place, _)| place)
 }
 
 fn has_www(name: &str) -> bool {
@@ -117,8 +122,8 @@ fn mention(text: &str, start: usize) -> Option<Span> {
 
 /// `www.example.it` or `example.org/a`, with no scheme.
 fn host(text: &str, name: Range<usize>) -> Option<Span> {
-    let dots = text[name.clone()].trim_end_matches('.').rfind("..").map_or(0, |place| place + 2);
-    let start = name.start + dots;
+    let dotted = Some(text[name.clone()].trim_end_matches('.')).filter(|name| name.bytes().any(|byte| byte == b'.'))?;
+    let start = name.start + ellipses(dotted).next_back().map_or(0, |place| place + 2);
     let host = host_at(text, start);
     let (rest, top) = text[host.clone()].rsplit_once('.')?;
     let second = rest.rsplit_once('.').map(|(_, second)| second);

@@ -7,6 +7,8 @@ use super::{Kind, Span, run};
 
 /// Longer lines are prose.
 const LONGEST_LINE: usize = 200;
+/// No field has a name of more bytes.
+const LONGEST_NAME: usize = 32;
 const COLONS: [char; 2] = [':', '：'];
 
 pub(super) struct Line<'a> {
@@ -51,7 +53,9 @@ impl Line<'_> {
 
     /// The name and the value of `Name: value`.
     pub fn field(&self) -> Option<(&str, &str)> {
-        let head = &self.text[..self.text.floor_char_boundary(32)];
+        // Few lines have the first byte of a colon so early.
+        memchr::memchr2(b':', 0xef, &self.text.as_bytes()[..self.text.len().min(LONGEST_NAME + 1)])?;
+        let head = &self.text[..self.text.floor_char_boundary(LONGEST_NAME)];
         let length = run(head, |letter| letter.is_alphabetic() || matches!(letter, '-' | ' '));
         let (name, rest) = self.text.split_at(length);
         let value = rest.strip_prefix(": ").or_else(|| rest.strip_prefix(":\t")).or_else(|| rest.strip_prefix('：'))?;

@@ -23,6 +23,7 @@ mod subset;
 mod summary;
 #[cfg(feature = "cluster")]
 mod survey;
+mod tally;
 
 use std::sync::Arc;
 

@@ -26,7 +26,10 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
         let (prefix, rest) = text[start..end].split_at(prefix_length(&text.as_bytes()[start..end]));
         Line { start: std::mem::replace(&mut start, end + 1), prefix, text: rest.trim_ascii_end() }
     };
-    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).map(line).collect()
+    let breaks = || memchr::memchr_iter(b'\n', text.as_bytes());
+    let mut lines = Vec::with_capacity(breaks().count() + 1);
+    lines.extend(breaks().chain([text.len()]).map(line));
+    lines
 }
 
 fn prefix_length(line: &[u8]) -> usize {

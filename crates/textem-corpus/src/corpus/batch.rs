@@ -29,7 +29,6 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    #[cfg(any(feature = "disk", feature = "cluster"))]
     pub(crate) fn first(self) -> usize {
         self.first
     }

@@ -28,9 +28,11 @@ fn planted_groups_are_found_counted_and_named_by_their_own_words() {
 
 #[test]
 fn a_name_takes_a_phrase_where_its_words_go_together() {
-    let text =
-        |number: usize| format!("n{} {} m{}", number % 37, ["exchange rate", "lost parcel"][number % 2], number % 41);
-    let records: Vec<Record> = (0..100).map(|number| Record::new(text(number))).collect();
+    let with_phrase = |(number, record): (usize, Record)| {
+        let text = record.body.text();
+        Record::new(text.replacen(' ', [" exchange rate ", " lost parcel "][number % 2], 1))
+    };
+    let records: Vec<Record> = planted(2, 200, 0, 9).into_iter().enumerate().map(with_phrase).collect();
     let mut names: Vec<String> =
         cluster(Some(2), &records, &Job::default()).unwrap().model.classes().iter().map(ToString::to_string).collect();
     names.sort();

@@ -3,7 +3,7 @@
 use textem_math::mix;
 
 use super::examples::{Examples, Kind};
-use super::tuning::MOST_FOLDS;
+use super::tuning::{CHOSEN_FOLDS, MOST_FOLDS};
 use crate::rows::{document, fingerprint};
 
 /// Each fold's examples. Every class loses about the same share of its labels, since a class that was short of one
@@ -20,12 +20,17 @@ pub(super) fn folds(
     let mut order: Vec<usize> = hideable.iter().copied().filter(|&row| originals[row] == row).collect();
     order.sort_by_cached_key(|&row| (all[row].class, mix(fingerprint(document(&examples.rows, row)) ^ mix(seed))));
 
+    let is_chosen = |row: usize| examples.are_picks && all[row].kind != (Kind::Label { random: true });
+    order.sort_by_key(|&row| is_chosen(row));
+
     let mut sizes: Vec<usize> = order.chunk_by(|&a, &b| all[a].class == all[b].class).map(<[_]>::len).collect();
     sizes.sort_unstable();
     let fewest = if examples.are_picks || examples.are_several() { MOST_FOLDS } else { 2 };
     let count = sizes.get(sizes.len() / 2).map_or(0, |&median| median.clamp(fewest, MOST_FOLDS));
     let mut fold_of = vec![None; all.len()];
-    order.iter().enumerate().for_each(|(place, &row)| fold_of[row] = Some(place % count));
+    // The estimate rests on a suggester's random picks, so their folds hide nothing else.
+    let fold = |place: usize, row| if is_chosen(row) { count + place % CHOSEN_FOLDS } else { place % count };
+    order.iter().enumerate().for_each(|(place, &row)| fold_of[row] = Some(fold(place, row)));
 
     let (mut first_fold, mut safe) = (vec![None; classes], vec![false; classes]);
     for (example, &original) in all.iter().zip(originals).filter(|(example, _)| example.kind != Kind::Name) {
@@ -34,7 +39,7 @@ pub(super) fn folds(
     }
     hideable.iter().filter(|&&row| !safe[all[row].class]).for_each(|&row| fold_of[originals[row]] = None);
 
-    let mut folds = vec![Vec::new(); count];
+    let mut folds = vec![Vec::new(); count + CHOSEN_FOLDS];
     hideable
         .iter()
         .filter_map(|&row| Some((row, fold_of[originals[row]]?)))

@@ -128,6 +128,8 @@ pub(crate) const NEGLIGIBLE: f32 = 0.005;
 
 /// There are as many folds as the median class has labels, up to this: each costs a fit.
 pub(crate) const MOST_FOLDS: usize = 5;
+/// A suggester's chosen picks have so many more of their own.
+pub(crate) const CHOSEN_FOLDS: usize = 3;
 /// Once so many labels have been held out, the other folds are not run.
 pub(crate) const ENOUGH_HELD_OUT: usize = 20_000;
 /// The folds' models together are this share of the final one.

@@ -10,7 +10,7 @@ const Z: f64 = 1.96;
 /// one. They count as this share of as many independent ones.
 const INDEPENDENCE: f64 = 1.0 / 3.0;
 /// Random picks are few among the labels, so their verdicts depend less on each other.
-const PICKS_INDEPENDENCE: f64 = 2.0 / 3.0;
+const PICKS_INDEPENDENCE: f64 = 0.5;
 /// Below this many held-out labels, an interval spans too much to act on.
 const FEWEST: usize = 10;
 

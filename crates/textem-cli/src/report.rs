@@ -78,7 +78,8 @@ fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
         ..ReportOptions::default()
     };
     let (file, job) = (terminal.open(&args.model)?, terminal.job(None));
-    let read = |labels| ReadOptions { keep_columns: true, ..input.read.options(labels, terminal) };
+    let read =
+        |labels| ReadOptions { keep_columns: true, nested_columns: by.clone(), ..input.read.options(labels, terminal) };
     let (report, reader) = if file.kind() == "nb" {
         let (model, mut answered) = (NaiveBayes::from_container(&file)?, find_answers(&input.inputs, terminal)?);
         let mut reader = Reader::open(&answered.inputs, &read(LabelUse::Optional))?;

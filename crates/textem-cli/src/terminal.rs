@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use indicatif::{HumanCount, ProgressBar, ProgressFinish};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use textem_corpus::{Bytes, Corpus, Job, Progress};
-use textem_read::{Guard, Reader};
+use textem_read::{FileCount, Guard, Reader};
 
 use crate::args::RunArgs;
 use crate::wording::worded;
@@ -19,6 +19,7 @@ pub struct Terminal {
     pub seed: u64,
     /// The files that the command reads and writes.
     pub guard: Guard,
+    pub file_count: FileCount,
     pub max_memory: Option<Bytes>,
     quiet: bool,
     job: Job,
@@ -31,7 +32,16 @@ impl Terminal {
         let status = if args.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
         let (status, job) = (status.with_finish(ProgressFinish::AndClear), Job::default().max_memory(args.max_memory));
         let RunArgs { seed, max_memory, quiet, .. } = *args;
-        Self { seed, guard: Guard::default(), max_memory, quiet, job, status, started: Instant::now() }
+        Self {
+            seed,
+            guard: Guard::default(),
+            file_count: FileCount::default(),
+            max_memory,
+            quiet,
+            job,
+            status,
+            started: Instant::now(),
+        }
     }
 
     /// A job within the memory limit that shows no progress, for commands whose results stream to the terminal.
@@ -50,12 +60,13 @@ impl Terminal {
         checkpoint: Option<PathBuf>,
         describe: impl Fn(Progress<'_>) -> Option<String> + Send + Sync + 'static,
     ) -> Job {
-        let (status, quiet) = (self.status.clone(), self.quiet);
+        let (status, quiet, files) = (self.status.clone(), self.quiet, self.file_count.clone());
         self.job.clone().checkpoint(checkpoint).observe(move |progress| {
             let mut line = describe(progress);
             match progress {
                 Progress::Resumed(_) => line = Some(format!("note: {progress}")),
                 Progress::Reading(_) | Progress::Epoch(_) if !status.is_hidden() => {
+                    show_files(&status, files.get());
                     status.set_message(progress.to_string())
                 }
                 _ => {}
@@ -127,6 +138,25 @@ impl Terminal {
     pub fn saved(&self, path: &std::path::Path) {
         self.clear();
         self.say(format!("Saved {} in {:.2} s.", path.display(), self.started.elapsed().as_secs_f64()));
+    }
+}
+
+/// The status line has a bar while a folder is being read.
+fn show_files(status: &ProgressBar, files: Option<(usize, usize)>) {
+    match (files, status.length()) {
+        (Some((done, all)), length) => {
+            if length != Some(all as u64) {
+                let bar = ProgressStyle::with_template("{bar:30} {human_pos} of {human_len} files, {msg}");
+                status.set_style(bar.expect("the template is valid"));
+                status.set_length(all as u64);
+            }
+            status.set_position(done as u64);
+        }
+        (None, Some(_)) => {
+            status.set_style(ProgressStyle::default_spinner());
+            status.unset_length();
+        }
+        (None, None) => {}
     }
 }
 

@@ -61,7 +61,7 @@ pub mod internal {
     pub use crate::store::{Container, ContainerWriter, Element, scratch_file};
     #[cfg(feature = "disk")]
     pub use crate::store::{Destination, folder_of};
-    pub use crate::text::is_unspaced;
+    pub use crate::text::{accented, is_unspaced, mend_typesetting};
 }
 
 use store::{Container, ContainerWriter};

@@ -7,6 +7,7 @@ mod error;
 mod lda;
 mod lexicon;
 mod nb;
+mod read;
 mod report;
 mod run;
 mod settings;
@@ -26,6 +27,8 @@ mod _textem {
     #[pymodule_export]
     use crate::documents::{marks, placeholders};
     use crate::error::Result;
+    #[pymodule_export]
+    use crate::read::read;
     #[pymodule_export]
     use crate::report::{classifier_report, topics_report, write};
     use crate::run::Run;

@@ -43,10 +43,22 @@ pub enum Format {
     MatrixMarket,
     /// SVMlight lines, with ids or with words.
     SvmLight,
+    /// A PDF.
+    Pdf,
+    /// A Word or OpenDocument text.
+    Word,
+    /// A web page.
+    Html,
+    /// One e-mail.
+    Mail,
+    /// Many e-mails in one file.
+    Mbox,
+    /// Tagged records of RIS, Web of Science, PubMed or EndNote.
+    Bibliography,
 }
 
 /// Each format's name, then its other names and file extensions.
-const NAMES: [(Format, &[&str]); 14] = [
+const NAMES: [(Format, &[&str]); 20] = [
     (Format::Lines, &["lines"]),
     (Format::Text, &["text"]),
     (Format::Csv, &["csv", "psv"]),
@@ -61,6 +73,12 @@ const NAMES: [(Format, &[&str]); 14] = [
     (Format::Uci, &["uci"]),
     (Format::MatrixMarket, &["mm", "mtx", "matrix-market"]),
     (Format::SvmLight, &["svmlight", "svm", "libsvm"]),
+    (Format::Pdf, &["pdf"]),
+    (Format::Word, &["docx", "docm", "dotx", "odt", "ott"]),
+    (Format::Html, &["html", "htm", "xhtml"]),
+    (Format::Mail, &["eml"]),
+    (Format::Mbox, &["mbox"]),
+    (Format::Bibliography, &["ris", "nbib", "ciw", "enw", "wos", "pubmed"]),
 ];
 
 impl FromStr for Format {
@@ -78,6 +96,11 @@ impl FromStr for Format {
 impl Format {
     pub(super) fn of_extension(extension: &str) -> Option<Self> {
         extension.parse().ok().filter(|&format| format != Self::Text)
+    }
+
+    /// Whether it holds prose among markup, and not rows, lines or counts.
+    pub(super) fn is_document(self) -> bool {
+        matches!(self, Self::Pdf | Self::Word | Self::Html | Self::Mail | Self::Mbox | Self::Bibliography)
     }
 
     /// The format of a text file that starts with `sample`.

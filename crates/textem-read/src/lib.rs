@@ -10,6 +10,7 @@
 //! ```
 
 mod counts;
+mod document;
 mod folder;
 mod format;
 mod guard;
@@ -17,7 +18,6 @@ mod gzip;
 mod lines;
 mod metadata;
 mod options;
-#[cfg(any(feature = "excel", feature = "parquet"))]
 mod panics;
 mod reader;
 mod source;
@@ -26,6 +26,7 @@ mod table;
 mod text;
 mod word_lists;
 
+pub use folder::FileCount;
 pub use format::Format;
 pub use guard::Guard;
 pub use options::{LabelUse, ReadOptions};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::{Format, Guard, Split};
+use crate::{FileCount, Format, Guard, Split};
 use textem_corpus::SettingError;
 use textem_corpus::internal::More;
 use textem_corpus::{Bytes, Cell, Error, Job, Result, message};
@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub multi_label: bool,
     /// The column that holds the id.
     pub id_column: Option<String>,
+    /// Further nested fields to make columns of, by their dotted paths. Those named above need no mention.
+    pub nested_columns: Vec<String>,
     /// Whether a spreadsheet has a header row.
     pub header: Option<bool>,
     /// A CSV file's separator.
@@ -69,6 +71,8 @@ pub struct ReadOptions {
     pub max_memory: Option<Bytes>,
     /// Is told of every file that is read.
     pub guard: Guard,
+    /// Is told how many of a folder's files have been read.
+    pub file_count: FileCount,
     #[doc(hidden)]
     pub more: More,
 }

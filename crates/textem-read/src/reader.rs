@@ -8,12 +8,12 @@ use textem_corpus::internal::CorpusFile;
 use textem_corpus::{Body, Cell, Error, Fields, Message, Placeholders, Record, Result};
 
 use crate::counts::{self, Targets};
-use crate::folder::{self, Folder};
+use crate::folder::{self, Folder, Problems};
 use crate::metadata::Metadata;
 use crate::source::{self, Source};
 use crate::table::Table;
 use crate::text::Text;
-use crate::{Dialect, Format, LabelUse, ReadOptions, Records, lines};
+use crate::{Dialect, Format, LabelUse, ReadOptions, Records, document, lines};
 
 /// Reads any number of inputs, one after the other. After an error it yields nothing more.
 pub struct Reader {
@@ -35,6 +35,9 @@ pub struct Reader {
     dialect: Option<Dialect>,
     notes: Vec<Message>,
     warnings: Vec<Message>,
+    problems: Problems,
+    /// As many read a folder as the pool has that the reader was opened in.
+    threads: usize,
 }
 
 impl Reader {
@@ -62,6 +65,8 @@ impl Reader {
             dialect: None,
             notes: Vec::new(),
             warnings: Vec::new(),
+            problems: Problems::default(),
+            threads: rayon::current_num_threads(),
         }
     }
 
@@ -80,11 +85,12 @@ impl Reader {
         &self.notes
     }
 
-    /// The files that were left out, and the documents that have no metadata.
+    /// The files that were left out or read in part, and the documents that have no metadata.
     pub fn warnings(&self) -> Vec<Message> {
         self.warnings
             .iter()
             .cloned()
+            .chain(self.problems.warnings())
             .chain(self.metadata.as_ref().and_then(Metadata::note).map(Message::from))
             .collect()
     }
@@ -94,7 +100,10 @@ impl Reader {
     pub fn columns_ahead(&self) -> Vec<Arc<[String]>> {
         let paths = self.growing.iter().chain(self.inputs.iter().map(|(path, _)| path));
         let files = paths.filter(|path| *path != source::STDIN && (path.is_file() || path.is_dir()));
-        let mut scout = Self::new(&ReadOptions { split: None, keep_types: false, ..self.options.clone() }, None);
+        let mut scout = Self::new(
+            &ReadOptions { split: None, keep_types: false, file_count: Default::default(), ..self.options.clone() },
+            None,
+        );
         scout.inputs = files.map(|path| (path.clone(), LabelUse::Ignored)).collect();
         let mut found = Vec::new();
         // An error is reported when the reading gets there.
@@ -135,7 +144,7 @@ impl Reader {
                 self.open_file(&path, options)?
             } else {
                 match Folder::list(&path, &options, &mut self.warnings)? {
-                    Folder::Texts(files) => folder::texts(path, files, options),
+                    Folder::Texts(files) => folder::texts(path, files, options, self.threads, self.problems.clone()),
                     Folder::Tables(files) => {
                         files.into_iter().rev().for_each(|file| self.inputs.push_front((file, labels)));
                         continue;
@@ -153,6 +162,8 @@ impl Reader {
         if source.is_container() {
             let mut file = CorpusFile::open(source.bytes, &source.name)?;
             return Ok(Box::new(move || file.next_record()));
+        } else if let Some(format) = document::format_of(&source, &options) {
+            return document::records(source, format, options, self.problems.clone());
         }
         let table = match Table::open(source, &options, &mut self.notes)? {
             Ok(table) => table,

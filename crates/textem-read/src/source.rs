@@ -11,6 +11,8 @@ use textem_corpus::{Error, Result, message};
 
 pub(super) const STDIN: &str = "-";
 const BUFFER: usize = 1 << 16;
+/// Enough for the headers of a mail.
+const HEAD: usize = 1 << 13;
 pub(super) const COMPRESSED: [&str; 3] = ["gz", "zst", "zstd"];
 
 pub(super) struct Source {
@@ -61,12 +63,13 @@ impl Source {
             [0x28, 0xb5, 0x2f, 0xfd, ..] => return Err(missing_feature(name, "zstd")),
             _ => {}
         }
-        let head = bytes.fill_buf().map_err(read_error(name))?.iter().take(512).copied().collect();
+        let head = bytes.fill_buf().map_err(read_error(name))?;
+        let head = head[..head.len().min(HEAD)].to_vec();
         Ok(Self { name: name.to_owned(), extension: extension(path), bytes, head, is_pipe, file })
     }
 
     /// A file that can be read in any order. A stream has to be set down first.
-    #[cfg_attr(not(any(feature = "excel", feature = "parquet")), allow(dead_code))]
+    #[cfg_attr(not(any(feature = "excel", feature = "parquet", feature = "word")), allow(dead_code))]
     pub fn into_file(mut self) -> Result<File> {
         let mut file = match self.file {
             Some(file) => file,
@@ -95,21 +98,27 @@ impl Source {
     /// If this is a kind of file that holds no plain text: what it is, and the way to convert it.
     pub fn conversion(&self) -> Option<&'static str> {
         Some(match (&self.head[..], &self.extension[..]) {
-            ([b'%', b'P', b'D', b'F', b'-', ..], _) => "PDF; convert with `pdftotext FILE.pdf`",
+            ([b'%', b'!', b'P', b'S', ..], _) => "PostScript; convert with `ps2pdf FILE`",
             ([0xac, 0xed, 0, 5, ..], _) => {
                 "a Java object, such as MALLET imports to; give the text that it was made from"
             }
             ([b'A', b'R', b'R', b'O', b'W', b'1', 0, ..], _) => "Arrow or Feather; save it as Parquet",
-            (_, "docx" | "odt" | "rtf" | "epub") => {
+            ([b'{', b'\\', b'r', b't', b'f', ..], _) | (_, "rtf" | "epub") => {
                 "a word processor's format; convert with `pandoc FILE -t plain -o FILE.txt`"
             }
-            (_, "doc" | "pages") => "a word processor's format; convert with `soffice --convert-to txt FILE`",
-            (_, "html" | "htm") => "HTML; convert with `pandoc FILE -t plain -o FILE.txt`",
+            (_, "doc" | "pages" | "fodt" | "wpd") => {
+                "a word processor's format; convert with `soffice --convert-to docx FILE`"
+            }
+            (_, "msg") if self.binary_format().is_some() => "an Outlook mail; save it as .eml",
+            (_, "pst" | "ost" | "olm" | "emlx") => "a mail program's own format; export it as mbox",
+            (_, "bib") => "BibTeX; export the references as RIS",
+            (_, "sav" | "dta" | "rds" | "sas7bdat") => "a statistics program's table; save it as CSV",
+            (_, "djvu") => "DjVu; convert with `djvutxt FILE`",
             (_, "zip" | "tar" | "tgz" | "7z" | "rar" | "bz2" | "xz") => "an archive; unpack it first",
             (_, "png" | "jpg" | "jpeg" | "gif" | "tif" | "tiff" | "svg" | "webp") => {
                 "an image; get its text with `tesseract`"
             }
-            (_, "ppt" | "pptx" | "odp" | "key") => "slides; save them as PDF, then convert with `pdftotext`",
+            (_, "ppt" | "pptx" | "odp" | "key") => "slides; save them as PDF",
             _ => return None,
         })
     }
@@ -132,7 +141,6 @@ pub(super) fn extension(path: &Path) -> String {
     inner.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned()
 }
 
-#[cfg(not(all(feature = "zstd", feature = "excel", feature = "parquet")))]
 pub(super) fn missing_feature(path: &Path, feature: &str) -> Error {
     Error::input(path, None, format!("reading this file needs the `{feature}` feature of the textem crate"))
 }

@@ -133,7 +133,7 @@ impl Text {
         Ok(self.buffer.len() > before)
     }
 
-    fn too_long(&self, line: u64) -> Error {
+    pub fn too_long(&self, line: u64) -> Error {
         let limit = Bytes(limits::DOCUMENT_BYTES);
         self.error(
             line,

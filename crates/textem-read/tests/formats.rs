@@ -213,7 +213,7 @@ fn no_bad_row_is_skipped() {
         ("a.uci", "2\n2\n2\n1 1 1\n", "a.uci:1: the header claims 2 entries, but there are 1"),
         ("a.uci", "2\n1000000000000\n1\n1 1 1\n", "a.uci:1: the header claims 2 documents and 1000000000000 words"),
         ("a.uci", "1000000000\n2\n1\n1 1 1\n", "1000000000 documents for only 1 entries"),
-        ("a.pdf", "%PDF-1.4", "pdftotext"),
+        ("a.rtf", "{\\rtf1 red}", "pandoc"),
     ] {
         assert!(error(name, content).contains(expected), "{}", error(name, content));
     }
@@ -259,8 +259,8 @@ fn a_folder_is_sorted_labeled_and_rid_of_what_is_not_text() {
         ("a/.DS_Store", b"\0"),
         (".git/config", b"x"),
         ("b/Thumbs.db", b"\0"),
-        ("b/paper.pdf", b"%PDF-1.7"),
-        ("b/notes.docx", b"PK\x03\x04"),
+        ("b/paper.ps", b"%!PS-Adobe"),
+        ("b/notes.epub", b"PK\x03\x04"),
     ]);
     assert_eq!(
         read_path(files.path(), &ReadOptions::default()).unwrap(),
@@ -269,7 +269,7 @@ fn a_folder_is_sorted_labeled_and_rid_of_what_is_not_text() {
     let warnings =
         Message::joined(Reader::open([files.path()], &ReadOptions::default()).unwrap().warnings()).to_string();
     assert!(
-        ["b/paper.pdf", "pdftotext", "b/notes.docx", "pandoc"].iter().all(|part| warnings.contains(part)),
+        ["b/paper.ps", "ps2pdf", "b/notes.epub", "pandoc"].iter().all(|part| warnings.contains(part)),
         "{warnings}"
     );
 

@@ -28,6 +28,64 @@ pub(super) const INPUTS: &[(&str, &str)] = &[
     ("a.json", "```json\n{\"data\":[{\"text\":\"red \\ud83d\",\"n\":-Infinity},{\"text\":\"blue\"}]}\n```"),
     ("a.csv", "\u{feff}sep=;\r\ntext;label\r\n<p class=\"x\">red&amp;<br/>blue;NA\r\ngreen;a\r\n\x1a"),
 ];
+/// The same for papers, mail and exports. After a `/` comes the name of a part in an archive.
+pub(super) const DOCUMENTS: &[(&str, &str)] = &[
+    ("a.pdf", PDF),
+    (
+        "a.docx/word/document.xml",
+        "<w:document><w:p><w:r><w:t>red &amp; blue</w:t><w:tab/><w:br/></w:r><w:del><w:t>old</w:t></w:del>\
+         <w:r><w:rPr><w:vanish w:val=\"0\"/></w:rPr><w:t><![CDATA[sky]]></w:t></w:r></w:p></w:document>",
+    ),
+    (
+        "a.odt/content.xml",
+        "<office:text><text:h>red</text:h><text:p>blue<text:s/>&#233;<text:note><text:note-body><text:p>sky</text:p>\
+         </text:note-body></text:note></text:p></office:text>",
+    ),
+    (
+        "a.html",
+        "<!doctype html><meta charset=utf-8><title>é</title><script src=\"a\"/><nav>x</nav><ul><li><a href=a>a</a>\
+         <li><a href=b>b</a><li><a href=c>c</a></ul><main><p hidden>no<p>red&amp;<br>blue<pre>a\nb</pre></main>",
+    ),
+    (
+        "a.eml",
+        "From: a@example.org\nSubject: =?utf-8?q?r=C3=A9d?=\nMIME-Version: 1.0\nContent-Type: multipart/mixed; \
+         boundary=b\n\n--b\nContent-Type: text/html\nContent-Transfer-Encoding: base64\n\nPHA+Ymx1ZQ==\n--b--\n",
+    ),
+    (
+        "a.mbox",
+        "From a Tue Mar  5 10:00:00 2024\nFrom: a@example.org\nDate: Tue, 5 Mar 2024 10:00:00 +0100\n\n>From red\n\n\
+         From b Tue Mar  5 11:00:00 2024\nSubject: blue\n\nsky\n",
+    ),
+    ("a.ris", "TY  - JOUR\nTI  - Red\nAB  - Blue é\nsky\nPY  - 2020/01\nER  - \n\nTY  - BOOK\nT1  - Green\n"),
+    ("a.txt", "FN Web of Science\nVR 1.0\nPT J\nAU A\n   B\nTI Red\nAB Blue\n   sky\nPY 2020\nUT WOS:1\nER\n\nEF\n"),
+    ("a.nbib", "PMID- 1\nDP  - 2020 Jan\nTI  - Red\n      sky\nAID - 10.1/a [doi]\n\nPMID- 2\nTI  - Blue\n"),
+    ("a.enw", "%0 Journal Article\n%T Red\n%D 2020\n%X Blue\n"),
+    ("a.csv", "StartDate,Q1\nStart Date,Why?\n\"{\"\"ImportId\"\":1}\",x\n2024-01-01,red blue green\n"),
+    ("a.csv", "Respondent ID,Collector ID,Which?,,Why?\n,,Red,Blue,Open-Ended Response\n1,2,Red,,red sky\n"),
+    (
+        "a.json",
+        r#"[{"data":{"text":"red","tags":["a","b"]},"annotations":[{"result":[{"value":{"choices":["a"]}}]}]},
+            {"data":{"text":"blue"},"late":1}]"#,
+    ),
+    ("a.jsonl", "{\"text\":\"red\",\"_task_hash\":1,\"accept\":[\"a\"],\"answer\":\"reject\"}\n"),
+];
+/// Two columns, a form that draws itself, and each way to place text.
+const PDF: &str = "%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/XObject<</X 5 0 R>>>>>> endobj
+4 0 obj <<>> stream
+BT /F 10 Tf 12 TL 50 700 Td (the first line on the left ex-) Tj (ample of the second line) ' 1 0 (the third line on the left) \"
+1 0 0 1 300 700 Tm [(the first)-300(line on the right)] TJ T* (the second line on the right) Tj 0 -12 TD 2 Tc 90 Tz 1 Ts
+/Span<</ActualText<FEFF05D005D1>>> BDC (the third line on the right) Tj EMC ET q 0 1 -1 0 90 90 cm /X Do Q
+endstream endobj
+5 0 obj <</Subtype/Form/Matrix[1 0 0 1 9 9]>> stream
+BT /F 8 Tf (sky) Tj ET /X Do
+endstream endobj
+trailer <</Root 1 0 R>>
+%%EOF
+";
 /// Dates in each form that a report reads, with groups and numbers.
 pub(super) const COLUMNS: &str = "text,label,day,time,local,named,stamp,compact,score,team
 red <b>blue</b>,a,2024-03-05,2024-03-05T10:00:00+01:00,13/04/2024,5 March 2024,1709632800,20240305,1,x

@@ -1,6 +1,7 @@
 //! What is fuzzed.
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -10,17 +11,19 @@ use rand_pcg::Pcg64;
 use textem_corpus::{Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_lda::{Export, LdaModel, LdaParams, VemParams};
 use textem_nb::{Method, NaiveBayes, NbParams};
-use textem_read::{ReadOptions, Reader, read_word_groups};
+use textem_read::{ReadOptions, Reader, Split, read_word_groups};
 use textem_report::ReportOptions;
 
 use super::mutate::mutate;
-use super::seeds::{COLUMNS, INPUTS, MALLET_COUNTS, MALLET_KEYS, STATE};
+use super::seeds::{COLUMNS, DOCUMENTS, INPUTS, MALLET_COUNTS, MALLET_KEYS, STATE};
 use super::tensors::with_mutated_tensor;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Target {
     /// Every text format, word lists, metadata, splitting and the tokenizer
     Readers,
+    /// PDF, Word, OpenDocument, HTML, mail, bibliographies, and the exports of survey and labeling tools
+    Documents,
     /// Model and corpus files, with and without a right checksum, and then their use
     Models,
     /// Checkpoints, with and without a right checksum, up to where the fit would go on
@@ -42,6 +45,7 @@ impl Target {
         let corpus = Corpus::from_records(records, &TextSettings::default())?;
         match self {
             Self::Readers => Ok(Box::new(|rng| read(folder, rng))),
+            Self::Documents => Ok(Box::new(|rng| documents(folder, rng))),
             Self::Models => models(&corpus, folder),
             Self::Checkpoints => checkpoints(corpus, folder),
             Self::Imports => imports(&corpus, folder),
@@ -87,6 +91,33 @@ fn read(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
     Ok(Reader::open([&path], &options)
         .and_then(|reader| Corpus::build(reader, &settings, &Job::default())?.stats(3))
         .is_ok())
+}
+
+fn documents(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
+    let (name, sound) = DOCUMENTS.choose(rng).expect("there are some");
+    // The changes go inside an archive, since its checksums would catch any others.
+    let (name, part) = name.split_once('/').map_or((*name, None), |(name, part)| (name, Some(part)));
+    let path = folder.join(if rng.random_ratio(1, 4) { "unnamed" } else { name });
+    write_mutated(&path, sound.as_bytes(), rng)?;
+    if let Some(part) = part {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for part in [part].into_iter().chain((part == "content.xml").then_some("META-INF/manifest.xml")) {
+            archive.start_file(part, zip::write::SimpleFileOptions::default())?;
+            archive.write_all(&fs::read(&path)?)?;
+        }
+        replace(&path, &archive.finish()?.into_inner())?;
+    }
+    let options = ReadOptions {
+        keep_columns: rng.random(),
+        split: rng.random_ratio(1, 4).then_some(Split::Paragraphs),
+        nested_columns: vec!["data.tags.1".into()],
+        ..ReadOptions::default()
+    };
+    match Reader::open([&path], &options).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        // The reader turns a parser's panic into this error.
+        Err(error) if error.to_string().ends_with(": damaged; get a sound copy, or save it again") => Err(error.into()),
+        result => Ok(result.is_ok()),
+    }
 }
 
 fn lda_settings() -> [LdaParams; 2] {

@@ -9,7 +9,7 @@ use crate::Terminal;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Files, folders, or - for standard input: text, CSV, TSV, Excel, Parquet, JSON, fastText, MALLET or counts
+    /// Files, folders, or - for standard input: text, tables, JSON, PDF, Word, HTML, mail, bibliographies or counts
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -18,7 +18,7 @@ pub struct InputArgs {
 
 #[derive(clap::Args, Clone)]
 pub struct ReadArgs {
-    /// The column with the text, by name or number; repeat it to join several
+    /// The column with the text, by name, number or dotted path; repeat it to join several
     #[arg(long, value_name = "COLUMN", help_heading = HEADING)]
     text_column: Vec<String>,
     /// The column with the labels; a row with an empty one is unlabeled. Repeat it for one column a label
@@ -39,7 +39,7 @@ pub struct ReadArgs {
     /// A table of more columns, or labels, joined by id or file name
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     metadata: Option<PathBuf>,
-    /// lines, text, csv, tsv, jsonl, excel, parquet, fasttext, mallet, low, lda-c, uci, mm or svmlight
+    /// lines, text, csv, tsv, jsonl, excel, parquet, pdf, docx, html, eml, mbox, ris, fasttext, mallet, low, lda-c, uci, mm or svmlight
     #[arg(long, value_name = "FORMAT", help_heading = HEADING)]
     input_format: Option<Format>,
     /// The encoding, if not UTF-8: windows-1252, shift_jis, gbk and so on
@@ -96,6 +96,7 @@ impl ReadArgs {
             metadata: self.metadata.clone(),
             max_memory: terminal.max_memory,
             guard: terminal.guard.clone(),
+            file_count: terminal.file_count.clone(),
             ..ReadOptions::default()
         }
     }

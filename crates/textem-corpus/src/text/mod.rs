@@ -25,5 +25,6 @@ pub use settings::{TextSettings, Tokens, WordRules};
 pub use spans::looks_like_junk;
 pub use tokenizer::Tokenizer;
 pub(crate) use tokenizer::{Buffers, JOINER};
+pub use typeset::{accented, mend_typesetting};
 pub use unspaced::is_unspaced;
 pub(crate) use unspaced::{is_han, require_segmenter};

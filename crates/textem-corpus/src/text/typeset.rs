@@ -20,6 +20,13 @@ const ACCENTS: [(char, char); 10] = [
     ('`', '\u{300}'),
 ];
 
+/// The text with its words mended, as the tokenizer would see it.
+pub fn mend_typesetting(text: String) -> String {
+    let is_cue = |letter: char| HYPHENS.contains(&letter) || mark_of(letter).is_some();
+    let cues: Vec<usize> = text.match_indices(is_cue).map(|(place, _)| place).collect();
+    mended(&text, &cues).unwrap_or(text)
+}
+
 /// The text with whole words, if any of its `cues` shows a broken one.
 pub(super) fn mended(text: &str, cues: &[usize]) -> Option<String> {
     let (mut whole, mut done, mut has_accents) = (String::new(), 0, false);
@@ -51,6 +58,11 @@ fn continuation<'a>(before: &str, after: &'a str) -> Option<&'a str> {
     (half.chars().nth(1).is_some() && is_same_case && !is_compound).then_some(rest)
 }
 
+/// The letter with an accent that stood alone.
+pub fn accented(accent: char, letter: char) -> Option<char> {
+    compose(if letter == 'ı' { 'i' } else { letter }, mark_of(accent)?)
+}
+
 fn mark_of(accent: char) -> Option<char> {
     ACCENTS.iter().find(|known| known.0 == accent).map(|known| known.1)
 }
@@ -71,7 +83,7 @@ fn with_accents(text: &str) -> String {
         if accent == '´' && (is_typed || !"aeiouıAEIOU".contains(letter)) {
             return Some(format!("'{letter}"));
         }
-        let letter = compose(if letter == 'ı' { 'i' } else { letter }, mark_of(accent)?)?;
+        let letter = accented(accent, letter)?;
         (accent != '`' || in_word).then(|| letter.into())
     };
     LOOSE.replace_all(text, |found: &Captures<'_>| joined(found).unwrap_or_else(|| found[0].into())).into()

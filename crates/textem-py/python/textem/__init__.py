@@ -7,6 +7,7 @@ from ._textem import VERSION as __version__
 __all__ = [
     "LDA",
     "Clusters",
+    "Documents",
     "Estimate",
     "Evaluation",
     "Explanation",
@@ -17,16 +18,19 @@ __all__ = [
     "Vectorizer",
     "__version__",
     "load",
+    "read",
 ]
 
 # Each name is imported on first use, since scikit-learn takes a second to load and the command does not need it.
 _HOMES = {
+    "Documents": "._read",
     "LDA": "._lda",
     "Clusters": "._clusters",
     "LabeledKFold": "._folds",
     "NaiveBayes": "._nb",
     "Vectorizer": "._vectorizer",
     "load": "._load",
+    "read": "._read",
 }
 
 TYPE_CHECKING = False
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
     from ._lda import LDA
     from ._load import load
     from ._nb import NaiveBayes
+    from ._read import Documents, read
     from ._results import Estimate, Evaluation, Explanation, Report, Trial
     from ._vectorizer import Vectorizer
 else:

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::nested::{is_structure, strings_in};
 use super::tags::TagColumns;
 use super::{Row, Table};
 use crate::lines::label_of;
 use crate::{LabelUse, ReadOptions};
 use textem_corpus::internal::is_unspaced;
-use textem_corpus::internal::{find_column, quoted, same_name};
+use textem_corpus::internal::{find_column, listed, quoted, same_name};
 use textem_corpus::{Cell, Fields, Message, Record, Result, message};
 
 /// Whether a header cell is the text column's name.
@@ -38,8 +39,11 @@ struct Profile {
 impl Profile {
     fn of(table: &Table, column: usize) -> Self {
         let cells = table.sample.iter().filter_map(|row| row.cells.get(column)).filter(|cell| !cell.is_blank());
-        let texts: Vec<_> = cells.map(|cell| (cell.text(), cell.number().is_some())).collect();
-        let lettered = texts.iter().filter(|(text, is_number)| !is_number && text.contains(char::is_alphabetic));
+        let texts: Vec<_> = cells.map(|cell| (cell.text(), cell.number().is_some() || is_structure(cell))).collect();
+        // A time such as `2024/03/01 10:20:30 AM GMT+1` has more digits than letters.
+        let is_lettered =
+            |text: &str| text.matches(char::is_alphabetic).count() > text.matches(char::is_numeric).count();
+        let lettered = texts.iter().filter(|(text, is_data)| !is_data && is_lettered(text));
         Self {
             mean_words: lettered.map(|(text, _)| words(text)).sum::<usize>() as f64 / texts.len().max(1) as f64,
             distinct: texts.iter().map(|(text, _)| text).collect::<HashSet<_>>().len(),
@@ -51,6 +55,10 @@ impl Profile {
     fn is_prose(&self) -> bool {
         self.mean_words >= 2.5 && (2 * self.distinct > self.values || self.mean_words >= 6.0)
     }
+}
+
+pub(super) fn has_prose(table: &Table) -> bool {
+    (0..table.columns().len()).any(|column| Profile::of(table, column).is_prose())
 }
 
 pub(super) struct Roles {
@@ -165,6 +173,14 @@ impl Roles {
                 "column {} is not valid {}; name its encoding, as in <encoding=windows-1252>",
                 quoted(&columns[column]),
                 options.encoding.as_deref().unwrap_or("UTF-8")
+            ));
+        }
+        if let Some(&column) = self.text.iter().find(|&&column| is_structure(&row.cells[column])) {
+            let paths = strings_in(&columns[column], &row.cells[column]).into_iter().map(|(path, _)| path);
+            return Err(message!(
+                "field {} holds objects, not text; pick a field inside it ({}) with <text_columns>",
+                quoted(&columns[column]),
+                listed(paths)
             ));
         }
         let fields = if options.keep_columns {

@@ -1,6 +1,7 @@
 //! Finds a spreadsheet's header: on top, under a title, or nowhere.
 
 use super::columns::{names_text, words};
+use super::exports::is_known_header;
 use super::{Row, Table};
 use crate::ReadOptions;
 use textem_corpus::internal::listed;
@@ -51,6 +52,13 @@ impl Table {
                 }
             }
         };
+        self.take_header_at(header, options, notes);
+        Ok(())
+    }
+
+    /// The same, once the header's place is known.
+    pub(super) fn take_header_at(&mut self, header: Option<usize>, options: &ReadOptions, notes: &mut Vec<Message>) {
+        let rows = &*self.sample.make_contiguous();
         let (name, rows) = (self.name.display(), &rows[header.unwrap_or(0)..]);
         let used = rows.iter().map(extent).max().unwrap_or(0).max(1);
         let mut columns: Vec<String> = (1..=used).map(|number| number.to_string()).collect();
@@ -82,7 +90,6 @@ impl Table {
         }
         columns.truncate(self.width);
         (self.columns, self.has_header) = (columns.into(), header.is_some());
-        Ok(())
     }
 }
 
@@ -100,7 +107,7 @@ fn named_header(rows: &[Row], options: &ReadOptions) -> Option<usize> {
                 || !options.text_columns.is_empty()
                 || place < 3 && rows.iter().all(|row| filled(row) <= 1))
     };
-    top.iter().enumerate().position(is_named)
+    top.iter().enumerate().position(is_named).or(is_known_header(&rows[first_full]).then_some(first_full))
 }
 
 /// Titles and notes fill far fewer cells than the table under them.

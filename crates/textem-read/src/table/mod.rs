@@ -2,8 +2,10 @@
 
 mod columns;
 mod delimited;
+mod exports;
 mod header;
 mod json;
+mod nested;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod tags;
@@ -71,6 +73,8 @@ pub(super) struct Table {
     sample: VecDeque<Row>,
     columns: Arc<[String]>,
     has_header: bool,
+    /// A survey's second header row.
+    questions: Vec<String>,
     /// The cells that a row of delimited text may have: those of the header, trailing separators included.
     width: usize,
 }
@@ -123,12 +127,18 @@ impl Table {
             sample: VecDeque::new(),
             columns: Arc::default(),
             has_header: true,
+            questions: Vec::new(),
             width: usize::MAX,
         };
         table.read_sample()?;
-        match table.rows.columns() {
-            Some(columns) => table.columns = columns.into(),
-            None => table.take_header(options, notes)?,
+        if let Some(columns) = table.rows.columns() {
+            table.columns = columns.into();
+        } else if options.header != Some(false)
+            && let Some(place) = table.take_survey_rows(notes)
+        {
+            table.take_header_at(Some(place), options, notes);
+        } else {
+            table.take_header(options, notes)?;
         }
         Ok(Ok(table))
     }
@@ -169,7 +179,10 @@ impl Table {
     /// The error for a choice that the user has to make.
     pub fn unclear(&self, question: &str, setting: &'static str) -> Error {
         let columns = match self.sample.front().filter(|_| !self.has_header) {
-            None => format!("the columns are {}", listed(self.columns())),
+            None => {
+                let nested = self.nested_strings().into_keys();
+                format!("the columns are {}", listed(self.columns.iter().cloned().chain(nested)))
+            }
             Some(row) => format!(
                 "there is no header, so columns go by number from 1; the first row is {}",
                 listed(row.cells.iter().map(Cell::text))
@@ -222,11 +235,13 @@ impl Table {
         }
     }
 
-    pub fn records(mut self, options: ReadOptions, notes: &mut Vec<Message>) -> Result<Records> {
+    pub fn records(mut self, mut options: ReadOptions, notes: &mut Vec<Message>) -> Result<Records> {
         if self.columns.is_empty() && self.sample.is_empty() {
             return Ok(Box::new(|| Ok(None)));
         }
+        self = self.with_known_columns(&mut options, notes);
         let mut roles = Roles::assign(&self, &options, notes)?;
+        let verdict = self.verdict_column(&options, notes);
         let mut known = self.columns.len();
         Ok(Box::new(move || {
             let Some(row) = self.next_row()? else { return roles.finish(&self, &options).map(|()| None) };
@@ -234,9 +249,10 @@ impl Table {
                 roles.take_new_columns(&self.columns, &options);
             }
             let line = row.line;
+            let is_accepted = verdict.is_none_or(|column| row.cells[column].text() == "accept");
             roles
                 .record(row, &self.columns, &options)
-                .map(Some)
+                .map(|record| Some(if is_accepted { record } else { record.with_label(Cell::Empty) }))
                 .map_err(|problem| Error::input(&self.name, line, problem))
         }))
     }

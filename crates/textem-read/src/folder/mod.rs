@@ -1,16 +1,23 @@
 //! A folder of texts, where each file is a document and the subfolder that it lies in is its label.
 
+mod ahead;
+mod problems;
+mod texts;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Records;
+pub(super) use ahead::Room;
+pub use problems::FileCount;
+pub(super) use problems::Problems;
+pub(super) use texts::texts;
+
 use super::source::{Source, extension};
-use super::text::Text;
 use crate::{Format, ReadOptions};
 use textem_corpus::internal::listed;
-use textem_corpus::{Error, Message, Record, Result, message};
+use textem_corpus::{Error, Message, Result, message};
 
 pub(super) enum Folder {
     Texts(Vec<PathBuf>),
@@ -24,6 +31,10 @@ impl Folder {
         let mut files = Vec::new();
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().min_depth(1);
         for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry) || versioned_table(entry).is_some()) {
+            if let Some(link) = entry.as_ref().err().and_then(|error| error.path()).filter(|path| is_dangling(path)) {
+                files.push((Kind::Other("a link that leads nowhere"), link.to_owned()));
+                continue;
+            }
             let entry = entry
                 .map_err(|error| Error::Io { path: error.path().unwrap_or(root).to_owned(), cause: error.into() })?;
             if let Some(name) = versioned_table(&entry) {
@@ -33,15 +44,16 @@ impl Folder {
                 );
                 return Err(Error::input(root, None, problem));
             } else if entry.file_type().is_file() {
-                files.push((Kind::of(entry.path(), options)?, entry.into_path()));
+                files.push((Kind::of(entry.path(), options), entry.into_path()));
             }
         }
         skip_bookkeeping(root, &mut files);
+        skip_attendants(&mut files);
 
         let (mut texts, mut tables, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (kind, file) in files {
             match kind {
-                Kind::Text => texts.push(file),
+                Kind::Text | Kind::Document(_) => texts.push(file),
                 Kind::Table(_) => tables.push(file),
                 Kind::Other(advice) => left_out.entry(advice).or_default().push(file),
             }
@@ -64,6 +76,10 @@ impl Folder {
             .extend(described.map(|note| Message::Template("{}: {}", vec![root.display().to_string().into(), note])));
         Ok(if texts.is_empty() { Self::Tables(tables) } else { Self::Texts(texts) })
     }
+}
+
+fn is_dangling(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {
@@ -92,26 +108,31 @@ fn versioned_table(entry: &DirEntry) -> Option<&'static str> {
 #[derive(PartialEq)]
 enum Kind {
     Text,
+    Document(Format),
     Table(Format),
     /// With what it is, and the way to convert it.
     Other(&'static str),
 }
 
 impl Kind {
-    fn of(path: &Path, options: &ReadOptions) -> Result<Self> {
+    fn of(path: &Path, options: &ReadOptions) -> Self {
         let extension = extension(path);
         if let Some(format) = Format::of_extension(&extension) {
-            return Ok(Self::Table(format));
+            return if format.is_document() { Self::Document(format) } else { Self::Table(format) };
         } else if extension == "txt" {
-            return Ok(Self::Text);
+            return Self::Text;
         }
-        let source = Source::peek(path, options)?;
+        // What keeps a file from being opened is said when its turn comes.
+        let Ok(source) = Source::peek(path, options) else { return Self::Text };
         // Hive gives its parts no extension.
         if source.binary_format() == Some(Format::Parquet) {
-            return Ok(Self::Table(Format::Parquet));
+            return Self::Table(Format::Parquet);
+        } else if let Some(format) = crate::document::format_of(&source, options) {
+            return Self::Document(format);
         }
-        let binary = source.head.contains(&0) && encoding_rs::Encoding::for_bom(&source.head).is_none();
-        Ok(source.conversion().or(binary.then_some("not text")).map_or(Self::Text, Self::Other))
+        let binary = source.head.iter().take(512).any(|&byte| byte == 0)
+            && encoding_rs::Encoding::for_bom(&source.head).is_none();
+        source.conversion().or(binary.then_some("not text")).map_or(Self::Text, Self::Other)
     }
 }
 
@@ -127,19 +148,28 @@ fn skip_bookkeeping(root: &Path, files: &mut Vec<(Kind, PathBuf)>) {
     }
 }
 
+/// Web pages come with scripts and styles, and tables with a paper or two that describes them.
+fn skip_attendants(files: &mut [(Kind, PathBuf)]) {
+    let count = |is_counted: fn(&Kind) -> bool| files.iter().filter(|(kind, _)| is_counted(kind)).count();
+    let is_paper = |kind: &Kind| matches!(kind, Kind::Document(Format::Pdf | Format::Word | Format::Html));
+    let (papers, tables) = (count(is_paper), count(|kind| matches!(kind, Kind::Table(_))));
+    let is_tables = papers <= tables && count(|kind| matches!(kind, Kind::Text | Kind::Document(_))) == papers;
+    let pages = files.iter().filter(|(kind, _)| *kind == Kind::Document(Format::Html));
+    let saved: foldhash::HashSet<PathBuf> = pages.map(|(_, page)| page.with_extension("")).collect();
+    // A browser saves the parts of `page.html` in `page_files`.
+    let is_saved = |folder: &Path| {
+        folder.to_str().and_then(|it| it.strip_suffix("_files")).is_some_and(|page| saved.contains(Path::new(page)))
+    };
+    for (kind, file) in files {
+        if is_tables && is_paper(kind) {
+            *kind = Kind::Other("documents among tables; pass them as inputs of their own");
+        } else if !saved.is_empty() && (matches!(&*extension(file), "js" | "css") || file.ancestors().any(is_saved)) {
+            *kind = Kind::Other("parts of web pages");
+        }
+    }
+}
+
 fn relative(root: &Path, file: &Path) -> String {
     let parts = file.strip_prefix(root).unwrap_or(file).iter().map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
-}
-
-pub(super) fn texts(root: PathBuf, files: Vec<PathBuf>, options: ReadOptions) -> Records {
-    let mut files = files.into_iter();
-    Box::new(move || {
-        let Some(file) = files.next() else { return Ok(None) };
-        let id = relative(&root, &file);
-        let mut text = Text::new(Source::open(&file, &options)?, &options)?;
-        text.sample()?;
-        let record = Record::new(text.read_all()?).with_label(id.split_once('/').map(|(folder, _)| folder));
-        Ok(Some(record.with_id(id)))
-    })
 }

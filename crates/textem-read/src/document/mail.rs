@@ -74,9 +74,12 @@ impl Mailbox {
             let length = rest.read_until(b'\n', &mut mail).map_err(read_error(&self.source.name))?;
             self.line += 1;
             let line = &mail[start..];
-            if mail.len() > self.limit {
-                let problem = message!("a mail is over {}; remove it, or raise <max_memory>", Bytes(self.limit));
+            if mail.len() > limits::DOCUMENT_BYTES {
+                let problem = message!("a mail is over the limit of {}; remove it", Bytes(limits::DOCUMENT_BYTES));
                 return Err(Error::input(&self.source.name, self.line, problem));
+            } else if mail.len() > self.limit {
+                // Reading has half of the memory, and a mail takes three times its size.
+                return Err(Error::Memory { needed: Bytes(6 * limits::DOCUMENT_BYTES), limit: Bytes(6 * self.limit) });
             } else if length == 0 || is_postmark(if self.line == 1 { start_of(line) } else { line }) {
                 mail.truncate(start);
                 if !mail.trim_ascii().is_empty() {

@@ -92,7 +92,7 @@ fn body(xml: &str, is_open: bool) -> Option<Paragraphs> {
         let is_shown = open_holders > 0 && !is_hidden;
         match reader.read_event().ok()? {
             Event::Start(tag) if skips.contains(&tag.local_name().into_inner()) => {
-                drop(reader.read_to_end(tag.name()).ok()?)
+                reader.read_to_end(tag.name()).ok()?;
             }
             Event::Start(tag) => {
                 let name = tag.local_name().into_inner();

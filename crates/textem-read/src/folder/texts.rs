@@ -9,7 +9,7 @@ use crate::document::{self, Content, Document, Documents, Fault, Layout, format_
 use crate::source::Source;
 use crate::text::Text;
 use crate::{Format, ReadOptions, Records};
-use textem_corpus::{Error, Record, Result, limits, message};
+use textem_corpus::{Error, Message, Record, Result, limits, message};
 
 /// If more than one file in so many cannot be decoded, the encoding is wrong, and not the files.
 const STRAYS: usize = 10;
@@ -67,8 +67,6 @@ impl Texts {
                         return Ok(Some(self.record(document, &place)));
                     }
                     Ok(None) => None,
-                    // Documents of it have gone out, so it can no longer be left out.
-                    Err(error) if *given > 0 => return Err(error),
                     Err(error) => Some(Fault::Undecodable(error)),
                 }
             } else if self.taken < self.files.len() {
@@ -82,12 +80,12 @@ impl Texts {
                 }
             } else if self.left_out == self.files.len() {
                 let causes = ["none of its files can be read".into()].into_iter().chain(self.problems.warnings());
-                return Err(Error::input(&self.root, None, textem_corpus::Message::joined(causes)));
+                return Err(Error::input(&self.root, None, Message::joined(causes)));
             } else {
                 return Ok(None);
             };
-            self.many = None;
-            fault.map_or(Ok(()), |fault| self.leave_out(fault))?;
+            let given = self.many.take().map_or(0, |(_, given)| given);
+            fault.map_or(Ok(()), |fault| self.leave_out(fault, given))?;
         }
     }
 
@@ -122,12 +120,18 @@ impl Texts {
         self.layout.record(document, id.as_str().into(), id.split_once('/').map(|(folder, _)| folder), &self.options)
     }
 
-    fn leave_out(&mut self, fault: Fault) -> Result<()> {
+    /// Leaves out the last file, or the rest of it if it has `given` documents already.
+    fn leave_out(&mut self, fault: Fault, given: usize) -> Result<()> {
         match fault {
+            Fault::Unreadable(cause) if given > 0 => {
+                let rest = Message::Template("all after document {}: {}", vec![given.to_string().into(), cause]);
+                self.problems.flawed(&self.root, self.name(), rest);
+                return Ok(());
+            }
             Fault::Unreadable(cause) => self.problems.left_out(&self.root, self.name(), cause),
             Fault::Undecodable(error) if (self.undecodable + 1) * STRAYS <= self.files.len() => {
                 self.undecodable += 1;
-                return self.leave_out(error.into());
+                return self.leave_out(error.into(), given);
             }
             Fault::Undecodable(error) | Fault::Fatal(error) => return Err(error),
         }

@@ -54,6 +54,16 @@ fn a_stray_encoding_is_a_warning_and_a_common_one_an_error() {
 }
 
 #[test]
+fn a_bibliography_that_breaks_off_keeps_its_first_records() {
+    let (names, broken): (Vec<_>, _) =
+        ((0..9).map(|number| format!("{number}.txt")).collect(), [RIS.as_bytes(), b"\xff"]);
+    let broken = broken.concat();
+    let files: Vec<_> = names.iter().map(|name| (&**name, &b"tea"[..])).chain([("1.ris", &broken[..])]).collect();
+    let (records, warnings) = read_path(folder(&files).path(), &ReadOptions::default()).unwrap();
+    assert!(records.len() == 11 && warnings.contains("\"1.ris\" (all after document 2: not valid"), "{warnings}");
+}
+
+#[test]
 fn a_paper_beside_tables_is_taken_for_their_description() {
     let files = folder(&[("data.csv", b"text\nred\n"), ("codebook.pdf", &pdf(&lines(&[(50, 700, "codes")])))]);
     let (records, warnings) = read_path(files.path(), &ReadOptions::default()).unwrap();

@@ -103,7 +103,7 @@ impl<'a> Fonts<'a> {
                 let widths: Vec<f64> = widths.filter(|&width| width > 0.0).collect();
                 // A letter is about half as wide as the font is high.
                 let height = 2.0 * widths.iter().sum::<f64>() / widths.len() as f64 / f64::from(UNITS_PER_EM);
-                scale = if height < 0.5 || height > 2.5 { height } else { 1.0 };
+                scale = if widths.is_empty() || (0.5..=2.5).contains(&height) { 1.0 } else { height };
             }
             let drawings = dictionary.get("CharProcs").unwrap_or_default();
             Some(Rc::new(Font { parsed, scale, drawings, glyphs: RefCell::default() }))

@@ -46,7 +46,7 @@ impl Prose {
         let goes_on = !ends_sentence && start.is_lowercase();
         let is_new = match last.filter(|last| next.base > last.base) {
             // At the top of a column or a page.
-            None => !(goes_on && !end.is_numeric()),
+            None => !goes_on || end.is_numeric(),
             Some(last) => {
                 let size = last.size.max(next.size);
                 let (step, is_hyphenated) = ((next.base - last.base) / size, goes_on && end == '-');

@@ -10,7 +10,7 @@ const SUBJECTS: [&str; 3] = ["fruit", "metal", "river"];
 /// Row `number` is about the subjects of the bits of `number % 8`.
 fn rows(line: impl Fn(&[&str], &str) -> String) -> String {
     let row = |number: usize| {
-        let own: Vec<&str> = (0..3).filter(|bit| number % 8 >> bit & 1 == 1).map(|bit| SUBJECTS[bit]).collect();
+        let own: Vec<&str> = (0..3).filter(|bit| (number >> bit) & 1 == 1).map(|bit| SUBJECTS[bit]).collect();
         let words = own
             .iter()
             .chain(&["any"])

@@ -20,9 +20,17 @@ from sklearn.utils import estimator_checks
 from textem import LDA, LabeledKFold, NaiveBayes, Vectorizer
 
 
+def unmet_checks(estimator):
+    reason = "a repeated row also changes the idf and the folds, and a weight does not"
+    names = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+    return dict.fromkeys(names, reason) if getattr(estimator, "method", None) == "auto" else {}
+
+
+@pytest.mark.filterwarnings("ignore:class .* has no labeled document")
 @pytest.mark.filterwarnings("ignore:among these labels -1 is a class")
 @estimator_checks.parametrize_with_checks(
-    [LDA(3), LDA(3, method="vem"), NaiveBayes(), NaiveBayes(method="em"), NaiveBayes(method="supervised")]
+    [LDA(3), LDA(3, method="vem"), NaiveBayes(), NaiveBayes(method="em"), NaiveBayes(method="supervised")],
+    expected_failed_checks=unmet_checks,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

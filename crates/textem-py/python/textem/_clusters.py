@@ -41,8 +41,8 @@ class Clusters(ClusterMixin, Model):
         self.labels_ = self._model.predict(self, documents, list(range(len(self.names_))))
         self.sizes_ = np.bincount(self.labels_, minlength=len(self.names_))
         self.classifier_ = NaiveBayes._around(self._model)
-        inputs = ("_columns", "n_features_in_", "feature_names_in_")
-        vars(self.classifier_).update({name: value for name, value in vars(self).items() if name in inputs})
+        for name in vars(self).keys() & {"_columns", "n_features_in_", "feature_names_in_"}:
+            setattr(self.classifier_, name, getattr(self, name))
         return self
 
     def predict(self, X: Any) -> NDArray[np.intp]:

@@ -237,7 +237,7 @@ class NaiveBayes(ClassifierMixin, Model):
         """The labels of the columns, if `y` is a matrix. Its answers then come as one too."""
         if (tags := Tags.of(y)) is None or tags.columns is None:
             return []
-        self._matrix_columns: list[Label] = tags.columns
+        self._matrix_columns = tags.columns
         return tags.columns
 
     def _labels(self, y: Any, documents: Documents) -> Labels:

@@ -19,9 +19,9 @@ class Tags(NamedTuple):
     @classmethod
     def of(cls, y: Any) -> "Tags | None":
         """None unless `y` has several labels to a row. One column is one label a row, as in scikit-learn."""
-        if len(shape := getattr(y, "shape", ())) == 2:
+        if len(getattr(y, "shape", ())) == 2:
             names = as_list(y.columns) if hasattr(y, "columns") else None
-            return None if shape[1] < 2 else cls._of_matrix(y.toarray() if hasattr(y, "toarray") else y, names)
+            return None if y.shape[1] < 2 else cls._of_matrix(y.toarray() if hasattr(y, "toarray") else y, names)
         if not isinstance(y, Iterable) or isinstance(y, str | bytes | Mapping) or iter(y) is y:
             return None
         if isinstance(y, np.ndarray) and y.dtype != object:

@@ -14,6 +14,7 @@ mod lda;
 mod nb;
 mod output;
 mod report;
+mod shares;
 mod terminal;
 mod wording;
 
@@ -37,6 +38,7 @@ use terminal::Terminal;
   textem nb fit tickets.csv -o tickets.textem             learn from the rows that have a label, and from the rest
   textem nb predict tickets.textem new.csv -o sorted.csv  add a label to every row
   textem lda fit papers/ -k 20 -o papers.textem           find 20 topics in a folder of texts
+  textem shares tickets.textem tickets.csv --by region    how many of each class, with intervals
   textem report papers.textem papers/ -o report.html      show a colleague"
 )]
 struct Cli {
@@ -58,6 +60,7 @@ enum Command {
     /// Look at documents, tokenize them once, or convert them
     #[command(subcommand)]
     Corpus(corpus::Command),
+    Shares(shares::Args),
     Report(report::Args),
     Info(info::Args),
     /// Print a completion script for a shell
@@ -88,6 +91,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> anyhow::Result<()> {
         Command::Nb(command) => nb::run(command, terminal),
         Command::Lda(command) => lda::run(command, terminal),
         Command::Corpus(command) => corpus::run(command, terminal),
+        Command::Shares(args) => shares::run(&args, terminal),
         Command::Report(args) => report::run(&args, terminal),
         Command::Info(args) => info::run(&args, terminal),
         Command::Completions { shell } => {

@@ -4,14 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use textem_corpus::write_file;
-use textem_lda::LdaModel;
-use textem_nb::NaiveBayes;
-use textem_read::{LabelUse, ReadOptions, Reader};
-use textem_report::{DateOrder, Report, ReportOptions};
+use textem_report::{Report, ReportOptions};
 
 use crate::Terminal;
 use crate::args::InputArgs;
-use crate::nb::find_answers;
+use crate::shares::{DateArgs, Model, with_documents};
 use crate::wording::worded;
 
 /// Show a model on some documents, in one HTML file that works offline
@@ -35,9 +32,8 @@ pub struct Args {
     /// A column of groups, numbers or dates to compare by; repeat it for several [default: all that suit]
     #[arg(long, value_name = "COLUMN")]
     by: Vec<String>,
-    /// How to read a date such as 03/04/2025 [default: as the column's other dates show]
-    #[arg(long, value_name = "day-first|month-first")]
-    date_order: Option<DateOrder>,
+    #[command(flatten)]
+    dates: DateArgs,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -53,8 +49,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     report.notes.iter().for_each(|note| terminal.note(worded(note)));
     report.warnings.iter().for_each(|warning| terminal.warn(worded(warning)));
     if report.excerpts > 0 {
-        terminal
-            .note(format!("the page quotes {} documents, with their ids; --no-text leaves them out", report.excerpts));
+        terminal.note(format!(
+            "the page quotes {} documents, with their ids and rows; --no-text leaves them out",
+            report.excerpts
+        ));
     }
     if !report.columns.is_empty() {
         terminal.note(format!("the page shows values of the columns {:?}", report.columns));
@@ -69,26 +67,18 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
 }
 
 fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
-    let Args { title, no_text, by, date_order, input, .. } = args;
+    let Args { title, no_text, by, dates, input, .. } = args;
     let options = ReportOptions {
         title: title.clone(),
         no_text: *no_text,
         by: by.clone(),
-        date_order: *date_order,
+        date_order: dates.date_order,
+        period: dates.period,
         ..ReportOptions::default()
     };
-    let (file, job) = (terminal.open(&args.model)?, terminal.job(None));
-    let read =
-        |labels| ReadOptions { keep_columns: true, nested_columns: by.clone(), ..input.read.options(labels, terminal) };
-    let (report, reader) = if file.kind() == "nb" {
-        let (model, mut answered) = (NaiveBayes::from_container(&file)?, find_answers(&input.inputs, terminal)?);
-        let mut reader = Reader::open(&answered.inputs, &read(LabelUse::Optional))?;
-        (textem_report::classifier(&model, answered.apply(&mut reader), &options, &job), reader)
-    } else {
-        let model = LdaModel::from_container(&file)?;
-        let mut reader = Reader::open(&input.inputs, &read(LabelUse::Ignored))?;
-        (textem_report::topics(&model, &mut reader, &options, &job), reader)
-    };
-    terminal.reader_notes(&reader);
-    Ok(report?)
+    let job = terminal.job(None);
+    with_documents(&args.model, input, by, terminal, |model, records| match model {
+        Model::Classifier(model) => textem_report::classifier(model, records, &options, &job),
+        Model::Topics(model) => textem_report::topics(model, records, &options, &job),
+    })
 }

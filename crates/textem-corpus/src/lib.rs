@@ -35,7 +35,7 @@ pub use error::{DataError, Error, Result};
 pub use job::{Bytes, Epoch, Job, Progress};
 pub use lexicon::{Encoder, Lexicon};
 pub use message::{Message, Wording, excerpt};
-pub use record::{Body, Cell, Fields, Record, Time, TimeKind, Typed, WordIds};
+pub use record::{Body, Cell, Fields, Place, Position, Record, Time, TimeKind, Typed, WordIds};
 #[cfg(feature = "parquet")]
 pub use record::{Entry, Physical, Stored, StoredColumn};
 pub use setting::SettingError;

@@ -1,6 +1,6 @@
 //! The topics of a stream of documents, and the documents that show each topic best.
 
-use textem_corpus::{Cell, Chunk, Document, Job, Record, map_chunks};
+use textem_corpus::{Cell, Chunk, Document, Job, Place, Record, map_chunks};
 
 use crate::{Error, LdaModel, Result};
 
@@ -44,6 +44,8 @@ impl LdaModel {
 pub struct Typical {
     /// Its id.
     pub id: Cell,
+    /// Its file and row, if those were kept.
+    pub place: Option<Place>,
     /// The start of its text.
     pub text: String,
     /// The topic's share of it.
@@ -76,7 +78,8 @@ impl TypicalDocuments {
                 let text = document.record.body.text();
                 let text = &text[..text.floor_char_boundary(EXCERPT)];
                 if best.iter().all(|kept| kept.text != text) {
-                    best.insert(place, Typical { id: document.record.id.clone(), text: text.to_owned(), share, score });
+                    let (id, text) = (document.record.id.clone(), text.to_owned());
+                    best.insert(place, Typical { id, place: document.record.place.clone(), text, share, score });
                     best.truncate(self.count);
                 }
             }

@@ -16,6 +16,7 @@
 
 mod dense;
 mod gamma;
+mod interval;
 pub mod kernels;
 mod real;
 mod rows;
@@ -27,6 +28,7 @@ mod tally;
 mod top;
 
 pub use gamma::{digamma, ln_gamma, trigamma};
+pub use interval::wilson;
 pub use real::Real;
 pub use rows::{Rows, numbers};
 pub use sample::{Sample, draw, lot, mix};

@@ -5,7 +5,7 @@ mod several;
 use std::collections::{BTreeMap, HashMap};
 
 use textem_corpus::{Cell, Chunk, Encoder, Job, Record, class_key, limits, map_chunks};
-use textem_math::Top;
+use textem_math::{Top, best};
 
 use crate::training::is_empty_list;
 use crate::{Error, Hits, LabelError, NaiveBayes, Result, TagCounts, UNFAMILIAR, Verdict};
@@ -33,9 +33,12 @@ pub struct Evaluation {
     pub left_out: usize,
     /// The number of unlabeled documents predicted for each of the model's classes.
     pub unlabeled: Vec<usize>,
-    /// Labeled documents that the model puts in another class, the surest first.
+    /// Documents whose label is [a typo](NaiveBayes::meant_class), and then those that the model puts in another class, the
+    /// surest first.
     pub mislabeled: Vec<Doubt>,
-    /// The unlabeled documents and then the scored ones, each with the least sure first.
+    /// How many of those there are, listed or not.
+    pub mislabeled_total: usize,
+    /// The unlabeled documents and then the scored ones, each with the least sure first. Those with no text are left out.
     pub least_certain: Vec<Doubt>,
     /// With several labels a document, the verdicts on each. A document is then right if all its labels are, and the
     /// confusion pairs each label that was missed with each that was added.
@@ -52,6 +55,27 @@ pub struct Doubt {
     pub record: Record,
     /// What the model says.
     pub verdict: Verdict,
+}
+
+/// What the model makes of one document of a stream.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judged {
+    /// The model's classes that its label names.
+    pub labels: Vec<usize>,
+    /// The classes that the model gives it. If it has a label and was trained on, a fit that had it hidden answers.
+    pub answers: Vec<usize>,
+    /// The likeliest of those.
+    pub verdict: Verdict,
+    /// The cells of [`Evaluation::confusion`] that it counts in.
+    pub cells: Vec<(usize, usize)>,
+    /// Whether it has a label, which the verdict did not know.
+    pub(crate) is_scored: bool,
+    pub(crate) was_trained_on: bool,
+    /// The model's own.
+    pub(crate) probabilities: Vec<f64>,
+    /// Some classes with their probabilities, from the same fit as the verdict.
+    pub(crate) known: Vec<(usize, f64)>,
 }
 
 /// The scores of one class. A ratio of nothing is 0.
@@ -208,6 +232,21 @@ impl NaiveBayes {
         job: &Job,
         mut visit: impl FnMut(&Record, usize) + Send,
     ) -> Result<Evaluation> {
+        self.judge_each(records, listed, job, |record, judged| {
+            visit(record, judged.labels.first().copied().unwrap_or_else(|| best(&judged.probabilities)));
+        })
+    }
+
+    /// [`evaluate`](Self::evaluate), which also shows `visit` each document in order, with its verdict.
+    pub fn judge_each(
+        &self,
+        records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+        listed: usize,
+        job: &Job,
+        mut visit: impl FnMut(&Record, &Judged) + Send,
+    ) -> Result<Evaluation> {
+        let mut meant = HashMap::new();
+        let mut meant = |label: &Cell| *meant.entry(class_key(label)).or_insert_with(|| self.meant_class(label));
         let mut evaluation = Evaluation {
             classes: self.classes.clone(),
             unlabeled: vec![0; self.classes.len()],
@@ -231,7 +270,19 @@ impl NaiveBayes {
                 let is_slip = given.is_some_and(|given| support(given) * ((self.classes.len() - 1) as f64) < SLIPS);
                 let familiarity = record.label.as_ref().and_then(|_| self.familiarity_known(document.row()));
                 let is_familiar = familiarity.is_none_or(|familiarity| familiarity >= UNFAMILIAR);
-                Ok((record, given, Verdict::from(&prediction), seen.map(|trace| trace.verdict), is_slip, is_familiar))
+                let hidden = seen.filter(|_| record.label.is_some()).map(|trace| trace.verdict);
+                let verdict = hidden.flatten().unwrap_or(Verdict::from(&prediction));
+                let judged = Judged {
+                    labels: Vec::from_iter(given),
+                    answers: vec![verdict.class],
+                    verdict,
+                    cells: Vec::new(),
+                    is_scored: record.label.is_some() && hidden != Some(None),
+                    was_trained_on: seen.is_some(),
+                    known: given.map_or_else(Vec::new, |given| vec![(given, support(given))]),
+                    probabilities: prediction.probabilities,
+                };
+                Ok((record, judged, is_slip, is_familiar))
             });
             judged.collect::<Result<Vec<_>>>()
         };
@@ -241,34 +292,48 @@ impl NaiveBayes {
             || self.lexicon.encoder(),
             judge,
             |judged| {
-                for (record, given, own, seen, is_slip, is_familiar) in judged {
-                    visit(&record, given.unwrap_or(own.class));
-                    let verdict = seen.flatten().filter(|_| record.label.is_some()).unwrap_or(own);
+                for (record, mut judged, is_slip, is_familiar) in judged {
+                    let (given, verdict) = (judged.labels.first().copied(), judged.verdict);
+                    if let Some(label) = record.label.as_ref().filter(|_| judged.is_scored) {
+                        let stranger = || {
+                            *strangers.entry(class_key(label)).or_insert_with(|| {
+                                evaluation.classes.push(label.clone());
+                                evaluation.classes.len() - 1
+                            })
+                        };
+                        judged.cells.push((given.unwrap_or_else(stranger), verdict.class));
+                    }
+                    visit(&record, &judged);
+                    // A score that is NaN is never kept.
+                    let sureness =
+                        if listed > 0 && record.body.text().trim().is_empty() { f64::NAN } else { verdict.probability };
                     let doubt = || Doubt { record: record.clone(), verdict };
                     let Some(label) = &record.label else {
-                        least_certain.offer(1.0 - verdict.probability, doubt);
-                        evaluation.unlabeled[own.class] += 1;
+                        least_certain.offer(1.0 - sureness, doubt);
+                        evaluation.unlabeled[verdict.class] += 1;
                         continue;
                     };
-                    if is_slip && given != Some(verdict.class) && verdict.probability > SUSPECT {
+                    let is_suspect = is_slip && given != Some(verdict.class) && verdict.probability > SUSPECT;
+                    if let Some(class) = meant(label) {
+                        let probability =
+                            judged.probabilities[class] + given.map_or(0.0, |typo| judged.probabilities[typo]);
+                        mislabeled
+                            .offer(1.0 + probability, || Doubt { verdict: Verdict { class, probability }, ..doubt() });
+                        evaluation.mislabeled_total += 1;
+                    } else if is_suspect && meant(&self.classes[verdict.class]).is_none() {
                         mislabeled.offer(verdict.probability, doubt);
+                        evaluation.mislabeled_total += 1;
                     }
-                    if seen == Some(None) {
+                    if !judged.is_scored {
                         evaluation.left_out += 1;
                         continue;
                     }
-                    least_certain.offer(-verdict.probability, doubt);
-                    let given = given.unwrap_or_else(|| {
-                        *strangers.entry(class_key(label)).or_insert_with(|| {
-                            evaluation.classes.push(label.clone());
-                            evaluation.classes.len() - 1
-                        })
-                    });
+                    least_certain.offer(-sureness, doubt);
                     if strangers.len() > limits::CLASSES {
                         return Err(Error::Labels(LabelError::Foreign));
                     }
-                    evaluation.held_out += usize::from(seen.is_some());
-                    evaluation.score(given, verdict, is_familiar);
+                    evaluation.held_out += usize::from(judged.was_trained_on);
+                    evaluation.score(judged.cells[0].0, verdict, is_familiar);
                 }
                 Ok(())
             },

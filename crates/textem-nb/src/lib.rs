@@ -32,6 +32,7 @@ mod fit;
 pub mod labeling;
 mod model;
 mod params;
+mod prevalence;
 #[cfg(feature = "cluster")]
 #[doc(hidden)]
 pub mod remote;
@@ -40,13 +41,15 @@ mod rows;
 mod suggest;
 mod textbook;
 mod training;
+mod typos;
 
 pub use clusters::{ClusterParams, Clusters};
 pub use error::{Error, LabelError, ModelError, Result};
-pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation};
+pub use evaluation::{Bin, ClassScores, Coverage, Doubt, Evaluation, Judged};
 pub use fit::Fit;
 pub use model::{Explanation, NaiveBayes, Prediction, UNFAMILIAR, Uncovered, WordWeight};
 pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
+pub use prevalence::{Checks, Corrected, Correction, Count, Evidence};
 pub use suggest::Suggester;
 pub use textem_corpus::{
     Boilerplate, Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup, WordRules,

@@ -11,6 +11,7 @@ mod read;
 mod report;
 mod run;
 mod settings;
+mod shares;
 
 use pyo3::prelude::*;
 
@@ -32,6 +33,8 @@ mod _textem {
     #[pymodule_export]
     use crate::report::{classifier_report, topics_report, write};
     use crate::run::Run;
+    #[pymodule_export]
+    use crate::shares::{class_shares, topic_shares};
     #[pymodule_export]
     use crate::{lda::Topics, lexicon::Words, nb::Classifier};
 

@@ -18,34 +18,40 @@ use crate::run::Run;
 type Page = (String, Vec<String>);
 
 /// Each column's name, and its value for every document.
-type Columns<'py> = Vec<(String, Vec<Option<Bound<'py, PyAny>>>)>;
-/// The columns to compare by, the title, whether to quote documents, and the order of dates.
-type Settings<'py> = (Columns<'py>, Option<String>, bool, Option<String>);
-type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
+pub type Columns<'py> = Vec<(String, Vec<Option<Bound<'py, PyAny>>>)>;
+/// The columns to compare by, the title, whether to quote documents, the order of dates, and their period.
+type Settings<'py> = (Columns<'py>, Option<String>, bool, Option<String>, Option<String>);
+pub type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> + Send);
 
-/// Has `render` make a page of the records, with the columns added to them.
-fn page(
-    estimator: &Bound<'_, PyAny>,
-    records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
-    (columns, title, excerpts, date_order): Settings<'_>,
-    render: impl FnOnce(Records<'_>, &ReportOptions, &Job) -> textem_report::Result<Report> + Send,
-) -> Result<Page> {
+/// Adds the columns to the records.
+pub fn with_columns<R: Iterator<Item = textem_corpus::Result<Record>> + Send>(
+    records: R,
+    columns: &Columns<'_>,
+) -> PyResult<impl Iterator<Item = textem_corpus::Result<Record>> + Send + use<R>> {
     let names: Arc<[String]> = columns.iter().map(|(name, _)| name.clone()).collect();
     let cells = |(_, values): &(_, Vec<Option<_>>)| {
         values.iter().map(|value| value.as_ref().map_or(Ok(Cell::Empty), cell)).collect::<PyResult<Vec<_>>>()
     };
     let columns = columns.iter().map(cells).collect::<PyResult<Vec<_>>>()?;
-    let date_order = date_order.map(|order| order.parse()).transpose()?;
-    let options =
-        ReportOptions { title, no_text: !excerpts, by: names.to_vec(), date_order, ..ReportOptions::default() };
-    let with_fields = |row: usize, mut record: Record| {
+    Ok(records.enumerate().map(move |(row, record)| {
         let cells = columns.iter().map(|column| column.get(row).cloned().unwrap_or_default()).collect();
-        record.fields = Fields { columns: Some(Arc::clone(&names)), cells };
-        record
-    };
+        Ok(Record { fields: Fields { columns: Some(Arc::clone(&names)), cells }, ..record? })
+    }))
+}
+
+/// Has `render` make a page of the records, with the columns added to them.
+fn page(
+    estimator: &Bound<'_, PyAny>,
+    records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
+    (columns, title, excerpts, date_order, period): Settings<'_>,
+    render: impl FnOnce(Records<'_>, &ReportOptions, &Job) -> textem_report::Result<Report> + Send,
+) -> Result<Page> {
+    let (by, mut records) = (columns.iter().map(|(name, _)| name.clone()).collect(), with_columns(records, &columns)?);
+    let (period, date_order) =
+        (period.map(|one| one.parse()).transpose()?, date_order.map(|one| one.parse()).transpose()?);
+    let options = ReportOptions { title, no_text: !excerpts, by, date_order, period, ..ReportOptions::default() };
     Run::of(estimator)?.run(estimator.py(), |job, _| {
-        let report =
-            render(&mut records.enumerate().map(|(row, record)| Ok(with_fields(row, record?))), &options, job)?;
+        let report = render(&mut records, &options, job)?;
         Ok((report.html, report.warnings.iter().map(worded).collect()))
     })
 }

@@ -33,7 +33,7 @@ pub(super) fn open(mut text: Text, format: Format, options: ReadOptions, notes: 
         )),
         _ => {}
     }
-    Ok(text.records(move |line| match format {
+    Ok(text.records(options.keep_columns, move |line| match format {
         Format::FastText | Format::Mallet if line.trim().is_empty() => Ok(None),
         Format::FastText => Ok(Some(fasttext(line, &options))),
         Format::Mallet => Ok(Some(mallet(line))),

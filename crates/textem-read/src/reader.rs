@@ -203,6 +203,8 @@ impl Reader {
                 continue;
             } else if record.id.is_blank() {
                 record.id = self.documents.into();
+            } else if let Some(place) = &mut record.place {
+                place.has_id = true;
             }
             if self.options.keep_columns && record.fields.columns.is_none() {
                 record.fields = own_fields(&record);

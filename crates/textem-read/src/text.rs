@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use super::Records;
 use super::source::{Source, read_error};
 use crate::ReadOptions;
-use textem_corpus::{Bytes, Error, Message, Record, Result, limits, message};
+use textem_corpus::{Bytes, Error, Message, Place, Position, Record, Result, limits, message};
 
 const SAMPLE: usize = 1 << 16;
 
@@ -185,12 +185,15 @@ impl Text {
     /// Runs `parse` on each line, passing over those in which it finds no document.
     pub fn records(
         mut self,
+        keep_places: bool,
         mut parse: impl FnMut(&str) -> Result<Option<Record>, Message> + Send + 'static,
     ) -> Records {
+        let file = keep_places.then(|| self.name.as_path().into());
         Box::new(move || {
             while let Some((number, line)) = self.next_line()? {
                 if let Some(record) = parse(line).map_err(|problem| self.error(number, problem))? {
-                    return Ok(Some(Record { pause: self.would_wait(), ..record }));
+                    let place = file.as_ref().map(|file| Place::new(file, Position::Line(number)));
+                    return Ok(Some(Record { place, pause: self.would_wait(), ..record }));
                 }
             }
             Ok(None)

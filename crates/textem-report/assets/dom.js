@@ -6,11 +6,12 @@ const byId = (id) => document.getElementById(id);
 /** Sets attributes, `--properties` and `on` handlers, and adds the children that are not null or false. */
 function build(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value == null) continue;
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) node.style.setProperty(name, value);
-    else if (value != null) node.setAttribute(name, value);
+    else node.setAttribute(name, value);
   }
-  return fill(node, children);
+  return children ? fill(node, children) : node;
 }
 
 /** Replaces a node's children. */
@@ -23,58 +24,45 @@ const html = (tag, attributes = {}, ...children) => build(document.createElement
 const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** Users' text on one line, in its own direction. */
-const clipped = (text) => html("bdi", { class: "clip", title: text }, text);
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/** By a text's words and not its first letter, since Arabic and Hebrew often start with `Re:` or a brand. */
+function direction(text) {
+  const words = text.split(/\s+/).filter((word) => /\p{L}/u.test(word) && !/:\/\/|@/.test(word));
+  return words.filter((word) => RIGHT_TO_LEFT.test(word)).length > 0.3 * words.length ? "rtl" : "ltr";
+}
+
+/** Users' text, in its own direction. */
+const isolated = (text) => html("bdi", { dir: direction(text) }, text);
+/** The same for a name, which may also wrap after a `_`. */
+const named = (text) =>
+  html(
+    "bdi",
+    { class: "name", dir: direction(text), title: text },
+    text.split(/(?<=_)/).map((piece, place) => [place > 0 && html("wbr"), piece]),
+  );
 const hint = (...children) => html("p", { class: "hint" }, children);
 
 const WHOLE_NUMBER = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const count = (number) => WHOLE_NUMBER.format(number);
 const counted = (number, one, many = `${one}s`) => `${count(number)} ${count(number) === "1" ? one : many}`;
 const percent = (share, digits = share > 0 && share < 0.001 ? 2 : 1) => `${(100 * share).toFixed(digits)}%`;
+const between = ([low, high]) => `${percent(low).slice(0, -1)}–${percent(high)}`;
 const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), Number.MIN_VALUE);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/** Makes the current button of a group its one tab stop. */
-function markCurrent(buttons, isCurrent) {
-  buttons.forEach((button, place) => {
-    button.setAttribute("aria-current", isCurrent(place));
-    button.tabIndex = isCurrent(place) ? 0 : -1;
-  });
-  if (buttons.length && buttons.every((button) => button.tabIndex < 0)) buttons[0].tabIndex = 0;
-}
+/** Text as it is searched: without case, accents or what joins a phrase. */
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\u064b-\u065f\u0640]/g, "")
+    .normalize()
+    .toLowerCase()
+    .replace(/[_\s]+/g, " ")
+    .trim();
 
-/** Lets the arrow keys, Home and End press the buttons of a group in turn. */
-function arrowKeys(group) {
-  group.addEventListener("keydown", (event) => {
-    const buttons = [...group.querySelectorAll("[aria-current]")];
-    const at = buttons.indexOf(event.target);
-    const moves = { ArrowUp: at - 1, ArrowLeft: at - 1, ArrowDown: at + 1, ArrowRight: at + 1, Enter: at, " ": at };
-    const next = buttons[{ ...moves, Home: 0, End: buttons.length - 1 }[event.key]];
-    if (at < 0 || !next || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    next.focus();
-    next.dispatchEvent(new Event("click"));
-  });
-}
-
-/** On a phone, the card that a tap fills may be out of sight. */
-function reveal(card, event) {
-  if (event.detail && matchMedia("(max-width: 860px)").matches) card.scrollIntoView({ behavior: "smooth" });
-}
-
-/** An excerpt, whose pieces are plain and marked by turns, under a line about it. */
-function documentItem({ id, text }, ...about) {
-  const pieces = text.map((piece, place) => (place % 2 ? html("mark", {}, piece) : piece));
-  const body = html("p", { class: "text", dir: "auto" }, text.join("") ? pieces : "(no text)");
-  const toggle = () => {
-    const open = item.classList.toggle("open");
-    more.textContent = open ? "Less" : "More";
-    more.setAttribute("aria-expanded", open);
-  };
-  const more = html("button", { class: "link", "aria-expanded": false, onclick: toggle }, "More");
-  const heading = html("span", { class: "grow" }, about, id !== "" && [" · ", html("bdi", {}, `id ${id}`)]);
-  const item = html("li", { class: "document" }, html("div", { class: "spread hint" }, heading, more), body);
-  const fits = () => !item.classList.contains("open") && body.scrollHeight <= body.clientHeight + 1;
-  new ResizeObserver(() => (more.style.visibility = fits() ? "hidden" : "")).observe(body);
-  return item;
-}
+/** A text's words, cut at punctuation too, as the tokenizer cuts them. */
+const wordsOf = (text) =>
+  [...new Intl.Segmenter("en", { granularity: "word" }).segment(fold(text))]
+    .flatMap(({ segment }) => segment.split(/[^\p{L}\p{N}\p{M}'’]+/u))
+    .filter((word) => /[\p{L}\p{N}]/u.test(word));

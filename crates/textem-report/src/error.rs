@@ -35,6 +35,14 @@ pub enum ColumnProblem {
     TooManyValues {
         most: usize,
     },
+    /// Its dates are coarser than the period that was asked for, or span too many of them.
+    Period {
+        most: usize,
+    },
+    /// It was to divide the tables, but is missing or has too many values.
+    Within {
+        most: usize,
+    },
     /// It holds the documents' ids, and the page is to hold none.
     Ids,
     /// Each value belongs to one document, and the page is to hold none of those.
@@ -75,6 +83,14 @@ impl ColumnProblem {
             Self::Text => message!("the column {} holds text, not groups; give <by> another", name),
             Self::TooManyValues { most } => {
                 message!("the column {} has over {} different values; give <by> one with fewer", name, most)
+            }
+            Self::Period { most } => message!(
+                "the dates in {} are too vague for this <period>, or span over {} of them; pick a longer one",
+                name,
+                most
+            ),
+            Self::Within { most } => {
+                message!("the input has no column {} of up to {} groups; give <within> another", name, most)
             }
             Self::Ids => message!(
                 "the column {} holds the documents' ids, which <no_text=true> leaves out; give <by> another",

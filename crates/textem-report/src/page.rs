@@ -7,11 +7,22 @@ use textem_corpus::Message;
 
 use crate::ReportOptions;
 use crate::privacy::FEWEST_DOCUMENTS;
+use crate::quotes::Quotes;
 
 const FRAME: &str = include_str!("../assets/page.html");
-const STYLE: &str = concat!(include_str!("../assets/page.css"), include_str!("../assets/charts.css"));
-const SCRIPT: &str =
-    concat!(include_str!("../assets/dom.js"), include_str!("../assets/charts.js"), include_str!("../assets/page.js"));
+const STYLE: &str = concat!(
+    include_str!("../assets/page.css"),
+    include_str!("../assets/charts.css"),
+    include_str!("../assets/tables.css")
+);
+const SCRIPT: &str = concat!(
+    include_str!("../assets/dom.js"),
+    include_str!("../assets/keys.js"),
+    include_str!("../assets/documents.js"),
+    include_str!("../assets/charts.js"),
+    include_str!("../assets/save.js"),
+    include_str!("../assets/page.js"),
+);
 
 /// A finished page, and what its maker should know before sending it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,7 +30,7 @@ const SCRIPT: &str =
 pub struct Report {
     /// The whole page.
     pub html: String,
-    /// The number of excerpts of documents in it, each with its id.
+    /// The number of documents that it quotes, each with its id or its file and row.
     pub excerpts: usize,
     /// The columns whose values are in it.
     pub columns: Vec<String>,
@@ -42,6 +53,7 @@ struct Data<'a, T> {
     no_text: bool,
     fewest_documents: usize,
     excerpts: usize,
+    files: Vec<String>,
     shown_columns: &'a [String],
     warnings: Vec<String>,
     #[serde(flatten)]
@@ -50,12 +62,14 @@ struct Data<'a, T> {
 
 impl Template {
     /// Fills in the HTML of `report`.
-    pub fn render(&self, content: impl Serialize, options: &ReportOptions, report: Report) -> Report {
+    pub fn render(&self, content: impl Serialize, quotes: &Quotes, options: &ReportOptions, report: Report) -> Report {
+        let report = Report { excerpts: quotes.len(), ..report };
         let data = Data {
             version: env!("CARGO_PKG_VERSION"),
             no_text: options.no_text,
             fewest_documents: FEWEST_DOCUMENTS,
             excerpts: report.excerpts,
+            files: quotes.files(),
             shown_columns: &report.columns,
             warnings: report.warnings.iter().map(|warning| warning.worded(&|_, _| None)).collect(),
             content,

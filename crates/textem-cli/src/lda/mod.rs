@@ -59,7 +59,7 @@ fn has_names(model: &LdaModel) -> bool {
     (0..model.topics()).any(|topic| model.name(topic).is_some())
 }
 
-fn words(words: &[&str]) -> Value {
+pub fn words(words: &[&str]) -> Value {
     Value::Words(words.iter().map(|&word| word.to_owned()).collect())
 }
 

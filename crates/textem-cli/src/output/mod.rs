@@ -51,6 +51,7 @@ pub enum Format {
 }
 
 /// One value of a row. In a spreadsheet a list of words is one cell, and a list of numbers has a column for each.
+#[derive(Clone)]
 pub enum Value {
     Cell(Cell),
     Words(Vec<String>),

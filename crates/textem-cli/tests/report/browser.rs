@@ -1,110 +1,95 @@
-//! Headless Chromium, driven by the DevTools protocol over a pipe.
+//! A page in a real browser, used with its mouse and keyboard.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --disable-dev-shm-usage --remote-debugging-pipe";
-/// Chromium reads from descriptor 3 and writes to 4.
-const LAUNCH: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::common::Folder;
+use crate::driver::Driver;
+pub use crate::driver::Engine;
+
+pub const DESKTOP: u32 = 1280;
+pub const PHONE: u32 = 390;
 /// More presses than a way around any of the tests' pages takes.
 const MOST_TABS: usize = 300;
 
+/// Makes a test for each browser of each of these functions, which take an [`Engine`].
+macro_rules! in_each_browser {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[test]
+            #[ignore = "needs Chromium and its driver"]
+            fn chromium() {
+                super::$test(super::Engine::Chromium);
+            }
+
+            #[test]
+            #[ignore = "needs Firefox"]
+            fn firefox() {
+                super::$test(super::Engine::Firefox);
+            }
+        }
+    )*};
+}
+pub(crate) use in_each_browser;
+
 pub struct Browser {
-    child: Child,
-    messages: Receiver<Value>,
-    session: Value,
-    calls: u64,
-    loaded: bool,
-    page: String,
-    /// Console messages, exceptions, and requests for anything but the page.
-    pub problems: Vec<String>,
-    _profile: tempfile::TempDir,
+    pub driver: Driver,
+    engine: Engine,
+    context: Value,
 }
 
 impl Browser {
-    /// Starts the program named by `CHROMIUM`, or else `chromium`.
-    pub fn start() -> Self {
-        let profile = tempfile::tempdir().unwrap();
-        let is_root = profile.path().metadata().unwrap().uid() == 0;
-        let mut child = Command::new("sh")
-            .args(["-c", LAUNCH, &std::env::var("CHROMIUM").unwrap_or("chromium".into())])
-            .args(FLAGS.split(' ').chain(is_root.then_some("--no-sandbox")))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (output, (sender, messages)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        let mut parsed = output.split(0).map_while(|message| serde_json::from_slice(&message.ok()?).ok());
-        std::thread::spawn(move || parsed.try_for_each(|message| sender.send(message)));
-        let (session, page, problems) = Default::default();
-        let mut browser = Self { child, messages, session, calls: 0, loaded: false, page, problems, _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session =
-            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
-        for domain in ["Page", "Runtime", "Log", "Network"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
+    /// Starts one, on a report at desktop width.
+    #[track_caller]
+    pub fn on(engine: Engine, folder: &Folder, arguments: &str) -> Self {
+        let mut driver = Driver::start(engine);
+        let context = driver.call("browsingContext.create", json!({"type": "tab"}))["context"].take();
+        let mut browser = Self { driver, engine, context };
+        browser.show(folder, arguments, DESKTOP);
         browser
     }
 
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
-        self.calls += 1;
-        let mut request = json!({"id": self.calls, "method": method, "params": params});
-        if !self.session.is_null() {
-            request["sessionId"] = self.session.clone();
-        }
-        let sent = self.child.stdin.as_mut().unwrap().write_all(format!("{request}\0").as_bytes());
-        sent.expect("Chromium runs; put it on PATH, or name it in CHROMIUM");
-        loop {
-            let mut message = self.receive();
-            if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{request}: {message}");
-                return message["result"].take();
-            }
-        }
+    #[track_caller]
+    pub fn show(&mut self, folder: &Folder, arguments: &str, width: u32) {
+        folder.report(arguments);
+        self.open(&folder.path("report.html"), width);
+        self.assert_sound();
     }
 
-    fn receive(&mut self) -> Value {
-        let message =
-            self.messages.recv_timeout(PATIENCE).expect("Chromium answers; put it on PATH, or name it in CHROMIUM");
-        let url = message["params"]["request"]["url"].as_str().unwrap_or_default();
-        match message["method"].as_str().unwrap_or_default() {
-            "Page.loadEventFired" => self.loaded = true,
-            "Network.requestWillBeSent" if url == self.page || url.starts_with("data:") => {}
-            "Network.requestWillBeSent" | "Log.entryAdded" | "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" => {
-                self.problems.push(message.to_string());
-            }
-            _ => {}
-        }
-        message
+    #[track_caller]
+    pub fn call(&mut self, method: &str, mut params: Value) -> Value {
+        params["context"] = self.context.clone();
+        self.driver.call(method, params)
     }
 
     /// Opens a file in a window of this width.
     pub fn open(&mut self, path: &Path, width: u32) {
-        let window = json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
-        self.call("Emulation.setDeviceMetricsOverride", window);
-        (self.page, self.loaded) = (format!("file://{}", path.display()), false);
-        self.call("Page.navigate", json!({"url": self.page}));
-        while !self.loaded {
-            self.receive();
-        }
+        self.call("browsingContext.setViewport", json!({"viewport": {"width": width, "height": 800}}));
+        self.call("browsingContext.navigate", json!({"url": format!("file://{}", path.display()), "wait": "complete"}));
+        self.settle();
+    }
+
+    pub fn reload(&mut self) {
+        self.call("browsingContext.reload", json!({"wait": "complete"}));
+        self.settle();
+    }
+
+    fn settle(&mut self) {
         self.eval("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
     }
 
+    /// The value of an expression, as JSON.
+    #[track_caller]
     pub fn eval(&mut self, expression: &str) -> Value {
-        let mut answer = self
-            .call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true, "awaitPromise": true}));
-        assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
-        answer["result"]["value"].take()
+        let expression = format!("(async () => JSON.stringify(await ({expression})))()");
+        let request = json!({"expression": expression, "target": {"context": self.context}, "awaitPromise": true});
+        let answer = self.driver.call("script.evaluate", request);
+        assert_eq!(answer["type"], "success", "{expression}: {answer}");
+        answer["result"]["value"].as_str().map_or(Value::Null, |json| serde_json::from_str(json).unwrap())
     }
 
     /// The text of each visible element that a selector matches.
@@ -118,42 +103,75 @@ impl Browser {
     }
 
     /// Clicks with the mouse, so an element that is covered or hidden is missed.
+    #[track_caller]
     pub fn click(&mut self, selector: &str) {
         let center = self.eval(&format!(
-            "{{ const node = document.querySelector({selector:?}); node.scrollIntoView({{block: 'center'}});
-                const box = node.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
+            "((node) => {{ node.scrollIntoView({{block: 'center', inline: 'end'}});
+                const box = node.getBoundingClientRect();
+                return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round) }})(document.querySelector({selector:?}))"
         ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": center[0], "y": center[1], "button": "left", "clickCount": 1});
-            self.call("Input.dispatchMouseEvent", event);
-        }
+        let actions = json!([
+            {"type": "pointerMove", "x": center[0], "y": center[1]},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerUp", "button": 0},
+        ]);
+        self.call("input.performActions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}));
     }
 
     /// Presses a key as a keyboard does, so that a handler can swallow it. It is a character or a name, such as `Tab`
     /// or `Shift+Tab`.
     pub fn key(&mut self, key: &str) {
-        let held =
-            [("Ctrl+", 2), ("Shift+", 8)].into_iter().find_map(|(name, bit)| Some((key.strip_prefix(name)?, bit)));
-        let (key, modifiers) = held.unwrap_or((key, 0));
-        let (code, text) = match key {
-            "Backspace" => (8, ""),
-            "Tab" => (9, ""),
-            "Enter" => (13, "\r"),
-            "End" => (35, ""),
-            "Home" => (36, ""),
-            "ArrowLeft" => (37, ""),
-            "ArrowDown" => (40, ""),
-            _ => {
-                let character: char = key.parse().expect("a known key");
-                let code = if character.is_ascii_alphanumeric() { character.to_ascii_uppercase() as u8 } else { 0 };
-                (code, if modifiers == 0 { key } else { "" })
-            }
+        let code = |name| match name {
+            "Backspace" => "\u{e003}",
+            "Tab" => "\u{e004}",
+            "Enter" => "\u{e006}",
+            "Shift" => "\u{e008}",
+            "Ctrl" => "\u{e009}",
+            "Escape" => "\u{e00c}",
+            "End" => "\u{e010}",
+            "Home" => "\u{e011}",
+            "ArrowLeft" => "\u{e012}",
+            "ArrowRight" => "\u{e014}",
+            "ArrowDown" => "\u{e015}",
+            character => character,
         };
-        for (kind, text) in [("keyDown", text), ("keyUp", "")] {
-            let event =
-                json!({"type": kind, "key": key, "text": text, "modifiers": modifiers, "windowsVirtualKeyCode": code});
-            self.call("Input.dispatchKeyEvent", event);
+        let keys = if key == "+" { vec![key] } else { key.split('+').map(code).collect() };
+        let down = keys.iter().map(|key| json!({"type": "keyDown", "value": key}));
+        let actions: Vec<_> = down.chain(keys.iter().rev().map(|key| json!({"type": "keyUp", "value": key}))).collect();
+        self.call("input.performActions", json!({"actions": [{"type": "key", "id": "keyboard", "actions": actions}]}));
+    }
+
+    /// Clicks a button that saves a file, and reads that.
+    #[track_caller]
+    pub fn save(&mut self, selector: &str) -> String {
+        self.click(selector);
+        for _ in 0..600 {
+            let files = Vec::from_iter(self.driver.downloads().read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            if let [file] = &files[..]
+                && file.extension().is_some_and(|extension| extension == "csv" || extension == "svg")
+                && let Ok(content) = std::fs::read_to_string(file)
+                && !content.is_empty()
+            {
+                std::fs::remove_file(file).unwrap();
+                return content;
+            }
+            std::thread::sleep(Duration::from_millis(100));
         }
+        panic!("{selector} saves nothing: {:?}", self.driver.problems);
+    }
+
+    /// Whether the top of an element is in the window.
+    pub fn sees(&mut self, selector: &str) -> bool {
+        let top = format!("document.querySelector({selector:?}).getBoundingClientRect().top");
+        self.eval(&format!("{top} >= 0 && {top} < innerHeight - 20")) == true
+    }
+
+    /// Keeps a picture of the window, if `SCREENSHOTS` names a folder for those.
+    pub fn shoot(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
+        let picture = self.call("browsingContext.captureScreenshot", json!({}));
+        let bytes = BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap();
+        std::fs::write(Path::new(&folder).join(format!("{name}-{:?}.png", self.engine)), bytes).unwrap();
     }
 
     pub fn has_focus(&mut self, selector: &str) -> bool {
@@ -192,16 +210,6 @@ impl Browser {
         assert_eq!(self.eval("document.documentElement.scrollWidth <= innerWidth"), true, "the page is too wide");
         let broken =
             self.eval(r"document.querySelector('main').innerHTML.match(/.{0,60}(NaN|undefined|Infinity|null)/)?.[0]");
-        assert_eq!((broken, &self.problems), (Value::Null, &Vec::new()));
-    }
-}
-
-impl Drop for Browser {
-    /// Chromium ends, with all its processes, when its pipe closes.
-    fn drop(&mut self) {
-        drop(self.child.stdin.take());
-        while self.messages.recv_timeout(Duration::from_secs(10)).is_ok() {}
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        assert_eq!((broken, &self.driver.problems), (Value::Null, &Vec::new()));
     }
 }

@@ -28,7 +28,7 @@ fn shares_by_column_are_the_means_of_what_infer_gives() {
         assert_eq!(bins[bin]["documents"], rows.len());
         for topic in 0..3 {
             let sum: f64 = rows.iter().map(|&row| inferred[row]["topics"][topic].as_f64().unwrap()).sum();
-            let shown = bins[bin]["shares"][topic].as_f64().unwrap() / 1e5;
+            let shown = bins[bin]["shares"][topic][0].as_f64().unwrap() / 1e5;
             assert!((shown - sum / rows.len() as f64).abs() < 1e-3);
         }
     }
@@ -48,7 +48,10 @@ fn classes_are_compared_by_their_labels_or_else_their_answers() {
     assert_eq!(ages["bins"][0]["label"], "18 to 23");
     assert_eq!(each(&data["classes"], "name"), ["birds", "fruit", "tools"]);
     assert_eq!(each(&stars["bins"], "label"), ["2", "10"]);
-    assert_eq!(each(&stars["bins"], "shares"), [json!([33333, 0, 66667]), json!([0, 100_000, 0])]);
+    for (bin, expected) in [[1.0 / 3.0, 0.0, 2.0 / 3.0], [0.0, 1.0, 0.0]].into_iter().enumerate() {
+        let shown = |class: usize| stars["bins"][bin]["shares"][class][0].as_f64().unwrap() / 1e5;
+        assert!((0..3).all(|class| (shown(class) - expected[class]).abs() < 0.1), "{stars}");
+    }
     assert_eq!(folder.report("nb.textem in.jsonl --no-text").0["columns"]["by"], json!([]));
 }
 
@@ -57,12 +60,15 @@ fn the_training_file_has_least_certain_documents_with_the_unlabeled_first() {
     let folder = Folder::with(&[]);
     folder.plant("in.jsonl", 0..120, |number, row| match number {
         60 => row["text"] = json!("apple hammer eagle"),
-        119 => row["label"] = Value::Null,
+        118 => *row = json!({"id": "blank", "text": " "}),
+        119 => *row = json!({"id": "torn", "text": "banana drill swan"}),
         _ => {}
     });
     folder.run("nb fit in.jsonl -o nb.textem");
-    let ids = each(&folder.report("nb.textem in.jsonl").0["least_certain"], "id");
-    assert_eq!((ids.len(), &ids[0], &ids[1]), (30, &json!("case-119"), &json!("case-60")));
+    let (data, _) = folder.report("nb.textem in.jsonl");
+    assert_eq!(each(&data["least_certain"], "id")[..2], ["torn", "case-60"]);
+    assert!(each(&data["least_certain"], "probability").iter().all(|sure| sure.as_f64().unwrap() <= 0.99));
+    assert_eq!(data["textless"], 1);
 }
 
 #[test]
@@ -108,6 +114,51 @@ fn ambiguous_dates_are_never_guessed() {
 }
 
 #[test]
+fn periods_and_scales_come_in_their_order() {
+    for (values, unit, first) in [
+        ("N/A|2024-01-05|2024-02-09|2024-03-01|2024-09-30", "month", "Jan 2024|Feb 2024"),
+        ("2024-03-01|2024-04-01", "month", "Mar 2024|Apr 2024"),
+        ("Mar-24|Dec-23|Jan-24", "month", "Dec 2023|Jan 2024"),
+        ("03.2024|11.2023", "month", "Nov 2023|Dec 2023"),
+        ("2024-W10|2024-W05", "week", "Jan 29, 2024|Feb 5, 2024"),
+        ("March|April|January", "group", "January|March|April"),
+        ("Fri|Mon|Wed", "group", "Mon|Wed|Fri"),
+        ("59%|6%|100%", "group", "6%|59%|100%"),
+        ("10-14|5-9|15+", "group", "5-9|10-14|15+"),
+        ("P10|P2", "group", "P2|P10"),
+    ] {
+        let (values, first) = (Vec::from_iter(values.split('|')), Vec::from_iter(first.split('|')));
+        let (by, _) = by_column(|number| json!(values[number % values.len()]), "");
+        assert_eq!(by[0]["unit"], unit, "{values:?}");
+        assert_eq!(each(&by[0]["bins"], "label")[..first.len()], first);
+    }
+}
+
+#[test]
+fn four_digits_are_years_only_if_the_column_says_so() {
+    let folder = Folder::with_topics(|number, row| {
+        let figure = 1500 + 10 * (number % 60);
+        (row["postcode"], row["rate"], row["year"]) =
+            (json!(figure), json!(format!("{}%", number % 60)), json!(figure));
+    });
+    let by = folder.report("lda.textem in.jsonl --by postcode --by rate --by year").0["columns"]["by"].take();
+    assert_eq!(each(&by, "unit"), ["range", "range", "century"]);
+    assert_eq!([&by[0]["bins"][0]["label"], &by[1]["bins"][0]["label"]], ["1500 to 1550", "0% to 5%"]);
+}
+
+#[test]
+fn text_in_another_language_gets_a_warning() {
+    let folder = Folder::with(&[("in.csv", crate::common::TICKETS)]);
+    let german = "Meine Rechnung wurde leider doppelt abgebucht und das Paket kam mit der App nie im Juni an\n";
+    folder.write("de.txt", (0..20).map(|number| format!("Kunde{number} {german}")).collect::<String>());
+    for kind in ["nb", "lda"] {
+        folder.run(&format!("{kind} fit in.csv -o m.textem"));
+        assert!(folder.report("m.textem de.txt").0["warnings"].to_string().contains("another language"), "{kind}");
+        assert!(!folder.report("m.textem in.csv").1.contains("another language"), "{kind}");
+    }
+}
+
+#[test]
 fn many_numbers_become_ranges_and_many_groups_are_capped() {
     let (by, _) = by_column(|number| json!(number as i64 - 24), "");
     assert_eq!(each(&by[0]["bins"], "label")[..2], ["-24 to -1", "0 to 23"]);
@@ -139,12 +190,15 @@ fn standard_input_and_any_thread_count_give_the_same_page() {
     let folder = Folder::with_topics(|_, _| {});
     folder.plant("in.jsonl", 0..3000, |_, _| {});
     folder.report("lda.textem in.jsonl --threads 1");
-    let piped = folder.run_with("report lda.textem - --threads 3 -o -", &folder.read("in.jsonl"), 0);
+    assert!(folder.run("report lda.textem in.jsonl --threads 3 -o -") == folder.read("report.html"));
+    // With text, a page names its files.
+    folder.report("lda.textem in.jsonl --no-text --by label");
+    let piped = folder.run_with("report lda.textem - --no-text --by label -o -", &folder.read("in.jsonl"), 0);
     assert!(piped.0 == folder.read("report.html"));
 }
 
 #[test]
-fn a_page_on_fifty_thousand_documents_is_under_five_megabytes() {
+fn a_page_on_fifty_thousand_documents_is_under_three_megabytes() {
     let folder = Folder::with(&[]);
     let edit = |number: usize, row: &mut Value| {
         let own: String = (0..8).map(|place| format!(" word{}", (4 * number + place) % 60_000)).collect();
@@ -155,7 +209,7 @@ fn a_page_on_fifty_thousand_documents_is_under_five_megabytes() {
     folder.run("lda fit in.jsonl -k 10 -o lda.textem");
     let (data, _) = folder.report("lda.textem in.jsonl");
     assert_eq!((&data["documents"], &data["vocabulary"]), (&json!(50_000), &json!(60_003)));
-    assert!(folder.read("report.html").len() < 5_000_000);
+    assert!(folder.read("report.html").len() < 3_000_000);
 }
 
 #[test]

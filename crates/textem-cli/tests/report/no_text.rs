@@ -34,7 +34,7 @@ fn text_ids_values_and_rare_words_are_left_out_even_if_they_lead() {
         let pages = found(&folder, &format!("{model} in.jsonl --by owner"), secrets);
         assert_eq!(pages[1], [false, true, false, false, true], "{model}");
     }
-    assert_eq!(found(&folder, "nb.textem new.jsonl", ["stranger"]), [[true], [false]]);
+    assert_eq!(found(&folder, "nb.textem new.jsonl", ["stranger", "new.jsonl", "\"line "]), [[true; 3], [false; 3]]);
     let (_, messages) = folder.report("lda.textem in.jsonl");
     assert!(messages.contains("--no-text") && messages.contains("owner"), "{messages}");
 }

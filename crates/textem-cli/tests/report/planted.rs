@@ -24,7 +24,7 @@ impl Folder {
     pub fn with_topics(edit: impl Fn(usize, &mut Value)) -> Self {
         let folder = Self::with(&[]);
         folder.plant("in.jsonl", 0..240, edit);
-        folder.run("lda fit in.jsonl -k 3 -o lda.textem");
+        folder.run("lda fit in.jsonl -k 3 --keep-boilerplate -o lda.textem");
         folder
     }
 

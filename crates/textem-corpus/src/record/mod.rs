@@ -2,6 +2,7 @@
 
 mod cell;
 mod names;
+mod place;
 #[cfg(feature = "parquet")]
 mod stored;
 mod typed;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use cell::Cell;
 pub use names::{find_column, plain_name, same_name};
+pub use place::{Place, Position};
 #[cfg(feature = "parquet")]
 pub use stored::{Entry, Physical, Stored, StoredColumn};
 pub use typed::{Time, TimeKind, Typed};
@@ -28,6 +30,8 @@ pub struct Record {
     pub body: Body,
     /// The whole row, if it was read with `keep_columns`.
     pub fields: Fields,
+    /// Its file and row, if it was read with `keep_columns` from a table or from lines.
+    pub place: Option<Place>,
     /// It is a further part of the same text as the record before it, which was split.
     pub continues: bool,
     /// Nothing more has arrived on a live input yet, so whoever waits should be answered now.
@@ -46,6 +50,7 @@ impl Record {
             label: None,
             body: body.into(),
             fields: Fields::default(),
+            place: None,
             continues: false,
             pause: false,
             muted: false,

@@ -9,6 +9,8 @@ use crate::{Error, LabelError, NaiveBayes, Result, TagCounts, Targets, UNFAMILIA
 
 /// A label looks wrong, or missing, if the model gives what the document has less than this probability.
 const SUSPECT: f64 = 0.03;
+/// Lower probabilities are not kept one by one for the count of classes.
+const KNOWN: f64 = 0.002;
 
 /// A document with the probabilities that it is judged by.
 pub(crate) struct Judged {
@@ -48,7 +50,7 @@ impl NaiveBayes {
         records: impl Iterator<Item = textem_corpus::Result<Record>> + Send,
         listed: usize,
         job: &Job,
-        mut visit: impl FnMut(&Record, usize) + Send,
+        mut visit: impl FnMut(&Record, &super::Judged) + Send,
     ) -> Result<Evaluation> {
         let (several, mut counts) = (self.training.several.unwrap_or_default(), TagCounts::new(self.classes.len()));
         let (mut mislabeled, mut least_certain, mut names) =
@@ -69,13 +71,31 @@ impl NaiveBayes {
                     verdict: Verdict { class, probability: judged.probabilities[class] },
                 };
                 let (unsure, certainty) = judged.least_support(&predicted);
-                visit(&record, likeliest);
-                let Some(labels) = labels else {
+                let given: Vec<usize> = labels.iter().flatten().map(|label| names.class(label)).collect();
+                let is_scored = labels.is_some() && judged.hidden != Some(false);
+                let cells = |&own: &usize| {
+                    let is_paired =
+                        |other: &&usize| if predicted.contains(&own) { **other == own } else { !given.contains(other) };
+                    Vec::from_iter(predicted.iter().filter(is_paired).map(|&other| (own, other)))
+                };
+                let shown = super::Judged {
+                    labels: given.iter().copied().filter(|&class| class < self.classes.len()).collect(),
+                    answers: predicted.clone(),
+                    verdict: Verdict { class: likeliest, probability: judged.probabilities[likeliest] },
+                    cells: given.iter().filter(|_| is_scored).flat_map(cells).collect(),
+                    is_scored,
+                    was_trained_on: judged.hidden.is_some(),
+                    probabilities: judged.probabilities.clone(),
+                    known: judged.probabilities.iter().copied().enumerate().filter(|known| known.1 >= KNOWN).collect(),
+                };
+                visit(&record, &shown);
+                // A score that is NaN is never kept.
+                let certainty = if record.body.text().trim().is_empty() { f64::NAN } else { certainty };
+                if labels.is_none() {
                     least_certain.offer(1.0 - certainty, || doubt(unsure));
                     predicted.iter().for_each(|&class| evaluation.unlabeled[class] += 1);
                     continue;
-                };
-                let given: Vec<usize> = labels.iter().map(|label| names.class(label)).collect();
+                }
                 if names.classes.len() > 2 * limits::CLASSES {
                     return Err(Error::Labels(LabelError::Foreign));
                 } else if judged.hidden == Some(false) {
@@ -87,17 +107,13 @@ impl NaiveBayes {
                 if support < SUSPECT
                     && predicted.iter().any(|&class| !given.contains(&class) && judged.probabilities[class] > 0.9)
                 {
+                    evaluation.mislabeled_total += 1;
                     mislabeled.offer(1.0 - support, || {
                         doubt(predicted.iter().copied().find(|class| !given.contains(class)).unwrap_or(class))
                     });
                 }
                 least_certain.offer(-certainty, || doubt(unsure));
-                for &own in &given {
-                    let is_found = predicted.contains(&own);
-                    let others =
-                        predicted.iter().filter(|other| if is_found { **other == own } else { !given.contains(other) });
-                    others.for_each(|&other| *evaluation.confusion.entry((own, other)).or_default() += 1);
-                }
+                shown.cells.iter().for_each(|&cell| *evaluation.confusion.entry(cell).or_default() += 1);
                 let each = judged.probabilities.iter().enumerate();
                 let all_right =
                     each.map(|(class, share)| if predicted.contains(&class) { *share } else { 1.0 - share }).product();

@@ -1,6 +1,7 @@
 //! How well a fit does on labels that were hidden from it.
 
 use serde::{Deserialize, Serialize};
+use textem_math::wilson;
 
 use super::TagCounts;
 
@@ -48,12 +49,6 @@ impl std::iter::Sum for Hits {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self { right: sum.right + part.right, total: sum.total + part.total })
     }
-}
-
-fn wilson(share: f64, count: f64) -> (f64, f64) {
-    let center = (count * share + Z * Z / 2.0) / (count + Z * Z);
-    let radius = Z * (count * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (count + Z * Z);
-    ((center - radius).max(0.0), (center + radius).min(1.0))
 }
 
 /// Each label's verdict by a fit that had it hidden.

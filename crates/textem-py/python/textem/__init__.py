@@ -14,6 +14,7 @@ __all__ = [
     "LabeledKFold",
     "NaiveBayes",
     "Report",
+    "Share",
     "Trial",
     "Vectorizer",
     "__version__",
@@ -28,6 +29,7 @@ _HOMES = {
     "Clusters": "._clusters",
     "LabeledKFold": "._folds",
     "NaiveBayes": "._nb",
+    "Share": "._shares",
     "Vectorizer": "._vectorizer",
     "load": "._load",
     "read": "._read",
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from ._nb import NaiveBayes
     from ._read import Documents, read
     from ._results import Estimate, Evaluation, Explanation, Report, Trial
+    from ._shares import Share
     from ._vectorizer import Vectorizer
 else:
 

@@ -14,6 +14,7 @@ from . import _textem
 from ._base import Model
 from ._inputs import Documents, columns_of, length
 from ._results import Evaluation, Report, Trial
+from ._shares import DateOrder, Period, Share, settings_of, shares_of
 from ._warn import warn
 
 if TYPE_CHECKING:
@@ -112,6 +113,26 @@ class LDA(TransformerMixin, Model):
             raise ValueError(f"relevance must be from 0 to 1, got {relevance}")
         return self._native.top_words(n, relevance)
 
+    def shares(
+        self,
+        X: Any,
+        *,
+        by: Any = None,
+        within: Any = None,
+        parts_of: Any = None,
+        period: Period | None = None,
+        date_order: DateOrder | None = None,
+    ) -> list[Share]:
+        """Each topic's share of the average document, with a 95% interval.
+
+        They are overall, or `by` the columns of a data frame or a dict, and then anew `within` each group of one more
+        column. Neighboring rows with the same value of `parts_of` are parts of one text, and so not independent.
+        """
+        documents = self._documents(X)
+        settings = settings_of(length(documents), by, within, parts_of, period, date_order)
+        names = [name or f"topic_{topic}" for topic, name in enumerate(self._model.names)]
+        return shares_of(names, *_textem.topic_shares(self, self._model, documents, settings))
+
     def report(
         self,
         X: Any,
@@ -119,14 +140,15 @@ class LDA(TransformerMixin, Model):
         by: Any = None,
         title: str | None = None,
         excerpts: bool = True,
-        date_order: Literal["day-first", "month-first"] | None = None,
+        date_order: DateOrder | None = None,
+        period: Period | None = None,
     ) -> Report:
         """A page that shows the topics on these documents, and quotes some unless `excerpts` is false.
 
         It compares topics `by` the columns of a data frame or a dict, which has groups, numbers or dates for each row.
         """
         documents = self._documents(X)
-        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order
+        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order, period
         return Report._of(*_textem.topics_report(self, self._model, documents, settings))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

@@ -15,6 +15,7 @@ from ._base import Model
 from ._inputs import Documents, Label, as_list, columns_of, length
 from ._labels import UNLABELED, Labels, Placeholders
 from ._results import Estimate, Explanation, Report
+from ._shares import DateOrder, Period, Share, settings_of, shares_of
 from ._tags import Tags
 from ._warn import warn
 
@@ -178,6 +179,29 @@ class NaiveBayes(ClassifierMixin, Model):
             _textem.Classifier.suggest(self, self._model if fitted else None, documents, labels, n), np.intp
         )
 
+    def shares(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        by: Any = None,
+        within: Any = None,
+        parts_of: Any = None,
+        period: Period | None = None,
+        date_order: DateOrder | None = None,
+    ) -> list[Share]:
+        """Each class's share of the documents, with a 95% interval, corrected by the labels in `y` or the model's own.
+
+        They are overall, or `by` the columns of a data frame or a dict, and then anew `within` each group of one more
+        column. Neighboring rows with the same value of `parts_of` are parts of one text, and so not independent.
+        """
+        documents = self._documents(X)
+        settings = settings_of(length(documents), by, within, parts_of, period, date_order)
+        labels = self._labels(y, documents).without_marker(self._marker)
+        names = dict(zip(self._order, self.classes_.tolist(), strict=True))
+        table = _textem.class_shares(self, self._model, documents, labels, settings)
+        return shares_of([names[place] for place in range(len(names))], *table)
+
     def report(
         self,
         X: Any,
@@ -186,7 +210,8 @@ class NaiveBayes(ClassifierMixin, Model):
         by: Any = None,
         title: str | None = None,
         excerpts: bool = True,
-        date_order: Literal["day-first", "month-first"] | None = None,
+        date_order: DateOrder | None = None,
+        period: Period | None = None,
     ) -> Report:
         """A page that shows the classifier on these documents, and quotes some unless `excerpts` is false.
 
@@ -194,7 +219,7 @@ class NaiveBayes(ClassifierMixin, Model):
         """
         documents = self._documents(X)
         labels = self._labels(y, documents).without_marker(self._marker)
-        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order
+        settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order, period
         return Report._of(*_textem.classifier_report(self, self._model, documents, labels, settings))
 
     @property

@@ -70,6 +70,6 @@ class Report:
     def _repr_html_(self) -> str:
         # The sandbox keeps the page's script and styles apart from the notebook's.
         return (
-            '<iframe title="textem report" sandbox="allow-scripts" '
+            '<iframe title="textem report" sandbox="allow-scripts allow-downloads" '
             f'style="width: 100%; height: 720px; border: 0" srcdoc="{html.escape(self.html)}"></iframe>'
         )

@@ -114,8 +114,11 @@ class Classifier:
     @property
     def estimate(self) -> tuple[float, float, float] | None: ...
 
-# The columns to compare by, the title, whether to quote documents, and the order of dates.
-_PageSettings = tuple[list[tuple[str, list[Label | None]]], str | None, bool, str | None]
+# The columns to compare by, the title, whether to quote documents, the order of dates, and their period.
+_PageSettings = tuple[list[tuple[str, list[Label | None]]], str | None, bool, str | None, str | None]
+# The columns, the one that tables are within, the period, the order of dates, and which rows continue a text.
+_ShareSettings = tuple[list[tuple[str, list[Label | None]]], str | None, str | None, str | None, list[bool]]
+_ShareRow = tuple[str, int, int, float, float | None, float | None, Any, str | None, str | None]
 
 def topics_report(
     estimator: object, model: Topics, documents: Documents, settings: _PageSettings
@@ -123,6 +126,12 @@ def topics_report(
 def classifier_report(
     estimator: object, model: Classifier, documents: Documents, labels: Labels, settings: _PageSettings
 ) -> tuple[str, list[str]]: ...
+def topic_shares(
+    estimator: object, model: Topics, documents: Documents, settings: _ShareSettings
+) -> tuple[list[_ShareRow], list[str]]: ...
+def class_shares(
+    estimator: object, model: Classifier, documents: Documents, labels: Labels, settings: _ShareSettings
+) -> tuple[list[_ShareRow], list[str]]: ...
 def write(path: _Path, html: str) -> None: ...
 
 # The tasks of a cluster's workers.

@@ -12,7 +12,7 @@ use textem_corpus::{Body, Cell, Message, Record, WordIds, message};
 
 pub(super) fn lda_c(text: Text, ids: WordIds) -> Records {
     let ids = Arc::new(ids);
-    text.records(move |line| {
+    text.records(false, move |line| {
         let (head, mut rest) = first_token(line);
         if head.is_empty() {
             return Ok(None);
@@ -47,7 +47,7 @@ pub(super) fn lda_c(text: Text, ids: WordIds) -> Records {
 /// With `names`, target n stands for line n of them, and 0 for no label.
 pub(super) fn svmlight(text: Text, ids: WordIds, names: Option<Vec<String>>, options: ReadOptions) -> Records {
     let (ids, mut has_words, mut zero_based) = (Arc::new(ids), None, options.zero_based);
-    text.records(move |line| {
+    text.records(false, move |line| {
         // scikit-learn says so whenever it is asked to write a comment.
         zero_based |= line == "# Column indices are zero-based";
         let data = if has_words == Some(true) { line } else { line.split('#').next().unwrap_or(line) };

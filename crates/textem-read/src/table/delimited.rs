@@ -168,6 +168,7 @@ pub(super) struct Delimited {
     keep_types: bool,
     text: Text,
     parser: Parser,
+    folded: u64,
 }
 
 impl Delimited {
@@ -189,6 +190,7 @@ impl Delimited {
             keep_types: options.keep_types,
             text,
             parser: Parser::new(separator),
+            folded: 0,
         })
     }
 
@@ -242,10 +244,12 @@ impl Rows for Delimited {
                 }
             };
             self.text.consume(length);
+            let folded = self.folded;
+            self.folded += self.text.line().saturating_sub(line + 1);
             // In a single column, `""` is how an empty text differs from a blank line.
             if cells.iter().any(|cell| !cell.is_blank()) || has_quotes && self.separator == NO_SEPARATOR {
                 let cells = if self.keep_types { cells.into_iter().map(typed).collect() } else { cells };
-                return Ok(Some(Row { line, cells, pause: self.text.would_wait(), ..Row::default() }));
+                return Ok(Some(Row { line, folded, cells, pause: self.text.would_wait(), ..Row::default() }));
             }
         }
     }

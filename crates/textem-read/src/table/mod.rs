@@ -27,7 +27,7 @@ use super::text::Text;
 use crate::{Format, ReadOptions};
 use columns::Roles;
 use textem_corpus::internal::listed;
-use textem_corpus::{Cell, Error, Message, Result, limits, message};
+use textem_corpus::{Cell, Error, Message, Place, Position, Record, Result, limits, message};
 
 /// The rows that the header and the columns' roles are judged by.
 const SAMPLE_ROWS: usize = 200;
@@ -36,6 +36,8 @@ const SAMPLE_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub(super) struct Row {
     pub line: u64,
+    /// The line breaks within the cells of earlier rows, which a spreadsheet does not count.
+    folded: u64,
     pub cells: Vec<Cell>,
     /// Columns that a JSON object does not mention.
     absent: Vec<usize>,
@@ -51,6 +53,11 @@ trait Rows: Send {
     /// The columns so far, if the format names them itself.
     fn columns(&self) -> Option<&[String]> {
         None
+    }
+
+    /// Where a user finds a row, which is the last of so many `records`.
+    fn position(&self, row: &Row, _records: u64) -> Position {
+        Position::Row(row.line - row.folded)
     }
 
     /// The most cells that a row has, if that is known before they are read.
@@ -242,16 +249,19 @@ impl Table {
         self = self.with_known_columns(&mut options, notes);
         let mut roles = Roles::assign(&self, &options, notes)?;
         let verdict = self.verdict_column(&options, notes);
-        let mut known = self.columns.len();
+        let (mut known, mut records, file) = (self.columns.len(), 0, self.name.as_path().into());
         Ok(Box::new(move || {
             let Some(row) = self.next_row()? else { return roles.finish(&self, &options).map(|()| None) };
             if std::mem::replace(&mut known, self.columns.len()) < known {
                 roles.take_new_columns(&self.columns, &options);
             }
+            records += 1;
             let line = row.line;
+            let place = options.keep_columns.then(|| Place::new(&file, self.rows.position(&row, records)));
             let is_accepted = verdict.is_none_or(|column| row.cells[column].text() == "accept");
             roles
                 .record(row, &self.columns, &options)
+                .map(|record| Record { place, ..record })
                 .map(|record| Some(if is_accepted { record } else { record.with_label(Cell::Empty) }))
                 .map_err(|problem| Error::input(&self.name, line, problem))
         }))

@@ -61,6 +61,10 @@ fn widen(row: &mut Row, paths: &[Path], place: usize) {
 }
 
 impl Rows for Nested {
+    fn position(&self, row: &Row, records: u64) -> textem_corpus::Position {
+        self.rows.position(row, records)
+    }
+
     fn next_row(&mut self) -> Result<Option<Row>> {
         let Some(mut row) = self.rows.next_row()? else { return Ok(None) };
         widen(&mut row, &self.paths, self.place);

@@ -13,22 +13,38 @@ function matrixClasses() {
   return [...confused].slice(0, MATRIX_CLASSES);
 }
 
+const pairTable = (listed) => [
+  ["label", "predicted_label", "documents"],
+  ...listed.map(({ given, predicted, documents }) => [given.name, predicted.name, documents]),
+];
+
 function showConfusion() {
   const listed = matrixClasses();
-  const counts = new Map(data.confusion.map(([given, predicted, documents]) => [`${given} ${predicted}`, documents]));
+  const cells = new Map(pairs.map((pair) => [`${pair.given.number} ${pair.predicted.number}`, pair]));
   const cell = (row, column) => {
     const [given, predicted] = [listed[row], listed[column]];
-    const documents = counts.get(`${given.number} ${predicted.number}`) ?? 0;
+    const pair = cells.get(`${given.number} ${predicted.number}`);
+    const documents = pair?.documents ?? 0;
     const title = `Labeled ${given.name}, answered ${predicted.name}: ${counted(documents, "document")}`;
     return {
       text: documents ? count(documents) : "",
       heat: Math.sqrt(documents / (given.given || 1)),
       title,
       wrong: row !== column,
+      onclick: pair && (() => openPair(pair)),
     };
   };
   const names = listed.map((one) => one.name);
-  fill(byId("confusion"), matrix(names.map(clipped), names, cell));
+  fill(byId("confusion"), matrix(names.map(named), names, cell));
+  if (data.several) byId("confusion-hint").append(" A missed label is paired with each that was added.");
+  byId("confusion-hint").append(` ${PICK}`);
+  numberKeys(byId("confusion"));
+  cueOverflow(byId("confusion"));
+  savable(
+    "confusion",
+    () => "Confusion matrix",
+    () => pairTable(pairs),
+  );
   // A few classes leave room for the matrix under their table.
   if (classes.length <= 6) {
     byId("confusion-card").classList.replace("card", "inset");
@@ -37,11 +53,15 @@ function showConfusion() {
 }
 
 function showMistakes() {
-  const row = ({ given, predicted, documents }) => {
-    const pair = html("span", { class: "named" }, clipped(given.name), "→", clipped(predicted.name));
-    return barRow("li", { "--hue": 35 }, pair, count(documents), { length: documents / mistakes[0].documents });
-  };
+  const label = ({ given, predicted }) => html("span", {}, named(given.name), " → ", named(predicted.name));
+  const row = (pair) => mistakeRow(pair, label(pair), mistakes[0].documents);
   fill(byId("confusions"), mistakes.length ? mistakes.slice(0, 8).map(row) : html("li", {}, "It made no mistake."));
+  numberKeys(byId("confusions"));
+  savable(
+    "confusions",
+    () => "The commonest mistakes",
+    () => pairTable(mistakes),
+  );
 }
 
 showConfusion();

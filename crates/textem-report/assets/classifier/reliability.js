@@ -27,19 +27,25 @@ function reliabilityPlot(width) {
 
 function showCoverage() {
   const threshold = byId("threshold").value;
-  const [right, answered] = data.coverage[threshold];
+  const [right, answered, ends] = data.coverage[threshold];
   const strong = (share) => html("strong", {}, percent(share));
   const outcome = [
     strong(answered / data.scored),
     " of the documents, and ",
     strong(right / answered),
-    " of those answers are right.",
+    ` of those answers are right: ${count(right)} of ${count(answered)}, with a 95% interval of ${between(ends)}.`,
   ];
   fill(byId("coverage"), `At ${threshold}% or more, it answers `, answered ? outcome : "no document.");
 }
 
 if (data.scored) {
   responsive(byId("reliability"), reliabilityPlot)();
+  const row = ({ claimed, observed, interval, documents }) => [claimed, documents, observed, ...interval];
+  const table = () => [["confidence", "documents", "accuracy", "low", "high"], ...data.reliability.map(row)];
+  savable("reliability", () => "Confidence against accuracy", table);
+  const step = ([right, answered, ends], place) => [place / 100, answered, right, ...ends];
+  const steps = () => [["threshold", "answered", "right", "low", "high"], ...data.coverage.map(step)];
+  savable("coverage", () => "Answers by threshold", steps, false);
   byId("threshold").oninput = showCoverage;
   showCoverage();
 }

@@ -32,6 +32,8 @@ if (data.convergence.some((value) => value != null)) {
     : "It should rise and then level off.";
   fill(byId("convergence-hint"), `How well the topics explain the text, per word; higher is better. ${shape}`);
   responsive(byId("convergence"), convergencePlot)();
+  const table = () => [["epoch", "objective"], ...data.convergence.map((value, place) => [place + 1, value])];
+  savable("convergence", () => "How the fit converged", table);
 } else {
   byId("convergence-card").hidden = true;
 }

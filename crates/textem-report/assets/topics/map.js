@@ -11,7 +11,7 @@ const bubbles = mapped.map((topic) => {
       class: topic.flaw && "flawed",
       transform: `translate(${x} ${y})`,
       "--hue": topic.hue,
-      onclick: () => choose(topic),
+      onclick: (event) => pick(topic, event),
     },
     svg("title", {}, title),
     svg("circle", { r: radius }),
@@ -51,6 +51,7 @@ function spotlight(numbers) {
 }
 
 arrowKeys(fill(byId("map"), bubbles));
+savable("map", () => "Map of topics");
 new ResizeObserver(labelBubbles).observe(byId("map"));
 follow(() => markCurrent(bubbles, (place) => mapped[place] === chosen));
 if (mapped.length < topics.length) byId("map-hint").append(` Only the ${count(mapped.length)} largest are on the map.`);

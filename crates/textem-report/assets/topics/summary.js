@@ -17,7 +17,7 @@ choose(bySize[0]);
 
 function topicName(topic, label = topic.label) {
   const number = html("span", { class: "number", "--hue": topic.hue }, topic.number);
-  return html("span", { class: "named" }, number, clipped(label));
+  return html("span", { class: "named" }, number, named(label));
 }
 
 const compared = {
@@ -25,11 +25,16 @@ const compared = {
   noun: "topic",
   plural: "topics",
   name: topicName,
-  heading: (topic) => [`Topic ${topic.number}: `, html("bdi", {}, topic.label)],
-  explain: (unit) => `Each topic's share, in percent, of the average document in each ${unit}.`,
+  heading: (topic) => [`Topic ${topic.number}: `, isolated(topic.label)],
+  linked: topics,
+  title: (topic) => `Topic ${topic.number}: ${topic.label}`,
+  example: (share) => `${share}% this topic`,
+  examples: "These are the documents that are most about it.",
+  lacking: "The page has none of these documents that is much about it.",
 };
 
-function topicRow(topic, value, length, onclick) {
+function topicRow(topic, value, length) {
+  const onclick = (event) => pick(topic, event);
   const name = topicName(topic, topic.name ?? (topic.top.slice(0, 5).join(", ") || WORDLESS));
   if (topic.flaw) name.append(html("span", { class: "flag" }, topic.flaw));
   return barRow("button", { "--hue": topic.hue, onclick }, name, value, { length });
@@ -38,7 +43,7 @@ function topicRow(topic, value, length, onclick) {
 function showSummary() {
   const flawed = topics.filter((topic) => topic.flaw).length;
   const shown = `${counted(topics.length, "topic")} in ${counted(data.documents, "document")}.`;
-  const name = html("bdi", {}, bySize[0].label);
+  const name = isolated(bySize[0].label);
   fill(
     byId("lead"),
     shown,
@@ -49,12 +54,10 @@ function showSummary() {
 }
 
 function showSizes() {
-  const rows = bySize.map((topic) =>
-    topicRow(topic, percent(topic.share), topic.share / bySize[0].share, (event) => {
-      choose(topic);
-      reveal(byId("detail"), event);
-    }),
-  );
+  const rows = bySize.map((topic) => topicRow(topic, percent(topic.share), topic.share / bySize[0].share));
+  const row = ({ number, name, share, top, flaw }) => [number, name, share, top.join(" "), flaw];
+  const table = () => [["topic", "name", "share", "words", "flag"], ...bySize.map(row)];
+  savable("topic-list", () => "All topics", table);
   arrowKeys(fill(byId("topic-list"), rows));
   follow(() => markCurrent(rows, (place) => bySize[place] === chosen));
 }

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use textem_corpus::{Cell, class_key};
 
-use super::sums::{Bin, Sums};
+use super::order;
+use super::sums::{Bin, Sums, Text};
 use crate::page::brief;
 use crate::privacy::{Holders, Source};
 
-/// So many of the largest groups are shown, and the rest as one.
-const SHOWN: usize = 40;
+/// Only so many groups keep examples. A large one is nearly sure to be among the first.
+const WITH_EXAMPLES: usize = 1000;
 /// Numbers are cut into about so many ranges of equal size.
 const RANGES: usize = 10;
 
@@ -22,6 +23,7 @@ pub struct Groups(HashMap<String, Group>);
 struct Group {
     label: String,
     sums: Sums,
+    has_examples: bool,
     /// The documents that have it, if the page has no text.
     holders: Option<Holders<2>>,
 }
@@ -35,10 +37,15 @@ impl Group {
 
 impl Groups {
     /// A `source` is given for a page without text.
-    pub fn add(&mut self, cell: &Cell, source: Option<Source>, shares: &[f32]) {
-        let new = || Group { label: brief(cell.text().trim()), sums: Sums::default(), holders: None };
+    pub fn add(&mut self, cell: &Cell, source: Option<Source>, text: &Text) {
+        let has_examples = self.len() < WITH_EXAMPLES;
+        let new = || Group { label: brief(cell.text().trim()), sums: Sums::default(), has_examples, holders: None };
         let group = self.0.entry(class_key(cell)).or_insert_with(new);
-        group.sums.add(shares);
+        if group.has_examples {
+            group.sums.add(text)
+        } else {
+            group.sums.add_with(text, 0)
+        }
         source.into_iter().for_each(|source| group.holders.get_or_insert_default().add(source));
     }
 
@@ -50,19 +57,19 @@ impl Groups {
         self.0.len()
     }
 
-    /// In order of name, or of value if they are numbers. Private ones are among the others.
-    pub fn bins(self) -> Vec<Bin> {
-        let mut groups: Vec<_> = self.0.into_iter().collect();
-        let rank = |group: &Group| (group.is_private(), Reverse(group.sums.documents));
+    /// So many of the largest, in their natural order, and then the others as one. Private ones are among those.
+    pub fn bins(&self, listed: Option<usize>) -> Vec<Bin> {
+        let mut groups: Vec<_> = self.0.iter().map(|(key, group)| (key.clone(), group)).collect();
+        let rank = |group: &Group| (group.is_private(), Reverse(group.sums.documents()));
         groups.sort_by(|(a, a_group), (b, b_group)| rank(a_group).cmp(&rank(b_group)).then(a.cmp(b)));
         let public = groups.partition_point(|(_, group)| !group.is_private());
-        let rest = groups.split_off(if groups.len() > SHOWN + 1 { SHOWN.min(public) } else { public });
-        let number = |key: &str| key.parse().unwrap_or(f64::INFINITY);
-        groups.sort_by(|(a, _), (b, _)| number(a).total_cmp(&number(b)).then(a.cmp(b)));
+        let rest = groups
+            .split_off(listed.filter(|listed| groups.len() > listed + 1).map_or(public, |listed| listed.min(public)));
+        order::sort(&mut groups);
         let others = rest.iter().map(|(_, group)| &group.sums).sum::<Sums>();
         let others = (!rest.is_empty())
             .then(|| others.bin(format!("({} other{})", rest.len(), if rest.len() == 1 { "" } else { "s" })));
-        groups.into_iter().map(|(_, group)| group.sums.bin(group.label)).chain(others).collect()
+        groups.into_iter().map(|(_, group)| group.sums.clone().bin(group.label.clone())).chain(others).collect()
     }
 }
 
@@ -71,16 +78,18 @@ pub struct Numbers {
     ranges: BTreeMap<i64, (f64, f64, Sums)>,
     dropped_bits: u32,
     most: usize,
+    /// What stands before and after the first number, such as `$` or `%`.
+    pub signs: Option<(String, String)>,
 }
 
 impl Numbers {
     /// It grows coarser so as to keep at most so many ranges.
     pub fn new(most: usize) -> Self {
-        Self { ranges: BTreeMap::new(), dropped_bits: 0, most }
+        Self { ranges: BTreeMap::new(), dropped_bits: 0, most, signs: None }
     }
 
-    pub fn add(&mut self, number: f64, shares: &[f32]) {
-        self.range(number, number).add(shares);
+    pub fn add(&mut self, number: f64, text: &Text, examples: usize) {
+        self.range(number, number).add_with(text, examples);
         while self.ranges.len() > self.most {
             self.dropped_bits += 1;
             for (low, high, sums) in std::mem::take(&mut self.ranges).into_values() {
@@ -97,7 +106,7 @@ impl Numbers {
     }
 
     pub fn documents(&self) -> usize {
-        self.ranges.values().map(|range| range.2.documents).sum()
+        self.ranges.values().map(|range| range.2.documents()).sum()
     }
 
     pub fn bins(&self) -> Vec<Bin> {
@@ -107,8 +116,10 @@ impl Numbers {
             let range = merged.entry(before * RANGES / documents).or_insert_with(|| (*low, *high, Sums::default()));
             range.1 = *high;
             range.2.merge(sums);
-            before += sums.documents;
+            before += sums.documents();
         }
+        let (before, after) = self.signs.clone().unwrap_or_default();
+        let plain = |number: f64| format!("{before}{}{after}", plain(number));
         let label = |low: f64, high: f64| if low == high { plain(low) } else { plain(low) + " to " + &plain(high) };
         merged.into_values().map(|(low, high, sums)| sums.bin(label(low, high))).collect()
     }
@@ -130,9 +141,12 @@ mod tests {
     #[test]
     fn many_numbers_take_bounded_memory_and_an_outlier_does_not_swallow_the_ranges() {
         let mut numbers = Numbers::new(500);
-        (-5000..5000).map(f64::from).chain([1e300]).for_each(|number| numbers.add(number, &[1.0]));
+        (-5000..5000).map(f64::from).chain([1e300]).for_each(|number| numbers.add(number, &Text::of(&[1.0]), 0));
         let bins = numbers.bins();
         assert!(numbers.ranges.len() <= 500 && numbers.documents() == 10_001);
-        assert!(bins[0].label.starts_with("-5000 to ") && bins.iter().all(|bin| (700..1300).contains(&bin.documents)));
+        assert!(
+            bins[0].label.starts_with("-5000 to ")
+                && bins.iter().all(|bin| (700..1300).contains(&bin.sums.documents()))
+        );
     }
 }

@@ -4,37 +4,29 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::Breakdown;
-use super::sums::Sums;
+use super::sums::{Bin, Sums, Text};
+use crate::{ColumnProblem, Period};
 
 /// The unit is the finest that needs no more bins than this.
 const MOST_BINS: i32 = 62;
 /// Past so many different dates, days are merged into months, and then months into years.
 const MOST_DATES: usize = 1500;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unit {
-    Day,
-    Week,
-    Month,
-    Quarter,
-    Year,
-    Decade,
-    Century,
-}
+/// The most bins of a period that was asked for.
+const MOST_PERIODS: usize = 5000;
 
 /// A day, or the first day of a longer period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date {
     pub start: NaiveDate,
-    pub unit: Unit,
+    pub unit: Period,
 }
 
-impl Unit {
-    const ALL: [Self; 7] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year, Self::Decade, Self::Century];
+impl Period {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year, Self::Decade, Self::Century];
 
     /// Its name, and its length in days or else in months.
-    fn describe(self) -> (&'static str, i32) {
+    pub(crate) fn describe(self) -> (&'static str, i32) {
         [("day", 1), ("week", 7), ("month", 1), ("quarter", 3), ("year", 12), ("decade", 120), ("century", 1200)]
             [self as usize]
     }
@@ -68,20 +60,21 @@ impl Unit {
 
 pub struct Timeline {
     dates: BTreeMap<Date, Sums>,
-    finest: Unit,
-}
-
-impl Default for Timeline {
-    fn default() -> Self {
-        Self { dates: BTreeMap::new(), finest: Unit::Day }
-    }
+    finest: Period,
+    /// The period that was asked for.
+    wanted: Option<Period>,
 }
 
 impl Timeline {
-    pub fn add(&mut self, date: Date, shares: &[f32]) {
-        self.sums(date).add(shares);
-        if self.dates.len() > MOST_DATES && self.finest < Unit::Year {
-            self.finest = if self.finest == Unit::Day { Unit::Month } else { Unit::Year };
+    pub fn new(wanted: Option<Period>) -> Self {
+        Self { dates: BTreeMap::new(), finest: wanted.unwrap_or(Period::Day), wanted }
+    }
+
+    pub fn add(&mut self, date: Date, text: &Text, examples: usize) {
+        self.sums(date).add_with(text, examples);
+        let most = if self.wanted.is_some() { MOST_PERIODS } else { MOST_DATES };
+        if self.dates.len() > most && self.finest < Period::Year {
+            self.finest = if self.finest < Period::Month { Period::Month } else { Period::Year };
             std::mem::take(&mut self.dates).into_iter().for_each(|(date, sums)| self.sums(date).merge(&sums));
         }
     }
@@ -92,35 +85,49 @@ impl Timeline {
     }
 
     pub fn documents(&self) -> usize {
-        self.dates.values().map(|sums| sums.documents).sum()
+        self.dates.values().map(Sums::documents).sum()
     }
 
-    /// Bins for every period from the first to the last. Says how many of all `documents` are in none.
-    pub fn breakdown(&self, name: String, documents: usize) -> Breakdown {
-        let (first, last) = self.span();
-        let dated = self.documents();
-        let suits = |unit: &Unit| {
-            let vague = self.dates.iter().filter(|(date, _)| date.unit > *unit).map(|(_, sums)| sums.documents);
-            let most = MOST_BINS.min((dated / 10).clamp(12, 1000) as i32);
+    /// Bins for every period from the first to the last, and remarks on how many of all `documents` are in none.
+    pub fn bins(&self, documents: usize) -> Result<(Period, Vec<Bin>, Vec<String>), ColumnProblem> {
+        let ((first, last), dated) = (self.span(), self.documents());
+        let suits = |unit: &Period, most: i32| {
+            let vague = self.dates.iter().filter(|(date, _)| date.unit > *unit).map(|(_, sums)| sums.documents());
             20 * vague.sum::<usize>() <= dated && unit.period(last) - unit.period(first) < most
         };
-        let unit = Unit::ALL.into_iter().find(suits).unwrap_or(Unit::Century);
+        let most = MOST_BINS.min((dated / 10).clamp(12, 1000) as i32);
+        // Monthly figures are often dated to one day of their month.
+        let is_monthly = first != last && self.dates.keys().all(|date| date.start.day() == first.day());
+        let mut units = Period::ALL.into_iter().filter(|unit| !is_monthly || *unit >= Period::Month);
+        let unit = match self.wanted {
+            Some(wanted) if suits(&wanted, MOST_PERIODS as i32) => wanted,
+            Some(_) => return Err(ColumnProblem::Period { most: MOST_PERIODS }),
+            None => units.find(|unit| suits(unit, most)).unwrap_or(Period::Century),
+        };
         let periods = unit.period(first)..=unit.period(last);
         let mut bins: BTreeMap<i32, Sums> = periods.map(|period| (period, Sums::default())).collect();
         let (mut vague, mut far) = (0, 0);
         for (date, sums) in &self.dates {
             match bins.get_mut(&unit.period(date.start)) {
-                _ if date.unit > unit => vague += sums.documents,
+                _ if date.unit > unit => vague += sums.documents(),
                 Some(bin) => bin.merge(sums),
-                None => far += sums.documents,
+                None => far += sums.documents(),
             }
         }
         let left_out =
             [(documents - dated + vague, "with no date, or too vague a one"), (far, "dated far from the rest")];
         let remarks = left_out.iter().filter(|(count, _)| *count > 0);
         let remarks = remarks.map(|(count, cause)| format!("Left out: {count} {cause}.")).collect();
-        let bins = bins.into_iter().map(|(period, sums)| sums.bin(unit.label(period))).collect();
-        Breakdown { name, unit: unit.describe().0, bins, remarks }
+        Ok((unit, bins.into_iter().map(|(period, sums)| sums.bin(unit.label(period))).collect(), remarks))
+    }
+
+    /// Its documents in the same bins as a larger `whole`'s.
+    pub fn bins_like(&self, unit: Period, whole: &[Bin]) -> Vec<Bin> {
+        let mut own = BTreeMap::<String, Sums>::new();
+        for (date, sums) in self.dates.iter().filter(|(date, _)| date.unit <= unit) {
+            own.entry(unit.label(unit.period(date.start))).or_default().merge(sums);
+        }
+        whole.iter().map(|bin| own.remove(&bin.label).unwrap_or_default().bin(bin.label.clone())).collect()
     }
 
     /// The first and the last date, less a few far-off ones, such as 1900-01-01 for "unknown".
@@ -128,7 +135,7 @@ impl Timeline {
         let after = |skipped: usize| {
             let mut seen = 0;
             let found = self.dates.iter().find(|(_, sums)| {
-                seen += sums.documents;
+                seen += sums.documents();
                 seen > skipped
             });
             found.map(|(date, _)| date.start).unwrap_or_default()
@@ -148,11 +155,11 @@ mod tests {
 
     #[test]
     fn many_days_take_bounded_memory_and_none_is_lost() {
-        let mut timeline = Timeline::default();
+        let mut timeline = Timeline::new(None);
         let days = NaiveDate::from_ymd_opt(2000, 1, 1).unwrap().iter_days().take_while(|day| day.year() < 2020);
-        days.for_each(|start| timeline.add(Date { start, unit: Unit::Day }, &[1.0]));
-        let Breakdown { unit, bins, remarks, .. } = timeline.breakdown(String::new(), 7305);
-        assert_eq!((timeline.dates.len(), unit, bins.len(), remarks.len()), (240, "year", 20, 0));
-        assert_eq!((&*bins[4].label, bins[4].documents, bins[5].documents), ("2004", 366, 365));
+        days.for_each(|start| timeline.add(Date { start, unit: Period::Day }, &Text::of(&[1.0]), 0));
+        let (unit, bins, remarks) = timeline.bins(7305).unwrap();
+        assert_eq!((timeline.dates.len(), unit, bins.len(), remarks.len()), (240, Period::Year, 20, 0));
+        assert_eq!((&*bins[4].label, bins[4].sums.documents(), bins[5].sums.documents()), ("2004", 366, 365));
     }
 }

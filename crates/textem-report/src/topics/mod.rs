@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use textem_corpus::{Job, Record};
 use textem_lda::{Flaw, LdaModel, Origin, Typical, TypicalDocuments};
 
-use crate::columns::Columns;
 use crate::excerpt::excerpt;
 use crate::page::{Template, brief, short};
 use crate::privacy::ShownWords;
-use crate::{Error, Report, ReportOptions, Result};
+use crate::quotes::Quotes;
+use crate::shares::TopicTally;
+use crate::{Report, ReportOptions, Result, evidence};
 use words::Words;
 
 const TEMPLATE: Template = Template {
@@ -23,13 +24,15 @@ const TEMPLATE: Template = Template {
         include_str!("../../assets/topics/map.js"),
         include_str!("../../assets/topics/detail.js"),
         include_str!("../../assets/topics/search.js"),
+        include_str!("../../assets/shares.js"),
         include_str!("../../assets/columns.js"),
         include_str!("../../assets/topics/convergence.js"),
+        include_str!("../../assets/link.js"),
     ),
 };
 
 /// All excerpts together get about so many bytes.
-const TEXT_BYTES: usize = 800_000;
+const TEXT_BYTES: usize = 600_000;
 
 /// Shows a topic model on `records`: a map, sizes, words, typical documents, shares by column, and convergence.
 /// Topics keep the model's numbers.
@@ -40,59 +43,58 @@ pub fn topics(
     job: &Job,
 ) -> Result<Report> {
     let listed = if options.no_text { 0 } else { (2000 / model.topics()).clamp(1, 5) };
-    let (mut typical, mut columns) = (TypicalDocuments::new(model, listed), Columns::new(model.topics(), options));
-    let (mut documents, mut unknown) = (0_usize, 0);
+    let (mut typical, mut tally) = (TypicalDocuments::new(model, listed), TopicTally::for_page(model, options));
     let mut shown = ShownWords::new(model.vocabulary().len(), options.no_text);
     model.infer_each(records, job, |document| {
-        documents += 1;
-        columns.meet(&document.record);
-        let counts = document.counts.row();
-        shown.add(&document.record, || counts.ids);
-        if counts.is_empty() {
-            unknown += 1;
-        } else {
-            typical.offer(&document);
-            columns.add(&document.record, &document.shares);
-        }
+        shown.add(&document.record, || document.counts.row().ids);
+        typical.offer(&document);
+        tally.add(&document);
         Ok(())
     })?;
-    if documents == 0 {
-        return Err(Error::no_documents());
-    }
-
-    let mut report = Report::default();
-    let remark = format!("the model knows no word in {unknown} of the documents, so those are left out");
-    match unknown {
-        0 => {}
-        _ if 10 * unknown < documents => report.notes.push(remark.into()),
-        _ => report.warnings.push(remark.into()),
-    }
-    let columns = columns.finish(&mut report)?;
+    let (documents, unknown) = (tally.documents, tally.unknown);
+    // A word's other forms could be rare ones.
+    let forms = if options.no_text { Default::default() } else { tally.sample.forms(model.lexicon()) };
+    let ((shares, columns), mut quotes) = (tally.finish()?, Quotes::default());
     let words = Words::new(model, |word| shown.include(word));
     let typical = typical.into_topics();
-    report.excerpts = typical.iter().map(Vec::len).sum();
-    let bytes = (TEXT_BYTES / report.excerpts.max(1)).clamp(200, 1500);
+    let bytes = (TEXT_BYTES / typical.iter().map(Vec::len).sum::<usize>().max(1)).clamp(200, 1500);
     let content = json!({
         "documents": documents,
         "unknown": unknown,
         "vocabulary": model.vocabulary().len(),
-        "topics": describe(model, &words, &typical, bytes),
+        "topics": describe(model, &words, &typical, bytes, &mut quotes),
         "words": words.index(),
+        "forms": words.places(forms),
         "step": words::NAMING_STEP,
-        "columns": columns,
+        "columns": evidence::tables(&shares, &mut quotes),
         "explores": model.origin() == Origin::Collapsed,
         "convergence": model.convergence(),
     });
-    Ok(TEMPLATE.render(content, options, report))
+    let report = Report { columns, notes: shares.notes, warnings: shares.warnings, ..Report::default() };
+    Ok(TEMPLATE.render(content, &quotes, options, report))
 }
 
-fn describe(model: &LdaModel, words: &Words<'_>, typical: &[Vec<Typical>], bytes: usize) -> Vec<Value> {
+fn describe(
+    model: &LdaModel,
+    words: &Words<'_>,
+    typical: &[Vec<Typical>],
+    bytes: usize,
+    quotes: &mut Quotes,
+) -> Vec<Value> {
     let (shares, flaws, similarities) = (model.shares(), model.flaws(), model.similarities(model));
     let circles = map::circles(&shares, |a, b| similarities[(a, b)]);
-    let describe = |topic: usize| {
-        let documents = typical[topic].iter().map(|document| {
-            let text = excerpt(&document.text, bytes, model.lexicon(), |word| words.marks(topic, word));
-            json!({"id": brief(&document.id.text()), "share": short(document.share.into()), "text": text})
+    let marked = |(topic, documents): (usize, &Vec<Typical>)| -> Vec<_> {
+        documents
+            .iter()
+            .map(|one| excerpt(&one.text, bytes, model.lexicon(), |word| words.marks(topic, word)))
+            .collect()
+    };
+    let excerpts: Vec<_> = typical.par_iter().enumerate().map(marked).collect();
+    let describe = |(topic, excerpts): (usize, Vec<Vec<String>>)| {
+        let documents = typical[topic].iter().zip(excerpts).map(|(document, pieces)| {
+            let mut cited = quotes.cite(&document.id, document.place.as_ref(), &document.text, pieces);
+            cited["share"] = short(document.share.into()).into();
+            cited
         });
         let (listed, rankings) = words.of_topic(topic);
         json!({
@@ -107,5 +109,5 @@ fn describe(model: &LdaModel, words: &Words<'_>, typical: &[Vec<Typical>], bytes
             "documents": documents.collect::<Vec<_>>(),
         })
     };
-    (0..model.topics()).into_par_iter().map(describe).collect()
+    excerpts.into_iter().enumerate().map(describe).collect()
 }

@@ -1,6 +1,6 @@
 //! The words that a page holds: each topic's rankings, and the index that search reads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -72,6 +72,14 @@ impl<'a> Words<'a> {
         let entry = |&word: &u32| (place(&self.shown, word), tenths(self.model.word_counts(word)[topic].into()));
         let places = |ranking: &Vec<u32>| ranking.iter().map(|&word| place(&listed, word)).collect();
         (listed.iter().map(entry).collect(), rankings().map(places).collect())
+    }
+
+    /// Those of these forms whose words are in the index, each with its word's place there.
+    pub fn places(&self, forms: BTreeMap<String, u32>) -> Vec<(String, usize)> {
+        forms
+            .into_iter()
+            .filter_map(|(form, word)| Some((brief(&form), self.shown.binary_search(&word).ok()?)))
+            .collect()
     }
 
     /// Each word with its uses, and its main topics with their percentages of those.

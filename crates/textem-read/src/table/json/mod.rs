@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use super::{Row, Rows, is_debris};
 use crate::text::Text;
-use textem_corpus::{Cell, Result};
+use textem_corpus::{Cell, Position, Result};
 
 pub(super) struct Json {
     text: Text,
@@ -91,6 +91,10 @@ impl Json {
 }
 
 impl Rows for Json {
+    fn position(&self, row: &Row, records: u64) -> Position {
+        if self.text.is_line_by_line() { Position::Line(row.line) } else { Position::Record(records) }
+    }
+
     fn columns(&self) -> Option<&[String]> {
         Some(&self.columns.names)
     }

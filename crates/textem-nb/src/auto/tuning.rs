@@ -78,8 +78,10 @@ pub(crate) const TIGHT: f64 = 3.5;
 pub(crate) const OTHERS_REACH: f64 = 0.42;
 /// With fewer labels than this, a catch-all is easily mistaken, so the others must reach less.
 pub(crate) const CATCH_ALL_SURE: f64 = 10.0;
-/// They were not drawn at random if they have so many times their reach of the labels.
-pub(crate) const OVERSAMPLED: f64 = 1.3;
+/// They were not drawn at random if they have so many times their reach of the labels, which is a rough figure. The
+/// second factor will do if they have this share of the labels, as when a user picks about as many on each side.
+pub(crate) const OVERSAMPLED: [f64; 2] = [2.5, 1.3];
+pub(crate) const EVEN_ENOUGH: f64 = 0.3;
 /// If so many classes like them would fill the corpus, the rest is cut into this factor times that number to this power.
 /// A large class has several subjects, which too many groups would take from it.
 pub(crate) const REST_GROUPS: f64 = 0.5;

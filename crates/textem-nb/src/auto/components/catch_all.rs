@@ -10,8 +10,8 @@ use super::{Directions, Mixture, fit_components};
 use crate::Result;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::{
-    CATCH_ALL_LABELS, CATCH_ALL_SURE, CLAIMING_LABELS, GROUP_ROWS, LEANING, LOOSE, LOOSE_SHARE, MOST_GROUPS,
-    OTHERS_REACH, OVERSAMPLED, REST_GROUPS, REST_POWER, TIGHT, UNSEEN_LABELS,
+    CATCH_ALL_LABELS, CATCH_ALL_SURE, CLAIMING_LABELS, EVEN_ENOUGH, GROUP_ROWS, LEANING, LOOSE, LOOSE_SHARE,
+    MOST_GROUPS, OTHERS_REACH, OVERSAMPLED, REST_GROUPS, REST_POWER, TIGHT, UNSEEN_LABELS,
 };
 
 pub(crate) struct CatchAll {
@@ -73,7 +73,8 @@ impl CatchAll {
                 .unwrap_or_else(|| reach(own.collect(), pool.unlabeled().map(|row| cosines.row(row)[other]).collect()))
         };
         let reach = known[class].map_or_else(|| others().map(reach_of).sum(), |share| 1.0 - share);
-        let is_undersampled = 1.0 - members[class].len() as f64 / labeled.len() as f64 > OVERSAMPLED * reach;
+        let is_undersampled = 1.0 - members[class].len() as f64 / labeled.len() as f64
+            > (OVERSAMPLED[0] * reach).min(EVEN_ENOUGH).max(OVERSAMPLED[1] * reach);
         // The directions are centered, so the rest is alike in being unlike the others.
         let of_others = f64::from(dot(others_center.row(0), others_center.row(0)))
             / ((labeled.len() - members[class].len()) as f64).powi(2);

@@ -33,7 +33,7 @@ def test_docstring_examples(module):
 def test_the_manual_runs(tmp_path, monkeypatch):
     root = Path(__file__).parents[3]
     manual = (root / "docs/python.md").read_text(encoding="utf-8")
-    shutil.copy(root / "examples/tickets.csv", tmp_path)
+    shutil.copytree(root / "examples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
     assert Path("tickets.textem").exists()

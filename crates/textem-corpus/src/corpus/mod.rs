@@ -77,7 +77,7 @@ impl Corpus {
         Self::from_records(texts.into_iter().map(Record::new), settings)
     }
 
-    /// Counts records that are in memory. [`Corpus::build`] takes them from a [`Reader`](crate::Reader).
+    /// Counts records that are in memory. [`Corpus::build`] takes them from a reader.
     pub fn from_records(
         records: impl IntoIterator<Item = Record, IntoIter: Send>,
         settings: &TextSettings,

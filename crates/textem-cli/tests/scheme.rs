@@ -52,6 +52,14 @@ fn several_labels_give_one_model_however_they_are_written() {
     assert_eq!((answers[0]["labels"].as_array().unwrap().len(), &answers[1]["labels"]), (2, &json!([])));
     folder.says("nb predict m.textem semicolons.csv --format csv", 0, ",fruit,fruit,fruit,0.");
     folder.says("nb fit columns.csv --label-column fruit --label-column river", 0, "Fitted 2 classes");
+    folder.write(
+        "gap.csv",
+        folder.read("columns.csv").replacen(",1,0,0", ",1,n/a,0", 1).replacen(",metal", ", metal", 1),
+    );
+    folder.run("nb fit gap.csv -o other.textem");
+    assert!(folder.bytes("other.textem") == folder.bytes("m.textem"));
+    folder.write("stray.csv", folder.read("columns.csv").replacen(",1,0,0", ",1,maybe,0", 1));
+    folder.says("nb fit stray.csv", 1, "stray.csv:3: column \"metal\" has \"maybe\"");
     folder.says("nb fit semicolons.csv --single-label", 0, "Fitted 8 classes");
     folder.says("nb fit lists.jsonl --first-label", 0, "Fitted 3 classes on 140 labeled");
     folder.says("nb fit lists.jsonl --method em", 1, "--method auto");

@@ -190,7 +190,7 @@ impl Roles {
         };
         let cell = |column: Option<usize>| column.map_or(Cell::Empty, |column| row.cells[column].plain().clone());
         let (id, label) = (cell(self.id), cell(self.label));
-        let labels = self.tags.as_ref().map_or_else(|| label.items(), |tags| tags.of(&row.cells, columns));
+        let labels = self.tags.as_ref().map_or_else(|| Ok(label.items()), |tags| tags.of(&row.cells, columns))?;
         let label = labels.map_or(label.clone(), |labels| label_of(labels, options));
         let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]).into_plain() {
             Cell::Text(text) => text,

@@ -6,17 +6,30 @@ use textem_corpus::{Cell, Message, Result, message};
 use super::Table;
 use crate::{LabelUse, ReadOptions};
 
-const TICKS: [&str; 9] = ["1", "1.0", "x", "y", "yes", "true", "✓", "✔", "checked"];
-const CROSSES: [&str; 7] = ["0", "0.0", "n", "no", "false", "-", "unchecked"];
+const TICKS: [&str; 7] = ["x", "y", "yes", "true", "✓", "✔", "checked"];
+const CROSSES: [&str; 5] = ["n", "no", "false", "-", "unchecked"];
+
+const MISSING: [&str; 6] = ["?", "na", "n/a", "#n/a", "nan", "null"];
+/// A column is one of ticks if this share of its filled cells are. The others are then mistakes to be named.
+const TICKED_SHARE: f64 = 0.8;
+
+fn is_among(cell: &Cell, marks: &[&str]) -> bool {
+    let text = cell.text();
+    marks.iter().any(|mark| mark.eq_ignore_ascii_case(text.trim()))
+}
+
+fn is_filled(cell: &Cell) -> bool {
+    !cell.is_blank() && !is_among(cell, &MISSING)
+}
 
 /// Whether a cell says yes or no, if it says either.
 fn tick(cell: &Cell) -> Option<bool> {
-    let text = cell.text();
-    let is_among = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(text.trim()));
-    (is_among(&TICKS) || is_among(&CROSSES)).then(|| is_among(&TICKS))
+    let is_ticked = cell.number() == Some(1.0) || is_among(cell, &TICKS);
+    (is_ticked || cell.number() == Some(0.0) || is_among(cell, &CROSSES)).then_some(is_ticked)
 }
 
-pub(super) struct TagColumns(Vec<usize>);
+/// Each with whether it holds ticks, and not names.
+pub(super) struct TagColumns(Vec<(usize, bool)>);
 
 impl TagColumns {
     /// Those that the user named. Otherwise, where labels are needed, the `free` ones that hold nothing but ticks.
@@ -27,15 +40,21 @@ impl TagColumns {
         notes: &mut Vec<Message>,
     ) -> Result<Option<Self>> {
         let (columns, named) = (table.columns(), &options.tag_columns);
+        let cells = |column: usize| {
+            table.sample.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| is_filled(cell))
+        };
+        let is_ticks = |&column: &usize| {
+            cells(column).filter_map(tick).count() as f64 >= TICKED_SHARE * cells(column).count() as f64
+        };
+        let of = |found: Vec<usize>| {
+            let with_kind = |column| (column, is_ticks(&column) && cells(column).next().is_some());
+            Some(Self(found.into_iter().map(with_kind).collect()))
+        };
         if !named.is_empty() {
             let unclear = |name: &str| table.unclear(&format!("which column {} is", quoted(name)), "label_column");
             let found = named.iter().map(|name| find_column(columns, name).ok_or_else(|| unclear(name)));
-            return Ok(Some(Self(found.collect::<Result<_>>()?)));
+            return Ok(of(found.collect::<Result<_>>()?));
         }
-        let cells = |column: usize| {
-            table.sample.iter().filter_map(move |row| row.cells.get(column)).filter(|cell| !cell.is_blank())
-        };
-        let is_ticks = |&column: &usize| cells(column).all(|cell| tick(cell).is_some());
         let found: Vec<usize> = free.iter().copied().filter(is_ticks).collect();
         // A column that is still empty may have ticks further down, but shows nothing.
         let used = found.iter().filter(|&&column| cells(column).next().is_some()).count();
@@ -47,16 +66,21 @@ impl TagColumns {
             table.name.display(),
             listed(found.iter().map(|&column| &columns[column]))
         ));
-        Ok(Some(Self(found)))
+        Ok(of(found))
     }
 
-    /// A row's labels, unless all these cells are empty. A cell that says neither yes nor no is itself a label.
-    pub fn of(&self, cells: &[Cell], names: &[String]) -> Option<Vec<Cell>> {
-        let filled = || self.0.iter().filter(|&&column| !cells[column].is_blank());
-        let label = |&column: &usize| match tick(&cells[column]) {
-            Some(is_ticked) => is_ticked.then(|| names[column].as_str().into()),
-            None => Some(cells[column].plain().clone()),
+    /// A row's labels, unless all these cells are empty. In a column of names, a cell is itself a label.
+    pub fn of(&self, cells: &[Cell], names: &[String]) -> Result<Option<Vec<Cell>>, Message> {
+        let filled = || self.0.iter().filter(|(column, _)| is_filled(&cells[*column]));
+        let label = |&(column, holds_ticks): &(usize, bool)| match tick(&cells[column]) {
+            Some(is_ticked) => is_ticked.then(|| Ok(names[column].trim().into())),
+            None if holds_ticks => Some(Err(message!(
+                "column {} has {}, which is neither a tick nor a cross; write 1 or 0",
+                quoted(&names[column]),
+                quoted(&cells[column].text())
+            ))),
+            None => Some(Ok(cells[column].plain().clone())),
         };
-        filled().next().map(|_| filled().filter_map(label).collect())
+        filled().next().map(|_| filled().filter_map(label).collect()).transpose()
     }
 }

@@ -144,6 +144,8 @@ impl Browser {
     /// Clicks a button that saves a file, and reads that.
     #[track_caller]
     pub fn save(&mut self, selector: &str) -> String {
+        // Chromium drops, without a word, what a page saves past ten files in a second.
+        std::thread::sleep(Duration::from_millis(150));
         self.click(selector);
         for _ in 0..600 {
             let files = Vec::from_iter(self.driver.downloads().read_dir().unwrap().map(|entry| entry.unwrap().path()));

@@ -28,8 +28,8 @@ pub struct Evaluation {
     pub left_out: usize,
     /// The number of unlabeled documents predicted for each of the model's classes.
     pub unlabeled: Vec<usize>,
-    /// Documents whose label is [a typo](NaiveBayes::meant_class), and then those that the model puts in another class, the
-    /// surest first.
+    /// Documents whose label is [a typo](crate::NaiveBayes::meant_class), and then those that the model puts in
+    /// another class, the surest first.
     pub mislabeled: Vec<Doubt>,
     /// How many of those there are, listed or not.
     pub mislabeled_total: usize,

@@ -35,12 +35,17 @@ fn parameter(setting: &str, value: Option<&str>) -> Option<String> {
         "topics" => "n_components",
         same => same,
     };
-    Some(match value {
+    Some(argument(name, value))
+}
+
+/// An argument as a call spells it, or its name alone.
+pub fn argument(name: &str, value: Option<&str>) -> String {
+    match value {
         None => name.into(),
         Some("true") => format!("{name}=True"),
         Some("false") => format!("{name}=False"),
         Some(value) => format!("{name}='{value}'"),
-    })
+    }
 }
 
 /// An exception that `?` can make from any of the libraries' errors.

@@ -9,7 +9,7 @@ use textem_corpus::{Body, Cell, Error as CorpusError, Fields, Message, Progress}
 use textem_read::{ReadOptions, Reader};
 
 use crate::documents::label;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, argument};
 use crate::run::Run;
 use crate::settings::setting;
 
@@ -54,12 +54,7 @@ fn worded(message: &Message) -> String {
             "separator" | "vocabulary" | "zero_based" => return None,
             same => same,
         };
-        Some(match value {
-            None => name.into(),
-            Some("true") => format!("{name}=True"),
-            Some("false") => format!("{name}=False"),
-            Some(value) => format!("{name}='{value}'"),
-        })
+        Some(argument(name, value))
     })
 }
 

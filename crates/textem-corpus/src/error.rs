@@ -37,6 +37,8 @@ pub enum Error {
     Scratch(io::Error),
     /// A job needs a Cargo feature that this build lacks.
     MissingFeature { job: &'static str, feature: &'static str },
+    /// A pretrained encoder cannot be fetched, opened or run.
+    Encoder(Message),
     /// A remote worker failed.
     Remote(Box<dyn std::error::Error + Send + Sync>),
     /// The job's observer asked to stop.
@@ -79,6 +81,34 @@ pub enum DataError {
     /// A document has only ids, and they are not the model's.
     NamelessDocument {
         document: String,
+    },
+    /// A document lacks the vector that the settings ask for.
+    NoVector {
+        document: String,
+    },
+    VectorSize {
+        document: String,
+        size: usize,
+        wanted: usize,
+    },
+    VectorNotFinite {
+        document: String,
+    },
+    /// An encoder is given counts.
+    EncoderNeedsText,
+    /// A model that used no encoder is given one.
+    NoEncoder,
+    /// A model is given an encoder with other weights than its own.
+    OtherEncoder {
+        wanted: String,
+    },
+    /// A model was loaded without its encoder.
+    EncoderNotOpen {
+        name: String,
+    },
+    /// An encoder gave vectors of the wrong size, or with NaN.
+    EncoderFailed {
+        name: String,
     },
     /// They lie on a cluster.
     NotLocal,
@@ -152,6 +182,7 @@ impl Error {
                     feature
                 )
             }
+            Self::Encoder(problem) => problem.clone(),
             Self::Remote(cause) => cause.to_string().into(),
             Self::Canceled => "canceled".into(),
         }
@@ -205,6 +236,31 @@ impl DataError {
                 "document {}: its word ids are not the model's; give it text, or name its words with <vocabulary>",
                 document
             ),
+            Self::NoVector { document } => {
+                message!("document {} has no vector; give every text one, with <embedding_column>", document)
+            }
+            Self::VectorSize { document, size, .. } if *size > limits::DIMENSIONS => {
+                message!("document {}: its vector has {} numbers, and the limit is {}", document, size, limits::DIMENSIONS)
+            }
+            Self::VectorSize { document, size, wanted } => message!(
+                "document {}: its vector has {} numbers, where the others have {}; make them all with one encoder",
+                document,
+                size,
+                wanted
+            ),
+            Self::VectorNotFinite { document } => {
+                message!("document {}: its vector holds NaN or infinity; make it again, or leave the row out", document)
+            }
+            Self::EncoderNeedsText => message!("<encoder> needs text, but an input holds counts"),
+            Self::NoEncoder => message!("the model was fitted without <encoder>; leave it out, or fit a new model"),
+            Self::OtherEncoder { wanted } => {
+                message!("the model was fitted with other weights, those of {}; name them with <encoder>", wanted)
+            }
+            Self::EncoderNotOpen { name } => message!(
+                "the model needs its encoder, {}; add features = [\"encoder\"] to the textem crate in Cargo.toml",
+                name
+            ),
+            Self::EncoderFailed { name } => message!("the encoder {} gave NaN, or vectors of the wrong size", name),
             Self::NotLocal => message!("this needs the documents on one machine"),
             Self::ChangedPart { part } => {
                 message!(

@@ -139,6 +139,12 @@ fn available_memory() -> Option<u64> {
 pub enum Progress<'a> {
     /// So many documents have been read.
     Reading(usize),
+    /// An encoder has made the vectors of so many documents.
+    #[allow(missing_docs)]
+    Encoding { done: usize, of: usize },
+    /// A file of an encoder is about to be downloaded.
+    #[allow(missing_docs)]
+    Downloading { file: &'a str, to: &'a std::path::Path },
     /// Work goes on; a chance to cancel.
     Working,
     /// A fit goes on from a checkpoint, after so many epochs.
@@ -152,6 +158,12 @@ impl fmt::Display for Progress<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Reading(documents) => write!(formatter, "read {documents} documents"),
+            Self::Encoding { done, of } => {
+                const WIDTH: usize = 30;
+                let bar = "#".repeat(WIDTH * done / of.max(&1));
+                write!(formatter, "encoding [{bar:WIDTH$}] {done} of {of} documents")
+            }
+            Self::Downloading { file, to } => write!(formatter, "downloading {file} to {}", to.display()),
             Self::Working => Ok(()),
             Self::Resumed(epochs) => write!(formatter, "resumed from the checkpoint after epoch {epochs}"),
             Self::Epoch(epoch) => write!(formatter, "epoch {}: {:.4} per token", epoch.number, epoch.per_token),

@@ -8,7 +8,7 @@ use crate::text::{Buffers, JOINER, require_segmenter};
 use crate::vocabulary::{Key, Mark, add_to_checksum, word_hash};
 use crate::{
     Body, Container, ContainerWriter, Corpus, DataError, Document, Error, Record, Result, Row, TextSettings, Tokenizer,
-    Tokens, Vocabulary, WordIds, limits,
+    Tokens, Vectors, Vocabulary, WordIds, limits,
 };
 
 /// Where a vocabulary came from, which decides what a bare word id can mean.
@@ -29,7 +29,7 @@ pub(crate) enum Origin {
 #[derive(Clone, Debug)]
 pub struct Lexicon {
     pub(crate) origin: Origin,
-    settings: TextSettings,
+    pub(crate) settings: TextSettings,
     vocabulary: Vocabulary,
     mark: Mark,
     /// Built on first use, since counts never need it.
@@ -162,6 +162,7 @@ impl Lexicon {
             vocabulary = Vocabulary::numbered(words);
         }
         file.require(vocabulary.len() == words, "the vocabulary has the wrong size")?;
+        file.require(settings.vectors.as_ref().is_none_or(Vectors::is_sound), "the vectors have the wrong size")?;
         let tokenizer = OnceLock::from(Arc::new(Tokenizer::new(&settings).map_err(|error| file.damaged(error))?));
         Self { tokenizer, ..Self::checked(origin, settings, vocabulary) }.if_readable()
     }
@@ -218,8 +219,13 @@ impl Encoder<'_> {
         self.lexicon.tokenizer().scan(text, &mut self.buffers, |key| visit(key.word));
     }
 
-    /// The counts of a record. Counted words are matched by name, if they have names.
+    /// The counts of a record, and its vector if the lexicon has [`Vectors`].
     pub fn encode(&mut self, record: &Record) -> Result<Document> {
+        Ok(Document { vector: self.lexicon.vector_of(record)?, ..self.count(record)? })
+    }
+
+    /// The counts alone. Counted words are matched by name, if they have names.
+    pub fn count(&mut self, record: &Record) -> Result<Document> {
         let Lexicon { origin, vocabulary, .. } = self.lexicon;
         let nameless = self.lexicon.is_nameless();
         let outside = |id, words| Error::UnknownWordId { document: record.id.to_string(), id, words };

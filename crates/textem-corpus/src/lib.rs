@@ -23,6 +23,7 @@ mod setting;
 mod store;
 mod stream;
 mod text;
+mod vectors;
 mod vocabulary;
 
 pub use boilerplate::Boilerplate;
@@ -46,6 +47,7 @@ pub use store::FORMAT_VERSION;
 pub use store::{OutputFile, write_file};
 pub use stream::{Chunk, map_chunks};
 pub use text::{TextSettings, Tokenizer, Tokens, WordRules, languages, list_entries, looks_like_junk, word_ranges};
+pub use vectors::{Embed, Identity, Vectors};
 pub use vocabulary::Vocabulary;
 
 /// What textem's other crates build on. It may change in any release.

@@ -16,3 +16,5 @@ pub const LABEL_SETS: usize = 1_000_000;
 pub const TOPICS: usize = 10_000;
 /// Columns of a table.
 pub const COLUMNS: usize = 16_384;
+/// Numbers in a document's vector.
+pub const DIMENSIONS: usize = 4096;

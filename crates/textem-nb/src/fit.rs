@@ -64,6 +64,10 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
         _ => {}
     }
     let mut warnings = Vec::new();
+    if corpus.lexicon().vectors().is_some() && params.method != Method::Auto {
+        return Err(SettingError::Needs { setting: "encoder", needs: message!("<method=auto>; so does <embedding_column>") }.into());
+    }
+    let named = targets.named(corpus);
     let seeds = targets.seed_documents(corpus, &mut warnings)?;
 
     let mut training = earlier.map(|model| model.training.clone()).unwrap_or_default();
@@ -104,6 +108,7 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     taught[..earlier.map_or(0, |model| model.classes.len())].fill(true);
     targets.labels.iter().for_each(|label| taught[label.class] |= label.weight > 0.0);
     seeds.iter().for_each(|(class, _)| taught[*class] = true);
+    named.iter().for_each(|(class, _)| taught[*class] = true);
     if !taught.contains(&true) {
         return Err(LabelError::NothingToLearn.into());
     }
@@ -112,7 +117,7 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     }
 
     let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
-    let mut task = Task { params, corpus, corrected: targets.replaced, targets, seeds, training, unlabeled, seen, job };
+    let mut task = Task { params, corpus, corrected: targets.replaced, targets, seeds, named, training, unlabeled, seen, job };
     let by_auto = |(linear, memory, history)| (Parameters::Auto(linear, memory), history);
     let by_textbook = |(logs, counts, history)| (Parameters::Textbook(logs, Some(counts)), history);
     let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {

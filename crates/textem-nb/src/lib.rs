@@ -52,7 +52,7 @@ pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
 pub use prevalence::{Checks, Corrected, Correction, Count, Evidence};
 pub use suggest::Suggester;
 pub use textem_corpus::{
-    Boilerplate, Cell, Corpus, Document, Job, Lexicon, Record, Row, TextSettings, Vocabulary, WordGroup, WordRules,
+    Boilerplate, Cell, Corpus, Document, Embed, Identity, Job, Lexicon, Record, Row, TextSettings, Vectors, Vocabulary, WordGroup, WordRules,
 };
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};

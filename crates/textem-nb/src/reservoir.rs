@@ -33,14 +33,14 @@ impl Reservoir {
     pub fn offer(&mut self, lot: u64, number: usize, record: impl FnOnce() -> Record) {
         if lot >= self.bar {
             let record = record();
-            self.bytes += record.body.size();
+            self.bytes += record.size();
             self.records.insert((lot, number), record);
         }
         let [most, fewest, bytes] = [SAMPLE, FEWEST, SAMPLE_BYTES].map(|limit| limit / self.smaller);
         while (self.records.len() > most || self.records.len() > fewest && self.bytes > bytes)
             && let Some(((lot, _), record)) = self.records.pop_first()
         {
-            (self.bar, self.bytes) = (lot, self.bytes - record.body.size());
+            (self.bar, self.bytes) = (lot, self.bytes - record.size());
         }
     }
 }

@@ -83,6 +83,13 @@ impl Eraser {
         };
     }
 
+    /// For each of a text's `words`, whether it is boilerplate. Empty if none is.
+    pub fn unwanted(&self, words: Vec<Word>) -> Vec<bool> {
+        let mut work = Erasure { words, ..Erasure::default() };
+        let (unwanted, _) = self.mark(&mut work);
+        work.marks.iter().map(|mark| mark & unwanted != 0).collect()
+    }
+
     /// Marks the words of passages. Returns the marks that erase a word, and the text's voice if it is a copy.
     fn mark(&self, work: &mut Erasure) -> (u8, Option<f64>) {
         let Erasure { words, hits, marks, .. } = work;

@@ -9,6 +9,7 @@ use super::spool::Spool;
 use super::{Corpus, SetAside, Storage};
 use crate::boilerplate::{Boilerplate, Drawn, Example, Samples, Word as Hashed};
 use crate::lexicon::Origin;
+use crate::vectors::Sources;
 use crate::{
     Body, DataError, Job, Lexicon, Record, Result, Summary, TextSettings, Tokenizer, Vocabulary, WordIds, limits,
 };
@@ -33,6 +34,15 @@ impl Corpus {
 }
 
 fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>, job: &Job) -> Result<Corpus> {
+    let Some(vectors) = &settings.vectors else { return count(records, settings, known, job) };
+    let mut sources = Sources::new(vectors, job)?;
+    let records = Box::new(records.map(|record| sources.admit(record?)));
+    let mut corpus = count(records, settings, known, job)?;
+    Arc::make_mut(&mut corpus.lexicon).settings.vectors = Some(sources.finish()?);
+    Ok(Corpus { sources: Some(sources), ..corpus })
+}
+
+fn count(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>, job: &Job) -> Result<Corpus> {
     settings.check()?;
     let mut records = records.peekable();
     let (mut settings, mut is_text, mut can_learn) = (settings.clone(), true, false);
@@ -118,6 +128,7 @@ fn build(records: Records<'_>, settings: &TextSettings, known: Option<&Lexicon>,
         labels: labels.finish()?,
         summary,
         storage: Storage::Local(batches),
+        sources: None,
     })
 }
 

@@ -50,6 +50,9 @@ impl Corpus {
         job: &Job,
     ) -> Result<Self> {
         settings.check()?;
+        if settings.vectors.is_some() {
+            return Err(crate::DataError::NotLocal.into());
+        }
         let labels: Vec<_> = labels.into_iter().collect();
         let (mut settings, mut surveyor) = (settings.clone(), Surveyor::new(&*cluster));
         let mut example = None;
@@ -73,6 +76,7 @@ impl Corpus {
             Some(*end)
         });
         Ok(Self {
+            sources: None,
             lexicon: Arc::new(Lexicon::checked(Origin::Text, settings, vocabulary)),
             word_totals,
             document_frequencies,
@@ -134,6 +138,7 @@ pub fn open(mut counts: &[u8]) -> Result<Corpus> {
         places.push(Place { first, documents, span: shelf.push(batch)? });
     }
     Ok(Corpus {
+        sources: None,
         lexicon: Arc::new(Lexicon::checked(Origin::Text, TextSettings::default(), Vocabulary::default())),
         word_totals: Vec::new(),
         document_frequencies: Vec::new(),

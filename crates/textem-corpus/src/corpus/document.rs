@@ -15,6 +15,7 @@ pub struct Row<'a> {
     /// The vocabulary that they were counted over, if that is known.
     pub(crate) words: Option<Mark>,
     pub(crate) unknown: f32,
+    pub(crate) vector: &'a [f32],
 }
 
 impl PartialEq for Row<'_> {
@@ -26,12 +27,17 @@ impl PartialEq for Row<'_> {
 impl<'a> Row<'a> {
     /// Ascending ids with their counts. A model takes them to be its own; a row from a corpus or an encoder is checked.
     pub fn new(ids: &'a [u32], counts: &'a [f32]) -> Self {
-        Self { ids, counts, words: None, unknown: 0.0 }
+        Self { ids, counts, words: None, unknown: 0.0, vector: &[] }
     }
 
     /// The tokens that an [`Encoder`](crate::Encoder) left out, since its vocabulary lacks them.
     pub fn unknown(self) -> f32 {
         self.unknown
+    }
+
+    /// The document's vector, if an [`Encoder`](crate::Encoder) gave it one. Otherwise it is empty.
+    pub fn vector(self) -> &'a [f32] {
+        self.vector
     }
 
     /// Each id with its count.
@@ -54,7 +60,8 @@ impl<'a> Row<'a> {
 
     /// A copy.
     pub fn to_document(self) -> Document {
-        Document { ids: self.ids.to_vec(), counts: self.counts.to_vec(), words: self.words, unknown: self.unknown }
+        let Self { ids, counts, words, unknown, vector } = self;
+        Document { ids: ids.to_vec(), counts: counts.to_vec(), words, unknown, vector: vector.to_vec() }
     }
 }
 
@@ -67,6 +74,8 @@ pub struct Document {
     pub(crate) words: Option<Mark>,
     #[serde(skip)]
     pub(crate) unknown: f32,
+    #[serde(skip)]
+    pub(crate) vector: Vec<f32>,
 }
 
 impl PartialEq for Document {
@@ -108,7 +117,7 @@ impl Document {
 
     /// The counts, borrowed.
     pub fn row(&self) -> Row<'_> {
-        Row { ids: &self.ids, counts: &self.counts, words: self.words, unknown: self.unknown }
+        Row { ids: &self.ids, counts: &self.counts, words: self.words, unknown: self.unknown, vector: &self.vector }
     }
 }
 

@@ -38,6 +38,7 @@ pub use placeholders::Placeholders;
 pub use stats::Stats;
 pub use summary::{Dropped, Reason, SetAside, Summary};
 
+use crate::vectors::Sources;
 use crate::{DataError, Job, Lexicon, Record, Result, TextSettings, Vocabulary};
 
 /// Documents as bags of words, with their labels and the [`Lexicon`] that made them.
@@ -48,6 +49,7 @@ pub struct Corpus {
     labels: Labels,
     summary: Summary,
     storage: Storage,
+    sources: Option<Sources>,
 }
 
 /// Where a corpus's counts are.
@@ -135,6 +137,11 @@ impl Corpus {
         Ok(self.fetch(documents)?.into_iter().map(|(document, checksum, _)| (document, checksum)).collect())
     }
 
+    /// The vectors of the documents with these numbers, if the settings have any. An encoder makes them only now.
+    pub fn vectors(&self, documents: &[usize], job: &Job) -> Result<Option<textem_math::Table<f32>>> {
+        self.sources.as_ref().map(|sources| sources.select(documents, &self.lexicon, job)).transpose()
+    }
+
     fn fetch(&self, documents: &[usize]) -> Result<Vec<Selected>> {
         let selected = match &self.storage {
             Storage::Local(batches) => batches.select(documents),
@@ -159,6 +166,8 @@ impl Corpus {
     /// Refuses work that needs more memory than the job has, and moves the counts to disk if they are in its way.
     /// Returns the bytes that are spare.
     pub fn make_room(&self, needed: usize, job: &Job) -> Result<usize> {
+        let of_vectors = self.sources.as_ref().map_or(0, |sources| sources.shelf.resident());
+        let needed = needed.saturating_add(of_vectors + self.lexicon.vectors().map_or(0, crate::Vectors::memory));
         // A tenth is kept back for the allocator and the threads' buffers.
         let spare = job.room_after(needed.saturating_add(self.profile_bytes()))?.saturating_sub(job.memory().0 / 10);
         match &self.storage {

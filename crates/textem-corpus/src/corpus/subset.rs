@@ -32,6 +32,6 @@ impl Corpus {
         })?;
         summary.tokens = word_totals.iter().sum();
         let (lexicon, labels, storage) = (Arc::clone(&self.lexicon), Labels::default(), Storage::Local(batches));
-        Ok(Self { lexicon, word_totals, document_frequencies, labels, summary, storage })
+        Ok(Self { lexicon, word_totals, document_frequencies, labels, summary, storage, sources: None })
     }
 }

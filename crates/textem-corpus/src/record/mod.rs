@@ -28,6 +28,8 @@ pub struct Record {
     pub label: Option<Cell>,
     /// What it says.
     pub body: Body,
+    /// Its vector, for settings that have [`Vectors`](crate::Vectors).
+    pub vector: Option<Arc<[f32]>>,
     /// The whole row, if it was read with `keep_columns`.
     pub fields: Fields,
     /// Its file and row, if it was read with `keep_columns` from a table or from lines.
@@ -49,6 +51,7 @@ impl Record {
             id: Cell::Empty,
             label: None,
             body: body.into(),
+            vector: None,
             fields: Fields::default(),
             place: None,
             continues: false,
@@ -60,6 +63,16 @@ impl Record {
     /// Sets the label. An empty one leaves the record unlabeled.
     pub fn with_label(self, label: impl Into<Cell>) -> Self {
         Self { label: Some(label.into()).filter(|label| !label.is_blank()), ..self }
+    }
+
+    /// Sets the vector.
+    pub fn with_vector(self, vector: impl Into<Arc<[f32]>>) -> Self {
+        Self { vector: Some(vector.into()), ..self }
+    }
+
+    /// A rough measure of its memory, in bytes.
+    pub fn size(&self) -> usize {
+        self.body.size() + self.vector.as_deref().map_or(0, size_of_val)
     }
 
     /// Sets the id.

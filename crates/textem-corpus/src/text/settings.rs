@@ -4,7 +4,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::setting::{More, require};
-use crate::{Boilerplate, DataError, Result, Tokenizer};
+use crate::{Boilerplate, DataError, Result, Tokenizer, Vectors};
 
 /// What a token is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,6 +102,9 @@ pub struct TextSettings {
     pub max_share: f64,
     /// Keep only so many of the most frequent words.
     pub max_words: Option<usize>,
+    /// Give each document a vector besides its counts. Only the default classifier and its groups use one.
+    #[serde(default)]
+    pub vectors: Option<Vectors>,
     #[doc(hidden)]
     #[serde(skip)]
     pub more: More,
@@ -135,6 +138,7 @@ impl Default for TextSettings {
             min_documents: None,
             max_share: 1.0,
             max_words: None,
+            vectors: None,
             more: More::default(),
         }
     }

@@ -1,5 +1,7 @@
 //! Turns a text's words into tokens: stems, phrases and pairs.
 
+use std::borrow::Cow;
+
 use super::function_words::Language;
 use super::phrases::{Phrases, Run};
 use super::spans::is_link;
@@ -208,6 +210,32 @@ impl Tokenizer {
                 }
             },
         );
+    }
+
+    /// A text as it is written, less its boilerplate.
+    pub(crate) fn own_text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        /// A word that is not within so many bytes of the last was respelled, and goes with that one.
+        const NEAR: usize = 100;
+        let Some(eraser) = &self.eraser else { return text.into() };
+        let (mut spelled, mut words) = (Vec::new(), Vec::new());
+        self.passage_words(text, &mut Buffers::default(), |spelling, word| {
+            spelled.push(spelling.to_lowercase());
+            words.push(word);
+        });
+        let unwanted = eraser.unwanted(words);
+        if !unwanted.contains(&true) {
+            return text.into();
+        }
+        let lower = |letter: char| letter.to_lowercase().find(|lower| lower.len_utf8() == letter.len_utf8());
+        let lowered: String = text.chars().map(|letter| lower(letter).unwrap_or(letter)).collect();
+        let (mut own, mut done, mut searched, mut keeps) = (String::new(), 0, 0, true);
+        for (word, unwanted) in spelled.iter().zip(unwanted) {
+            let near = &lowered[searched..lowered.ceil_char_boundary(searched + NEAR + word.len())];
+            let Some(start) = near.find(word).map(|offset| searched + offset) else { continue };
+            own.push_str(if keeps { &text[done..start] } else { "" });
+            (done, searched, keeps) = (start, start + word.len(), !unwanted);
+        }
+        (own + if keeps { &text[done..] } else { "" }).into()
     }
 
     /// Adds a word to a run, as its stem unless it is dropped.

@@ -4,19 +4,23 @@ use super::blend::{Blend, HeldOut};
 use super::cross_fit::CrossFit;
 use super::examples::{Examples, Kind};
 use super::memory::Tuning;
-use super::tuning::{AGREEMENT_WORTH, CATCH_ALL_WEIGHTS, PRIOR_WEIGHTS, UNCHECKED_WORTH};
+use super::tuning::{AGREEMENT_WORTH, CATCH_ALL_WEIGHTS, UNCHECKED_WORTH, priors};
 
 /// The blend by the held-out labels, and by what `earlier` ones settled, when the model had that `share` of its documents.
 pub(super) fn tune(examples: &Examples, runs: &CrossFit<'_>, earlier: &Tuning, share: f64) -> Tuning {
     // The labels behind an earlier blend say less and less of a model that has grown.
     let (classes, evidence) = (earlier.blend.bias.len(), earlier.evidence * share);
+    let scorers = runs.scorers();
     let trust = |labels: f64| labels / (labels + UNCHECKED_WORTH);
     let kept =
         if earlier.evidence > 0.0 && !earlier.matches_shares { trust(evidence) / trust(earlier.evidence) } else { 1.0 };
-    let (mut blend, fresh) = (Blend::unchecked(classes).toward(&earlier.blend, kept), runs.held_out.len() as f64);
+    let (mut blend, fresh) = (Blend::unchecked(scorers, classes), runs.held_out.len() as f64);
+    if earlier.blend.weights.len() == scorers {
+        blend = blend.toward(&earlier.blend, kept);
+    }
     if fresh > 0.0 {
         let own = match earlier.matches_shares {
-            true => Blend::fit(&runs.held_out, CATCH_ALL_WEIGHTS, classes),
+            true => Blend::fit(&runs.held_out, &CATCH_ALL_WEIGHTS[..scorers], classes),
             false => calibrated(examples, runs, classes, share == 0.0),
         };
         blend = blend.toward(&own, fresh / (fresh + evidence));
@@ -25,7 +29,7 @@ pub(super) fn tune(examples: &Examples, runs: &CrossFit<'_>, earlier: &Tuning, s
 }
 
 fn calibrated(examples: &Examples, runs: &CrossFit<'_>, classes: usize, is_first_fit: bool) -> Blend {
-    let blend = Blend::fit(&runs.held_out, PRIOR_WEIGHTS, classes);
+    let blend = Blend::fit(&runs.held_out, &priors(runs.scorers()), classes);
     let counts = |document: &&HeldOut| examples.all[document.row].kind == Kind::Label { random: examples.are_picks };
     let judged: Vec<&HeldOut> = runs.held_out.iter().filter(counts).collect();
     let right = judged.iter().filter(|document| blend.verdict(&document.scores).class == document.class).count();

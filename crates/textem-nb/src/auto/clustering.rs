@@ -7,15 +7,15 @@ use textem_math::{Table, mix, scale, top};
 use super::blend::Blend;
 use super::components::{Directions, Gate, Tree, groups};
 use super::examples::Examples;
-use super::features::{Latent, Weighting};
+use super::features::{Latent, Placed, Weighting};
 use super::linear::{Linear, Scorers};
-use super::memory::{Memory, Tuning};
+use super::memory::{Memory, Tuning, VectorMemory};
 use super::needs::Needs;
 use super::pool::{self, Pool};
-use super::scorers::soft_em::{self, SoftModel};
+use super::scorers::soft_em::{self, Centers, Settled, SoftModel};
 use super::tuning::{
     CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING,
-    SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS,
+    SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS, tn,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -36,14 +36,15 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let (rows, least) = (pool.rows.len(), wanted.unwrap_or(2));
     let latent = Latent::fit(&pool.rows, &weighting, task.params.seed, task.job)?.ok_or(LabelError::NoGroups)?;
     require("groups", least, least <= rows, format!("at most {rows}, the number of documents that have words"))?;
-    let count = wanted.unwrap_or_else(|| own_count(&pool, &latent, task.params.seed));
-    let mut best = None::<(f64, SoftModel)>;
-    for (seed, directions) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
-        let directions = Directions::of(&pool, &latent, FEWEST_DIRECTIONS.max(directions * count));
-        let start = settle(&pool, &directions, count, seed, task.job)?;
+    let placed = Placed::of(&pool, task)?;
+    let directions = |most| Directions::of(&pool, &latent, most).with(placed.as_ref(), tn("DSIZE", 1.0));
+    let count = wanted.unwrap_or_else(|| own_count(&directions(usize::MAX), task.params.seed));
+    let mut best = None::<(f64, SoftModel, Option<Centers>)>;
+    for (seed, each) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
+        let start = settle((&pool, placed.as_ref()), &directions(FEWEST_DIRECTIONS.max(each * count)), count, seed, task.job)?;
         best = best.filter(|best| best.0 >= start.0).or(Some(start));
     }
-    let (_, em) = best.expect("there is a start");
+    let (_, em, centers) = best.expect("there is a start");
 
     let count = Some(em.shares.len()).filter(|&count| count > 1).ok_or(LabelError::NoGroups)?;
     (pool.classes, pool.taught) = (count, vec![true; count]);
@@ -59,26 +60,38 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let mut table = Table::zeros(pool.words() + 1, count);
     em.add_to(&mut table, 1.0);
     // No label has taught an SVM, so EM's scores stand for one until an update brings some.
-    let mut svm = table.clone();
-    scale(svm.padded_mut(), SVM_PER_EM);
-    let blend = Blend { weights: CLUSTER_WEIGHTS, bias: vec![0.0; count] };
-    let linear =
-        Scorers { tables: [&table, &svm], weighting: &weighting, taught: &pool.taught }.blended(&blend, Vec::new());
+    let as_svm = |table: &Table<f32>| {
+        let mut svm = table.clone();
+        scale(svm.padded_mut(), SVM_PER_EM);
+        svm
+    };
+    let (svm, gate, mut weights) = (as_svm(&table), Gate::of(&pool, None), CLUSTER_WEIGHTS.to_vec());
+    let (mut on_vectors, mut vectors) = (Vec::new(), None);
+    if let Some((placed, Centers { sums, weights: em, .. })) = placed.as_ref().zip(centers) {
+        let say = f64::from(tn("GSAY", 1.0));
+        weights.extend(CLUSTER_WEIGHTS.map(|weight| say * weight).into_iter().chain([0.0]));
+        weights.iter_mut().for_each(|weight| *weight /= 1.0 + say);
+        vectors = Some(VectorMemory::of((&pool, &gate), placed, 0.0, sums, as_svm(&em)));
+        on_vectors = vec![em.clone(), as_svm(&em)];
+    }
+    let (blend, on_vectors) = (Blend { weights, bias: vec![0.0; count] }, placed.as_ref().map(|placed| (placed, &on_vectors[..])));
+    let scorers = Scorers { tables: [&table, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
+    let linear = scorers.blended(&blend, Vec::new());
     let (shares, typical) =
-        (shares::of_answers(&linear, &pool), familiarity::typical(&svm, &pool, &Gate::of(&pool, None)));
+        (shares::of_answers(&linear, &pool, placed.as_ref()), familiarity::typical(&svm, (&pool, &gate), None));
     let tuning = Tuning { blend, typical, ..memory.tuning };
-    Ok((Linear { shares, ..linear }, Memory { counts, sizes, svm, tuning, ..memory }))
+    Ok((Linear { shares, ..linear }, Memory { counts, sizes, svm, vectors, tuning, ..memory }))
 }
 
 /// The number of groups at which a document lies furthest from its second-nearest one. That changes little over a wide
 /// range in most corpora, and there a number that people can read through wins.
-fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
-    let (directions, rows) = (Directions::of(pool, latent, usize::MAX), pool.rows.len());
+fn own_count(directions: &Directions, seed: u64) -> usize {
+    let rows = directions.all.rows();
     let many = (rows / OWN_GROUP_ROWS).clamp(2, MOST_OWN_GROUPS);
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
     let group_of = groups::likeliest(&directions.cosines(&centers));
     let (tree, usual) =
-        (Tree::of(&directions, &group_of, many, JOINING_POWER), USUAL_GROUPS.min((rows as f64).sqrt() / 2.0));
+        (Tree::of(directions, &group_of, many, JOINING_POWER), USUAL_GROUPS.min((rows as f64).sqrt() / 2.0));
     let merit = |count: usize| {
         let joined = tree.cut(count);
         let cosines = directions.cosines(&directions.sums((0..rows).map(|row| (row, joined[group_of[row]])), count));
@@ -96,14 +109,15 @@ fn own_count(pool: &Pool<'_>, latent: &Latent, seed: u64) -> usize {
 }
 
 /// One start with its groups in order of size, less any that ends empty, and how well its groups explain their documents' words.
-fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel)> {
+fn settle((pool, vectors): (&Pool<'_>, Option<&Placed>), directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel, Option<Centers>)> {
     let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
     let group_of = groups::likeliest(&directions.cosines(&centers));
     let joined = Tree::of(directions, &group_of, many, JOINING_POWER).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
 
-    let (em, group_of) = groups::fit(pool, first, SETTLING, job)?;
+    let schedule = if vectors.is_some() { soft_em::Schedule { spreads: [tn("G0", 1.2), tn("G1", 2.5)], iterations: tn("GIT", 16.0) as usize } } else { SETTLING };
+    let (Settled { model: em, centers, .. }, group_of) = groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, tn("GSAY", 1.0)))), job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let mut order = top(sizes.iter().copied(), count);
@@ -111,12 +125,19 @@ fn settle(pool: &Pool<'_>, directions: &Directions, count: usize, seed: u64, job
     let fit = |row: usize| {
         pool.rows.pairs(row).map(|(word, value)| value * em.ratios.row(word as usize)[group_of[row]]).sum::<f32>()
     };
-    Ok((pool.unlabeled().map(|row| f64::from(fit(row))).sum(), reordered(&em, &order)))
+    let merit = pool.unlabeled().map(|row| f64::from(fit(row))).sum();
+    let shares = order.iter().map(|&group| em.shares[group]).collect();
+    let centers = centers.map(|Centers { sums, weights, scores }| Centers {
+        sums: Table::from_fn(order.len(), sums.columns(), |place, sum| sum.copy_from_slice(sums.values(order[place]))),
+        weights: reordered(&weights, &order),
+        scores: reordered(&scores, &order),
+    });
+    Ok((merit, SoftModel { ratios: reordered(&em.ratios, &order), scale: em.scale, shares }, centers))
 }
 
-fn reordered(em: &SoftModel, order: &[usize]) -> SoftModel {
-    let ratios = Table::from_fn(em.ratios.rows(), order.len(), |word, row| {
-        row.iter_mut().zip(order).for_each(|(ratio, &group)| *ratio = em.ratios.row(word)[group]);
-    });
-    SoftModel { ratios, scale: em.scale, shares: order.iter().map(|&group| em.shares[group]).collect() }
+/// The columns in this `order`.
+fn reordered(table: &Table<f32>, order: &[usize]) -> Table<f32> {
+    Table::from_fn(table.rows(), order.len(), |row, values| {
+        values.iter_mut().zip(order).for_each(|(value, &column)| *value = table.row(row)[column]);
+    })
 }

@@ -7,13 +7,13 @@ use textem_math::{Table, add_scaled, best, center, mix};
 use super::blend::{HeldOut, Scores};
 use super::components::Gate;
 use super::examples::{Example, Kind};
-use super::features::Latent;
+use super::features::{Latent, Placed};
 use super::pool::Pool;
-use super::scorers::soft_em::{PoolEm, SoftModel};
-use super::scorers::svm::Svm;
+use super::scorers::soft_em::{Centers, PoolEm, Settled, SoftModel};
+use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    AGREEMENT_POWER, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, SCORERS,
+    AGREEMENT_POWER, ALL_SCORERS, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS, tn,
 };
 
 /// What all runs start from.
@@ -21,6 +21,8 @@ use crate::auto::tuning::{
 pub(super) struct Setup<'a> {
     pub pool: &'a Pool<'a>,
     pub latent: Option<&'a Latent>,
+    /// With the weights of the names' scorer.
+    pub vectors: Option<(&'a Placed, &'a Table<f32>)>,
     pub gate: &'a Gate,
     /// The examples that count, ascending.
     pub usable: &'a [usize],
@@ -33,6 +35,10 @@ pub(super) struct CrossFit<'a> {
     pub svm: Svm<'a>,
     /// A row for each word, and then the bias.
     pub em: Table<f32>,
+    /// The weights of EM, the SVM and the names on the vectors, if there are any, each with a last row for its bias.
+    pub on_vectors: Vec<Table<f32>>,
+    /// Each class's sum of vectors, by the run that hides nothing.
+    pub vector_sums: Option<Table<f32>>,
     /// The share of the final model that the run which hides nothing has.
     pub main_share: f32,
     /// In order of row.
@@ -45,6 +51,8 @@ struct Run<'a> {
     /// Unless it hides nothing.
     svm: Option<Svm<'a>>,
     em: SoftModel,
+    on_vectors: Vec<Table<f32>>,
+    vector_sums: Option<Table<f32>>,
     held_out: Vec<HeldOut>,
     probes: Vec<Scores>,
 }
@@ -55,8 +63,10 @@ impl<'a> CrossFit<'a> {
     pub fn run(setup: Setup<'a>, whole: &Svm<'_>, folds: &[Vec<usize>], at_once: usize) -> Result<(Self, SoftModel)> {
         let Setup { pool, latent, .. } = setup;
         let main_share = if folds.is_empty() { 1.0 } else { 1.0 - FOLDS_SHARE };
-        let (svm, em) = (Svm::zeros(pool, latent), Table::zeros(pool.words() + 1, pool.classes));
-        let mut sum = Self { svm, em, main_share, held_out: Vec::new(), probes: Vec::new() };
+        let (svm, em) = (Svm::zeros(pool, Inputs::Words(latent)), Table::zeros(pool.words() + 1, pool.classes));
+        let blank = |(_, names): (_, &Table<f32>)| vec![Table::zeros(names.rows(), pool.classes); ALL_SCORERS - WORD_SCORERS];
+        let (on_vectors, held_out, probes) = (setup.vectors.map(blank).unwrap_or_default(), Vec::new(), Vec::new());
+        let mut sum = Self { svm, em, on_vectors, vector_sums: None, main_share, held_out, probes };
         let kept = FEWEST_SCORES.max(KEPT_SCORES / folds.iter().map(Vec::len).sum::<usize>().max(1));
         let (hidden, mut main): (Vec<&[usize]>, _) = (folds.iter().map(Vec::as_slice).chain([&[][..]]).collect(), None);
         for group in hidden.chunks(at_once) {
@@ -64,8 +74,10 @@ impl<'a> CrossFit<'a> {
             for (run, hidden) in runs.collect::<Result<Vec<_>>>()?.into_iter().zip(group) {
                 let share = if hidden.is_empty() { main_share } else { FOLDS_SHARE / folds.len() as f32 };
                 add_scaled(sum.svm.weights.padded_mut(), run.svm.as_ref().unwrap_or(whole).weights.padded(), share);
+                let tables = sum.on_vectors.iter_mut().zip(&run.on_vectors);
+                tables.for_each(|(sum, table)| add_scaled(sum.padded_mut(), table.padded(), share));
                 if hidden.is_empty() {
-                    main = Some(run.em);
+                    (main, sum.vector_sums) = (Some(run.em), run.vector_sums);
                 } else {
                     run.em.add_to(&mut sum.em, share);
                     sum.held_out.extend(run.held_out);
@@ -75,6 +87,10 @@ impl<'a> CrossFit<'a> {
         }
         sum.held_out.sort_by_key(|document| document.row);
         Ok((sum, main.expect("the last run hides nothing")))
+    }
+
+    pub fn scorers(&self) -> usize {
+        WORD_SCORERS + self.on_vectors.len()
     }
 
     /// A guess at the accuracy that needs no label, from how often fits on different labels disagree.
@@ -97,11 +113,11 @@ impl<'a> CrossFit<'a> {
 impl<'a> Run<'a> {
     /// `hidden` ascends. Each of those rows keeps about `kept` scores.
     fn new(setup: Setup<'a>, whole: &Svm<'_>, hidden: &[usize], kept: usize) -> Result<Self> {
-        let Setup { pool, latent, gate, usable, seed, job } = setup;
+        let Setup { pool, latent, vectors, gate, usable, seed, job } = setup;
         let mut visible: Vec<usize> = usable.iter().copied().filter(|row| hidden.binary_search(row).is_err()).collect();
         let mut scores = vec![0.0; Table::<f32>::stride_for(pool.classes)];
         let compares =
-            latent.is_some() && !hidden.is_empty() && !pool.unlabeled().is_empty() && pool.earlier_labels == 0;
+            latent.is_some() && vectors.is_none() && !hidden.is_empty() && !pool.unlabeled().is_empty() && pool.earlier_labels == 0;
         let mut guesses = |svm: &Svm<'_>| -> Vec<usize> {
             let guess = |&row| {
                 svm.scores(row, &mut scores);
@@ -109,8 +125,8 @@ impl<'a> Run<'a> {
             };
             hidden.iter().map(guess).collect()
         };
-        let alone = compares.then(|| Svm::fit(pool, None, &visible, seed, job).map(|svm| guesses(&svm))).transpose()?;
-        let own = (!hidden.is_empty()).then(|| Svm::fit(pool, latent, &visible, seed, job)).transpose()?;
+        let alone = compares.then(|| Svm::fit(pool, Inputs::Words(None), &visible, seed, job).map(|svm| guesses(&svm))).transpose()?;
+        let own = (!hidden.is_empty()).then(|| Svm::fit(pool, Inputs::Words(latent), &visible, seed, job)).transpose()?;
         let svm = own.as_ref().unwrap_or(whole);
         let alone = alone.unwrap_or_else(|| guesses(svm));
         let apart = PROBES_APART.max(pool.unlabeled().len() / PROBES) as u64;
@@ -120,28 +136,48 @@ impl<'a> Run<'a> {
                 !hidden.is_empty() && mix(row as u64).is_multiple_of(apart) && 2.0 * gate.voices[row] > pool.voices[row]
             })
             .collect();
+        let of_vectors = vectors.map(|(vectors, names)| {
+            let svm = Svm::fit(pool, Inputs::Vector(vectors), &visible, seed, job)?;
+            Ok::<_, crate::Error>((svm.folded(), [svm.score_pool(), vectors.scores(names)], names.clone()))
+        });
+        let of_vectors = of_vectors.transpose()?;
         visible.retain(|&row| pool.examples.all[row].kind != Kind::Anchor);
         let (taught, known_shares) = (&pool.taught, &pool.known_shares);
-        let em = PoolEm { pool, gate, visible: &visible, probes: &probes, taught, known_shares, schedule: CLASSES };
-        let (em, em_scores) = em.run(em.level(svm.score_pool()), job)?;
+        let (visible, vectors) = (&visible, vectors.map(|(vectors, _)| (vectors, tn("SAY", 0.0))));
+        let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule: CLASSES, vectors };
+        let mut first = em.level(svm.score_pool());
+        if let Some((_, [of_svm, of_names], _)) = &of_vectors {
+            add_scaled(first.padded_mut(), em.level(of_svm.clone()).padded(), tn("START", 1.0));
+            add_scaled(first.padded_mut(), of_names.padded(), tn("NSTART", 1.5));
+            first = em.level(first);
+        }
+        let Settled { model: em, scores: em_scores, centers } = em.run(first, job)?;
+        let (on_vectors, vector_scores, vector_sums) = match centers.zip(of_vectors) {
+            Some((Centers { sums, weights, scores }, (svm, [of_svm, of_names], names))) => {
+                (vec![weights, svm, names], vec![scores, of_svm, of_names], Some(sums))
+            }
+            None => Default::default(),
+        };
 
         let mut log_shares = em.log_shares();
         center(&mut log_shares);
-        let mut all_scores = |row: usize| -> Vec<(u32, [f32; SCORERS])> {
+        let mut kept_scores = |row: usize, kept, given| {
             svm.scores(row, &mut scores);
             let of_em = em_scores.values(row).iter().zip(&log_shares).map(|(score, log)| em.scale * score + log);
-            (0..).zip(of_em.zip(&scores).map(|(em, &svm)| [em, svm])).collect()
+            let of_words = [&Vec::from_iter(of_em), &scores[..pool.classes]];
+            let all = of_words.into_iter().chain(vector_scores.iter().map(|scores| scores.values(row)));
+            Scores::new(&Vec::from_iter(all), kept, given, mix(row as u64) as usize)
         };
         let probes = probes
             .into_iter()
-            .map(|row| Scores::new(all_scores(row), FEWEST_SCORES, None, mix(row as u64) as usize))
+            .map(|row| kept_scores(row, FEWEST_SCORES, None))
             .collect();
         let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
             let Example { class, weight, .. } = pool.examples.all[row];
-            let scores = Scores::new(all_scores(row), kept, Some(class), mix(row as u64) as usize);
+            let scores = kept_scores(row, kept, Some(class));
             HeldOut { row, class, weight: weight.min(1.0).into(), scores, right_alone: alone == class }
         });
         let held_out = held_out.collect();
-        Ok(Self { svm: own, em, held_out, probes })
+        Ok(Self { svm: own, em, on_vectors, vector_sums, held_out, probes })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::blend::{Blend, HeldOut};
 use super::examples::{Examples, Kind};
-use super::tuning::STALE_GROWTH;
+use super::tuning::{STALE_GROWTH, WORD_SCORERS};
 use crate::rows::{document, fingerprint};
 use crate::training::{Task, Trace};
 use crate::{Effect, Estimate, Hits};
@@ -51,15 +51,13 @@ impl Trial<'_> {
             if examples.all[row].kind == (Kind::Label { random: examples.are_picks }) {
                 estimate.random.iter_mut().for_each(|hits| hits.add(right));
                 alone[class].add(right_alone);
-                effect.fixed += usize::from(right && !right_alone);
-                effect.broken += usize::from(!right && right_alone);
+                effect.add(right, right_alone);
             } else if estimate.random.is_none() {
                 continue;
             }
             estimate.classes[class].add(right);
             estimate.copies += usize::from(self.originals[row] != row);
         }
-        effect.without = alone.iter().copied().sum();
         if let Some(hits) = &mut estimate.random {
             // A class's only label is never hidden, since no fit without it could be right.
             let lone = examples.rows_where(|kind| kind == Kind::Label { random: true }).len();
@@ -69,7 +67,9 @@ impl Trial<'_> {
         let is_weighted = estimate.random.is_none() && (are_skewed || are_even(&task.training.class_sizes, shares));
         estimate.shares = is_weighted.then(|| shares.to_vec());
         effect.weighted = is_weighted.then(|| estimate.weighted(&alone).0);
-        estimate.unlabeled = (task.training.unlabeled > 0 && task.training.updates == 0).then_some(effect);
+        let (effect, has_vectors) = (Some(effect).filter(|_| task.training.updates == 0), blend.weights.len() > WORD_SCORERS);
+        estimate.unlabeled = effect.filter(|_| task.training.unlabeled > 0 && !has_vectors);
+        estimate.vectors = effect.filter(|_| has_vectors);
         task.seen.record(traces);
         task.training.estimate = Some(estimate);
     }

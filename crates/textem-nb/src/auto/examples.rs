@@ -3,7 +3,8 @@
 use textem_corpus::Row;
 use textem_math::Rows;
 
-use super::tuning::{CORRECTION_WEIGHT, NAME_WEIGHT, NAMES_UP_TO, SHORTEST_NAME};
+use super::names::spoken;
+use super::tuning::{CORRECTION_WEIGHT, NAME_WEIGHT, NAMES_UP_TO};
 use crate::Result;
 use crate::training::{Past, Task, random_bound};
 
@@ -43,6 +44,8 @@ pub(crate) struct Examples {
     pub all: Vec<Example>,
     /// The word counts of each.
     pub rows: Rows,
+    /// The numbers in the corpus of the first examples, which are documents.
+    pub documents: Vec<usize>,
     /// With several labels a document, those of the first examples. Their `class` is the rarest.
     tags: Vec<Vec<usize>>,
     /// Whether the labeled documents were picked by a suggester.
@@ -66,6 +69,7 @@ impl Examples {
                 let weight = if tags.is_empty() { 1.0 } else { labels[0].weight as f32 };
                 let kind = if past == Past::Nothing { Kind::Label { random } } else { Kind::Fixed };
                 examples.tags.push(tags);
+                examples.documents.push(labels[0].document);
                 return examples.push(Example { class, weight, kind }, row);
             }
             for (place, label) in labels.iter().enumerate().filter(|(_, label)| label.weight as f32 > 0.0) {
@@ -78,6 +82,7 @@ impl Examples {
                     }
                     _ => (Kind::Fixed, 1.0),
                 };
+                examples.documents.push(label.document);
                 examples.push(Example { class: label.class, weight: factor * label.weight as f32, kind }, row);
             }
         })?;
@@ -93,10 +98,9 @@ impl Examples {
     fn add_names(&mut self, task: &Task<'_>) {
         let (lexicon, mut encoder) = (task.corpus.lexicon(), task.corpus.lexicon().encoder());
         for (class, name) in task.targets.classes.iter().enumerate().filter(|_| !lexicon.is_nameless()) {
-            let name = name.text();
-            let words: Vec<&str> = name.split(|letter: char| !letter.is_alphabetic()).collect();
-            let document = encoder.encode_text(&words.join(" "));
-            if words.iter().any(|word| word.len() >= SHORTEST_NAME) && !document.row().is_empty() {
+            if let Some(document) = spoken(name).map(|name| encoder.encode_text(&name))
+                && !document.row().is_empty()
+            {
                 self.push(Example { class, weight: NAME_WEIGHT, kind: Kind::Name }, document.row());
             }
         }

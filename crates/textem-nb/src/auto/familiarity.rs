@@ -1,13 +1,13 @@
 //! How well a document fits any class: by its best score, and by the components that belong to none.
 
 use textem_corpus::Row;
-use textem_math::{Table, kernels, logistic};
+use textem_math::{Table, kernels, logistic, numbers};
 
 use super::components::Gate;
-use super::features::Weighting;
+use super::features::{Placed, Weighting, place};
 use super::memory::Memory;
 use super::pool::Pool;
-use super::tuning::{FEWEST_UNLABELED, FIT_ODDS, FIT_SLOPE, INSIDE_ODDS, INSIDE_SLOPE};
+use super::tuning::{FEWEST_UNLABELED, FIT_ODDS, FIT_SLOPE, INSIDE_ODDS, INSIDE_SLOPE, VECTOR_ODDS};
 
 /// How far the best of an SVM's scores lies above their mean.
 fn lead(svm: &Table<f32>, ids: &[u32], values: &[f32]) -> f64 {
@@ -18,11 +18,13 @@ fn lead(svm: &Table<f32>, ids: &[u32], values: &[f32]) -> f64 {
 }
 
 /// The mean and the standard deviation of that lead over the unlabeled rows that belong to a class, if there are enough.
-pub(super) fn typical(svm: &Table<f32>, pool: &Pool<'_>, gate: &Gate) -> Option<[f64; 2]> {
+/// The SVM is one on the `vectors`, if they are given.
+pub(super) fn typical(svm: &Table<f32>, (pool, gate): (&Pool<'_>, &Gate), vectors: Option<&Placed>) -> Option<[f64; 2]> {
     let (mut voices, mut sum, mut squares) = (0.0, 0.0, 0.0);
+    let dimensions = numbers(vectors.map_or(0, Placed::dimensions));
     for row in pool.unlabeled().step_by(1 + pool.unlabeled().len() / 2000) {
-        let ((ids, values), voice) = (pool.rows.get(row), f64::from(gate.voices[row]));
-        let lead = lead(svm, ids, values);
+        let (ids, values) = vectors.map_or(pool.rows.get(row), |vectors| (&dimensions, vectors.rows.values(row)));
+        let (lead, voice) = (lead(svm, ids, values), f64::from(gate.voices[row]));
         (voices, sum, squares) = (voices + voice, sum + voice * lead, squares + voice * lead * lead);
     }
     let mean = sum / voices;
@@ -32,6 +34,17 @@ pub(super) fn typical(svm: &Table<f32>, pool: &Pool<'_>, gate: &Gate) -> Option<
 }
 
 impl Memory {
+    /// The probability that a document whose words say nothing belongs to one of the classes, by its vector.
+    pub fn fit_of_vector(&self, row: Row<'_>) -> f64 {
+        let Some((memory, [mean, deviation])) = self.vectors.as_ref().and_then(|own| Some((own, own.typical?))) else {
+            return 0.0;
+        };
+        let mut placed = row.vector().to_vec();
+        place(&mut placed, &memory.mean);
+        let odds = VECTOR_ODDS + FIT_SLOPE * (lead(&memory.svm, &numbers(placed.len()), &placed) - mean) / deviation;
+        if placed.iter().any(|&value| value != 0.0) { logistic(odds) } else { 0.0 }
+    }
+
     /// The probability that a document belongs to one of the classes, given that it is like the corpus's.
     pub fn fit_of(&self, row: Row<'_>, weighting: &Weighting) -> f64 {
         if self.mixture.as_ref().is_some_and(|mixture| mixture.catch_all.is_some()) {

@@ -3,14 +3,15 @@
 use textem_math::mix;
 
 use super::examples::{Examples, Kind};
+use super::features::Placed;
 use super::tuning::{CHOSEN_FOLDS, MOST_FOLDS};
 use crate::rows::{document, fingerprint};
 
 /// Each fold's examples. Every class loses about the same share of its labels, since a class that was short of one
 /// would give away the hidden label. Copies stay with their `originals`, and a class never loses all its examples.
-/// No fold follows once `enough` are hidden.
+/// No fold follows once `enough` are hidden. One that was left out of the `vectors` is never hidden.
 pub(super) fn folds(
-    examples: &Examples,
+    (examples, vectors): (&Examples, Option<&Placed>),
     originals: &[usize],
     classes: usize,
     enough: usize,
@@ -42,6 +43,7 @@ pub(super) fn folds(
     let mut folds = vec![Vec::new(); count + CHOSEN_FOLDS];
     hideable
         .iter()
+        .filter(|row| vectors.is_none_or(|vectors| vectors.left_out.binary_search(row).is_err()))
         .filter_map(|&row| Some((row, fold_of[originals[row]]?)))
         .for_each(|(row, fold)| folds[fold].push(row));
     let mut held_out = 0;

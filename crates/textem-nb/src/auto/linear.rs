@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
 use textem_corpus::Row;
-use textem_math::{Table, add_scaled, center, kernels, log_sum_exp};
+use textem_math::{Table, add_scaled, center, kernels, log_sum_exp, numbers};
 
 use super::blend::Blend;
-use super::features::Weighting;
-use super::tuning::{SCORERS, UNTAUGHT_BIAS};
+use super::features::{Placed, Weighting, place};
+use super::tuning::{UNTAUGHT_BIAS, WORD_SCORERS};
+use crate::rows::is_blank;
 
 /// The factor on all of a document's centered scores. Words that say the same thing are not independent evidence, so
 /// certainty grows only with the root of the best score. This changes no ranking of classes.
@@ -25,36 +25,61 @@ pub(crate) struct Linear {
     pub shares: Vec<f64>,
     /// If classes were merged, the class of each column. Their probabilities add up.
     pub owners: Option<Vec<u32>>,
+    pub vectors: Option<OnVectors>,
+}
+
+/// A weight for each dimension of a placed vector and each class.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OnVectors {
+    pub mean: Vec<f32>,
+    pub weights: Table<f32>,
+}
+
+/// Adds to padded `sums` the scores of a document's vector, placed around a `mean`.
+pub(super) fn add_vector(row: Row<'_>, mean: &[f32], weights: &Table<f32>, sums: &mut [f32]) {
+    let mut placed = row.vector().to_vec();
+    place(&mut placed, mean);
+    kernels::add_rows(weights, &numbers(placed.len()), &placed, sums);
 }
 
 /// The scorers, each with a row for each word and then its bias.
 pub(super) struct Scorers<'a> {
-    pub tables: [&'a Table<f32>; SCORERS],
+    pub tables: [&'a Table<f32>; WORD_SCORERS],
+    /// The others, with a row for each dimension in place of the words.
+    pub vectors: Option<(&'a Placed, &'a [Table<f32>])>,
     pub weighting: &'a Weighting,
     pub taught: &'a [bool],
 }
 
 impl Scorers<'_> {
     pub fn blended(&self, blend: &Blend, shares: Vec<f64>) -> Linear {
-        let (words, classes) = (self.weighting.0.len(), self.taught.len());
-        let add = |word: usize, row: &mut [f32]| {
-            self.tables
-                .iter()
-                .zip(blend.weights)
-                .for_each(|(table, weight)| add_scaled(row, table.row(word), weight as f32));
-        };
-        let (mut weights, mut bias) =
-            (Table::zeros(words, classes), Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32)));
-        weights.par_rows_mut().enumerate().for_each(|(word, row)| {
-            add(word, row);
-            center(&mut row[..classes]);
+        let (of_words, of_vectors) = blend.weights.split_at(WORD_SCORERS);
+        let mut bias = Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32));
+        let weights = weighted_sum(&self.tables, of_words, &mut bias, true);
+        let vectors = self.vectors.map(|(vectors, tables)| OnVectors {
+            mean: vectors.mean.clone(),
+            weights: weighted_sum(&Vec::from_iter(tables), of_vectors, &mut bias, true),
         });
-        add(words, &mut bias);
         let taught = || bias.iter().zip(self.taught).filter(|(_, taught)| **taught).map(|(bias, _)| bias);
         let mean = taught().sum::<f32>() / taught().count() as f32;
         let bias = bias.iter().zip(self.taught).map(|(bias, &taught)| if taught { bias - mean } else { UNTAUGHT_BIAS });
-        Linear { weighting: self.weighting.clone(), weights, bias: bias.collect(), shares, owners: None }
+        Linear { weighting: self.weighting.clone(), weights, bias: bias.collect(), shares, owners: None, vectors }
     }
+}
+
+/// The sum of `tables` times their `factors`, but for their last rows, which are added to the `bias`.
+pub(super) fn weighted_sum(tables: &[&Table<f32>], factors: &[f64], bias: &mut [f32], centers: bool) -> Table<f32> {
+    let (rows, classes) = (tables[0].rows() - 1, bias.len());
+    let add = |row: usize, sums: &mut [f32]| {
+        tables.iter().zip(factors).for_each(|(table, &factor)| add_scaled(sums, table.row(row), factor as f32));
+    };
+    add(rows, bias);
+    Table::from_fn(rows, classes, |row, sums| {
+        add(row, sums);
+        if centers {
+            center(sums);
+        }
+    })
 }
 
 impl Linear {
@@ -63,15 +88,23 @@ impl Linear {
         let (mut values, mut sums) = (Vec::new(), self.weights.blank_row());
         self.weighting.weigh(row, &mut values);
         kernels::add_rows(&self.weights, row.ids, &values, &mut sums);
+        self.vectors.as_ref().inspect(|on| add_vector(row, &on.mean, &on.weights, &mut sums));
         let mut scores: Vec<f64> = sums.iter().zip(&self.bias).map(|(sum, bias)| f64::from(sum + bias)).collect();
         let damping = if several { 1.0 } else { damping(scores.iter().copied().fold(0.0, f64::max)) };
         scores.iter_mut().for_each(|score| *score *= damping);
         (scores, damping)
     }
 
-    /// Each class's score. With no word to go by, they are those that give the shares.
+    /// The vector's part of a column's score, before the damping.
+    pub fn vector_part(&self, row: Row<'_>, column: usize) -> Option<f64> {
+        let (on, mut sums) = (self.vectors.as_ref()?, self.weights.blank_row());
+        add_vector(row, &on.mean, &on.weights, &mut sums);
+        Some(sums[column].into())
+    }
+
+    /// Each class's score. With nothing to go by, they are those that give the shares.
     pub fn scores(&self, row: Row<'_>, several: bool) -> Vec<f64> {
-        if row.is_empty() {
+        if is_blank(row) {
             return self.shares.iter().map(|share| (share / if several { 1.0 - share } else { 1.0 }).ln()).collect();
         }
         let (columns, _) = self.column_scores(row, several);

@@ -5,13 +5,15 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 use textem_corpus::Document;
-use textem_math::{Rows, Table};
+use textem_math::{Rows, Table, normalize, scale};
 
 use super::blend::Blend;
-use super::components::Mixture;
+use super::components::{Gate, Mixture};
 use super::examples::{Example, Examples, Kind};
-use super::features::Weighting;
-use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS, GROUP_LABELS};
+use super::familiarity;
+use super::features::{Placed, Weighting};
+use super::pool::Pool;
+use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS, GROUP_LABELS, WORD_SCORERS};
 use crate::Result;
 use crate::rows::document;
 use crate::training::Task;
@@ -27,7 +29,40 @@ pub(crate) struct Memory {
     /// The SVM on the words alone. The last row is its bias.
     pub svm: Table<f32>,
     pub mixture: Option<Mixture>,
+    pub vectors: Option<VectorMemory>,
     pub tuning: Tuning,
+}
+
+/// The same of the documents' vectors.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct VectorMemory {
+    /// The first fit's, which every vector is placed around.
+    pub mean: Vec<f32>,
+    /// The sum of the placed vectors' outer products.
+    pub moment: Table<f32>,
+    /// For each class, the weighted sum of its placed vectors.
+    pub sums: Table<f32>,
+    /// The last row is its bias.
+    pub svm: Table<f32>,
+    pub names_worth: f64,
+    /// As [`Tuning::typical`], by this SVM.
+    pub typical: Option<[f64; 2]>,
+}
+
+impl VectorMemory {
+    pub fn of((pool, gate): (&Pool<'_>, &Gate), placed: &Placed, names_worth: f64, sums: Table<f32>, svm: Table<f32>) -> Self {
+        let earlier = pool.memory.vectors.as_ref().and_then(|earlier| earlier.typical);
+        let typical = familiarity::typical(&svm, (pool, gate), Some(placed)).or(earlier);
+        Self { mean: placed.mean.clone(), moment: placed.moment.clone(), sums, svm, names_worth, typical }
+    }
+
+    /// Writes the vector that stands for a class's earlier documents.
+    pub fn stand_in(&self, class: usize, vector: &mut [f32]) {
+        if class < self.sums.rows() {
+            vector.copy_from_slice(self.sums.row(class));
+            normalize(vector);
+        }
+    }
 }
 
 /// What the held-out labels and the corpus have settled.
@@ -44,9 +79,9 @@ pub(crate) struct Tuning {
 
 impl Memory {
     pub fn empty() -> Self {
-        let tuning = Tuning { blend: Blend::unchecked(0), evidence: 0.0, matches_shares: false, typical: None };
+        let tuning = Tuning { blend: Blend::unchecked(WORD_SCORERS, 0), evidence: 0.0, matches_shares: false, typical: None };
         let (frequencies, sizes) = Default::default();
-        Self { frequencies, counts: Rows::default(), sizes, svm: Table::zeros(1, 0), mixture: None, tuning }
+        Self { frequencies, counts: Rows::default(), sizes, svm: Table::zeros(1, 0), mixture: None, vectors: None, tuning }
     }
 
     /// Makes room for a task's words and classes, and takes in its document frequencies.
@@ -71,6 +106,9 @@ impl Memory {
         let factors: Vec<f64> = self.sizes.iter().zip(many).map(factor).collect();
         let cells = self.counts.values.iter_mut().zip(&self.counts.ids);
         cells.for_each(|(value, &class)| *value *= factors[class as usize] as f32);
+        if let Some(VectorMemory { sums, .. }) = &mut self.vectors {
+            (0..sums.rows()).for_each(|class| scale(sums.row_mut(class), factors[class] as f32));
+        }
         self.sizes.iter_mut().zip(factors).for_each(|(size, factor)| *size *= factor);
     }
 

@@ -5,7 +5,7 @@ use textem_math::{Rows, Table, add_scaled, kernels, scale};
 use super::blend::Blend;
 use super::linear::Linear;
 use super::memory::{Memory, Tuning};
-use super::tuning::{LAST_SPREAD, PRIOR_WEIGHTS, SCORERS};
+use super::tuning::{LAST_SPREAD, WORD_SCORERS, priors};
 use crate::rows::{document, push_summed};
 
 /// The labeled documents of a version 1 file.
@@ -14,7 +14,7 @@ pub(crate) struct OldExamples {
     pub labels: Vec<(usize, f32)>,
     pub rows: Rows,
     /// The scorers' weights, before they were scaled.
-    pub blend: Option<[f64; SCORERS]>,
+    pub blend: Option<[f64; WORD_SCORERS]>,
 }
 
 impl OldExamples {
@@ -49,11 +49,11 @@ impl OldExamples {
             scale(row, factor as f32);
         });
         // Half of what EM had of the old scores goes to the new EM, which takes in the new text.
-        let [of_em, of_ridge] = self.blend.unwrap_or(PRIOR_WEIGHTS);
+        let [of_em, of_ridge] = self.blend.unwrap_or_else(|| std::array::from_fn(|scorer| priors(WORD_SCORERS)[scorer]));
         let part = 0.5 * of_em / (of_em + of_ridge / 10.0).max(1e-9);
         let spread = (squares / (count * classes as f64)).sqrt().min(1e3);
         let weights = [part * spread / f64::from(LAST_SPREAD), (1.0 - part) / factor];
-        let blend = Blend { weights: weights.map(|weight| weight.max(0.0)), bias: vec![0.0; classes] };
+        let blend = Blend { weights: weights.map(|weight| weight.max(0.0)).to_vec(), bias: vec![0.0; classes] };
         Memory { tuning: Tuning { blend, evidence: count, ..memory.tuning }, ..memory }
     }
 }

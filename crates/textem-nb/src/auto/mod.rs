@@ -33,14 +33,15 @@ use textem_math::Table;
 
 pub(crate) use clustering::{cluster, starting_groups};
 pub(crate) use components::Mixture;
-pub(crate) use features::{Latent, Weighting};
-pub(crate) use linear::Linear;
-pub(crate) use memory::{Memory, Tuning};
+pub(crate) use features::{Latent, Placed, Weighting};
+pub(crate) use linear::{Linear, OnVectors};
+pub(crate) use memory::{Memory, Tuning, VectorMemory};
+pub(crate) use names::spoken;
 pub(crate) use migration::OldExamples;
 #[cfg(feature = "cluster")]
 pub(crate) use scorers::soft_em::Refinement;
 pub(crate) use scorers::soft_em::SoftModel;
-pub(crate) use tuning::SCORERS;
+pub(crate) use tuning::{ALL_SCORERS, WORD_SCORERS};
 
 use crate::Result;
 use crate::training::Task;
@@ -49,6 +50,7 @@ use cross_fit::{CrossFit, Setup};
 use estimate::Trial;
 use examples::{Examples, Kind};
 use linear::Scorers;
+use names::Names;
 use needs::Needs;
 use pool::Pool;
 use scorers::soft_em;
@@ -83,10 +85,13 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let wants_latent = wants_latent && !(task.targets.several && examples.len() * pool.classes > LATENT_PAIRS);
     let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, job)? } else { None };
     let originals = copies::originals(&pool, &weighting);
+    let placed = Placed::of(&pool, task)?;
+    let names = placed.as_ref().map(|placed| Names::of(&pool, placed, task)).transpose()?;
+    let vectors = placed.as_ref().zip(names.as_ref());
     if task.targets.several {
         let (pool, latent, weighting, originals) = (&pool, latent.as_ref(), &weighting, &originals);
         let (linear, memory) =
-            several::Setup { pool, latent, weighting, originals, earlier_share, at_once }.fit(task)?;
+            several::Setup { pool, latent, vectors, weighting, originals, earlier_share, at_once }.fit(task)?;
         return Ok((linear, memory, Vec::new()));
     }
 
@@ -95,9 +100,19 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
         mixture = earlier.updated(&pool, linear.shares.len(), 1.0 - earlier_share);
     }
     let gate = Gate::of(&pool, mixture.as_ref());
-    let setup = Setup { pool: &pool, latent: latent.as_ref(), gate: &gate, usable: &usable, seed, job };
-    let (mut runs, mut em) =
-        CrossFit::run(setup, &svm, &folds::folds(&examples, &originals, pool.classes, ENOUGH_HELD_OUT, seed), at_once)?;
+    let folds = folds::folds((&examples, placed.as_ref()), &originals, pool.classes, ENOUGH_HELD_OUT, seed);
+    let on_words = Setup { pool: &pool, latent: latent.as_ref(), vectors: None, gate: &gate, usable: &usable, seed, job };
+    let setup = Setup { vectors: vectors.map(|(placed, names)| (placed, &names.weights)), ..on_words };
+    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds, at_once)?;
+    let matches_shares = matches_shares || memory.tuning.matches_shares;
+    let earlier_tuning = Tuning { matches_shares, ..memory.tuning.clone() };
+    if vectors.is_some() && earlier.is_none() && tuning::tn("ALONE", 1.0) > 0.0 {
+        let (alone, _) = CrossFit::run(on_words, &svm, &folds, at_once)?;
+        let blend = calibration::tune(&examples, &alone, &earlier_tuning, earlier_share).blend;
+        for (document, alone) in runs.held_out.iter_mut().zip(&alone.held_out) {
+            document.right_alone = blend.verdict(&alone.scores).class == alone.class;
+        }
+    }
 
     let visible: Vec<usize> = usable.iter().copied().filter(|&row| examples.all[row].kind != Kind::Anchor).collect();
     let (mut history, mut sizes) = (Vec::new(), soft_em::fixed_sizes(&pool, &visible));
@@ -121,19 +136,20 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     }
     em.add_to(&mut runs.em, runs.main_share);
 
-    let matches_shares = matches_shares || memory.tuning.matches_shares;
-    let mut tuning =
-        calibration::tune(&examples, &runs, &Tuning { matches_shares, ..memory.tuning.clone() }, earlier_share);
-    let svm = runs.svm.on_words();
-    let scorers = Scorers { tables: [&runs.em, &svm], weighting: &weighting, taught: &pool.taught };
+    let (mut tuning, svm) = (calibration::tune(&examples, &runs, &earlier_tuning, earlier_share), runs.svm.folded());
+    let on_vectors = placed.as_ref().map(|placed| (placed, &runs.on_vectors[..]));
+    let scorers = Scorers { tables: [&runs.em, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
     let trial = Trial { examples: &examples, held_out: &runs.held_out, originals: &originals };
     let finish = shares::Finish { task, pool: &pool, gate: &gate, trial: &trial, sizes: &sizes, earlier_share };
     let linear = finish.linear(&scorers, &mut tuning, earlier.map(|earlier| earlier.0));
     trial.record(task, &tuning.blend, &linear.shares, matches_shares || !pool.known_shares.is_empty());
-    tuning.typical = familiarity::typical(&svm, &pool, &gate).or(tuning.typical);
+    tuning.typical = familiarity::typical(&svm, (&pool, &gate), None).or(tuning.typical);
 
     let (sums, boost) = (pool.sums(&visible), soft_em::boost(&pool, &visible, task.unlabeled as f64));
-    memory = Memory { counts: counts.unwrap_or(memory.counts), sizes, svm, mixture, tuning, ..memory };
+    let vectors = vectors.zip(runs.vector_sums).map(|((placed, names), sums)| {
+        VectorMemory::of((&pool, &gate), placed, names.worth, sums, runs.on_vectors[1].clone())
+    });
+    memory = Memory { counts: counts.unwrap_or(memory.counts), sizes, svm, mixture, vectors, tuning, ..memory };
     memory.add_counts(&sums, boost);
     Ok((linear, memory, history))
 }

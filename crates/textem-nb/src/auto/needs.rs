@@ -3,7 +3,7 @@
 use textem_em::Footprint;
 use textem_math::Table;
 
-use super::features::Latent;
+use super::features::{Latent, Placed};
 use super::memory::Memory;
 use super::pool::mean_entries;
 use super::tuning::{
@@ -33,9 +33,13 @@ impl Needs {
         };
         let before = earlier.map_or(0, |memory| 3 * table + 3 * memory.counts.bytes());
         let held_out = 12 * KEPT_SCORES.min(labeled * classes) + 150 * labeled;
+        let (vectors, run_on_vectors) = task.corpus.lexicon().vectors().map_or((0, 0), |vectors| {
+            let (size, tables) = (vectors.dimensions(), 12 * bytes(vectors.dimensions(), classes));
+            (Placed::bytes(rows, size) + tables + held_out + 2 * table, tables + 6 * bytes(rows, classes))
+        });
         Self {
-            shared: 4 * table + 8 * labeled * length + 16 * rows * length + 64 * words + latent + held_out + before,
-            run: 2 * table + 2 * bytes(rows, classes) + 4 * words + 16 * rows,
+            shared: vectors + 4 * table + 8 * labeled * length + 16 * rows * length + 64 * words + latent + held_out + before,
+            run: run_on_vectors + 2 * table + 2 * bytes(rows, classes) + 4 * words + 16 * rows,
             table,
         }
     }

@@ -49,8 +49,10 @@ pub(crate) struct Pool<'a> {
     pub lengths: Vec<f32>,
     /// How much each row counts as an unlabeled document, which is 0 for an example.
     pub voices: Vec<f32>,
-    /// Whether each class has any example but its name.
+    /// Whether each class has any example but the words of its name.
     pub taught: Vec<bool>,
+    /// The number in the corpus of each row of the sample.
+    sample: Vec<usize>,
 }
 
 impl<'a> Pool<'a> {
@@ -72,7 +74,7 @@ impl<'a> Pool<'a> {
         // An unlabeled copy of a labeled document would teach EM that document while it is hidden.
         let hidden = examples.rows_where(Kind::can_hide).into_iter();
         let labeled: HashSet<u64> = hidden.map(|row| fingerprint(document(&examples.rows, row))).collect();
-        let given = task.targets.voices();
+        let (given, mut kept) = (task.targets.voices(), Vec::new());
         for numbers in sample.chunks(FETCH) {
             // In order of length, the processor can predict where each document's loop ends.
             let mut documents: Vec<_> = task.corpus.select(numbers)?.into_iter().zip(numbers).collect();
@@ -80,10 +82,12 @@ impl<'a> Pool<'a> {
                 .retain(|(document, _)| !document.row().is_empty() && !labeled.contains(&fingerprint(document.row())));
             documents.sort_by_key(|(document, _)| document.row().ids.len());
             documents.iter().for_each(|(document, number)| add(document.row(), given.of(**number)));
+            kept.extend(documents.iter().map(|(_, number)| **number));
         }
         let mut taught: Vec<bool> = memory.sizes.iter().map(|&size| size > 0.0).collect();
         let teaching = examples.rows_where(|kind| kind != Kind::Name);
         teaching.into_iter().flat_map(|row| examples.classes_of(row)).for_each(|&class| taught[class] = true);
+        task.named.iter().for_each(|&(class, _)| taught[class] = true);
         Ok(Self {
             examples,
             memory,
@@ -95,6 +99,7 @@ impl<'a> Pool<'a> {
             lengths,
             voices,
             taught,
+            sample: kept,
         })
     }
 
@@ -105,6 +110,11 @@ impl<'a> Pool<'a> {
     /// The rows of the sample.
     pub fn unlabeled(&self) -> std::ops::Range<usize> {
         self.examples.len()..self.rows.len()
+    }
+
+    /// Each row that is a document, with its number in the corpus.
+    pub fn documents(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.examples.documents.iter().copied().enumerate().chain(self.unlabeled().zip(self.sample.iter().copied()))
     }
 
     /// For each word, its weight in each class over the examples in these ascending `rows`.

@@ -7,6 +7,7 @@ use super::blend::Blend;
 use super::components::Gate;
 use super::components::groups::likeliest;
 use super::estimate::Trial;
+use super::features::Placed;
 use super::linear::{Linear, Scorers, damping};
 use super::memory::Tuning;
 use super::pool::Pool;
@@ -32,7 +33,7 @@ impl Finish<'_> {
     pub fn linear(&self, scorers: &Scorers<'_>, tuning: &mut Tuning, earlier: Option<&Linear>) -> Linear {
         let (pool, known) = (self.pool, &self.pool.known_shares);
         let linear = scorers.blended(&tuning.blend, Vec::new());
-        let mut census = Census::new(&linear, pool, &self.gate.voices);
+        let mut census = Census::new(&linear, (pool, scorers.vectors.map(|vectors| vectors.0)), &self.gate.voices);
         if !tuning.matches_shares && known.is_empty() {
             return Linear { shares: self.found(&census, earlier), ..linear };
         }
@@ -82,9 +83,9 @@ impl Finish<'_> {
 }
 
 /// The share of the pool's rows for which each class is the likeliest.
-pub(super) fn of_answers(linear: &Linear, pool: &Pool<'_>) -> Vec<f64> {
+pub(super) fn of_answers(linear: &Linear, pool: &Pool<'_>, vectors: Option<&Placed>) -> Vec<f64> {
     let mut sizes = vec![0.0; pool.classes];
-    likeliest(&Census::new(linear, pool, &pool.voices).scores).into_iter().for_each(|class| sizes[class] += 1.0);
+    likeliest(&Census::new(linear, (pool, vectors), &pool.voices).scores).into_iter().for_each(|class| sizes[class] += 1.0);
     normalized(sizes)
 }
 
@@ -113,10 +114,13 @@ struct Means {
 }
 
 impl<'a> Census<'a> {
-    pub fn new(linear: &Linear, pool: &'a Pool<'_>, voices: &'a [f32]) -> Self {
+    pub fn new(linear: &Linear, (pool, vectors): (&'a Pool<'_>, Option<&Placed>), voices: &'a [f32]) -> Self {
         let mut scores = Table::zeros(pool.rows.len(), pool.classes);
         pool.rows.product_into(&linear.weights, &mut scores);
         scores.par_rows_mut().for_each(|row| add_scaled(row, &linear.bias, 1.0));
+        if let Some((vectors, on)) = vectors.zip(linear.vectors.as_ref()) {
+            add_scaled(scores.padded_mut(), vectors.rows.product(&on.weights).padded(), 1.0);
+        }
         Self { shift: scores.blank_row(), scores, voices, factor: 1.0, taught: &pool.taught }
     }
 

@@ -5,7 +5,7 @@ use super::examples::Kind;
 use super::features::Latent;
 use super::names;
 use super::pool::Pool;
-use super::scorers::svm::Svm;
+use super::scorers::svm::{Inputs, Svm};
 use super::tuning::FEWEST_TO_GROUP;
 use crate::Result;
 use crate::training::Task;
@@ -33,7 +33,7 @@ impl<'a> Start<'a> {
         let mut usable = pool.examples.rows_where(|kind| kind != Kind::Name);
         let survey =
             || directions.as_ref().filter(|_| catch_all.is_none()).map(|found| Survey::of(pool, found, seed, job));
-        let (svm, survey) = rayon::join(|| Svm::fit(pool, latent, &usable, seed, job), survey);
+        let (svm, survey) = rayon::join(|| Svm::fit(pool, Inputs::Words(latent), &usable, seed, job), survey);
         let (mut svm, survey) = (svm?, survey.transpose()?);
         let mixture = match (&catch_all, &directions, survey) {
             (Some(class), Some(directions), _) => {
@@ -46,7 +46,7 @@ impl<'a> Start<'a> {
         if !names.is_empty() {
             usable.extend(names);
             usable.sort_unstable();
-            svm = Svm::fit(pool, latent, &usable, seed, job)?;
+            svm = Svm::fit(pool, Inputs::Words(latent), &usable, seed, job)?;
         }
         Ok(Self { usable, svm, mixture, matches_shares: catch_all.is_some_and(|class| class.is_undersampled) })
     }

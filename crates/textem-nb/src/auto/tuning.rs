@@ -43,6 +43,16 @@ pub(crate) const LATENT_WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.
 pub(crate) const STRETCH: f64 = 0.5;
 
+// Vectors
+
+/// Of more labeled documents, about so many are encoded, and at least so many of a class.
+pub(crate) const ENCODED_LABELS: f64 = 40_000.0;
+pub(crate) const FEWEST_ENCODED: f64 = 20.0;
+
+pub(crate) fn tn(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
 // Components
 
 /// Groups are looked for among at least so many unlabeled documents, with at least so many for each.
@@ -149,12 +159,17 @@ pub(crate) const AGREEMENT_POWER: f64 = 0.75;
 
 // The blend
 
-/// The normal priors on the weights of the scorers, which are EM and the SVM, and on each class's bias.
-pub(crate) const SCORERS: usize = 2;
-pub(crate) const PRIOR_WEIGHTS: [f64; SCORERS] = [0.8, 3.0];
+/// The scorers are EM and the SVM on the words. With vectors, the same two on those follow, and the class names.
+pub(crate) const WORD_SCORERS: usize = 2;
+pub(crate) const ALL_SCORERS: usize = 5;
+/// The means of the normal priors on the weights of so many scorers.
+pub(crate) fn priors(scorers: usize) -> Vec<f64> {
+    if scorers == WORD_SCORERS { vec![0.8, 3.0] } else { [tn("P0", 0.5), tn("P1", 2.0), tn("P2", 0.3), tn("P3", 2.0), tn("P4", 0.4)].map(f64::from).to_vec() }
+}
 /// Beside a catch-all, EM's scores are those of a few documents against all others, and far wider.
-pub(crate) const CATCH_ALL_WEIGHTS: [f64; SCORERS] = [0.8, 10.0];
-pub(crate) const WEIGHT_DEVIATIONS: [f64; SCORERS] = [0.3, 3.0];
+pub(crate) const CATCH_ALL_WEIGHTS: [f64; ALL_SCORERS] = [0.8, 10.0, 0.3, 6.0, 0.0];
+/// Their deviations, and that of each class's bias.
+pub(crate) const WEIGHT_DEVIATIONS: [f64; ALL_SCORERS] = [0.3, 3.0, 0.3, 3.0, 0.4];
 pub(crate) const BIAS_DEVIATION: f64 = 0.2;
 /// With about this few labels, held-out scores often point the wrong way by chance, both weights shrink to nearly 0, and
 /// noise decides their ratio. So the priors are added back, by a factor that is 1 here and fades as labels grow.
@@ -195,16 +210,17 @@ pub(crate) const JOINING_POWER: f32 = 0.5;
 pub(crate) const SETTLING: Schedule = Schedule { spreads: [1.2, 2.5], iterations: 16 };
 /// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
 pub(crate) const SVM_PER_EM: f32 = 0.07;
-pub(crate) const CLUSTER_WEIGHTS: [f64; SCORERS] = [1.0, 6.0];
+pub(crate) const CLUSTER_WEIGHTS: [f64; WORD_SCORERS] = [1.0, 6.0];
 
 /// In an update, a group is held in place as by so many labels.
 pub(crate) const GROUP_LABELS: usize = 5;
 
 // Several labels
 
-/// The normal priors on the slope, the bias, and the factor on the log of a label's size; and on its own bias.
-pub(crate) const SCALING_PRIORS: [f64; 3] = [6.0, -3.0, 0.0];
-pub(crate) const SCALING_DEVIATIONS: [f64; 3] = [2.0, 2.0, 0.5];
+/// The normal priors on the bias, the factor on the log of a label's size, and the slopes of the words, the vectors and
+/// the names; and on a label's own bias.
+pub(crate) const SCALING_PRIORS: [f64; 5] = [-3.0, 0.0, 6.0, 0.0, 0.0];
+pub(crate) const SCALING_DEVIATIONS: [f64; 5] = [2.0, 0.5, 2.0, 2.0, 0.5];
 pub(crate) const TAG_BIAS_DEVIATION: f64 = 0.4;
 pub(crate) const SCALING_ROUNDS: usize = 10;
 /// F1 is highest if a label is given from a probability of half of it. This guess is worth so many documents.
@@ -218,6 +234,8 @@ pub(crate) const LEAST_KEPT: f64 = 0.02;
 /// The log odds that a text with a typical best score fits a class, and what a standard deviation of that score adds.
 pub(crate) const FIT_ODDS: f64 = 6.0;
 pub(crate) const FIT_SLOPE: f64 = 1.7;
+/// The same odds for a text in unknown words, by its vector. Such a text must be nearly as clear a case as the usual one.
+pub(crate) const VECTOR_ODDS: f64 = 1.0;
 /// Log odds for the classes' components below these take away so much each.
 pub(crate) const INSIDE_ODDS: f64 = 6.0;
 pub(crate) const INSIDE_SLOPE: f64 = 0.55;

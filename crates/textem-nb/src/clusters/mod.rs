@@ -83,7 +83,7 @@ impl ClusterParams {
         let training = Training { unlabeled, novelty, clustered: true, ..Training::default() };
         let (targets, seen) = (Targets::new(0..auto::starting_groups(self.groups)), Seen::default());
         let task =
-            Task { params, corpus: &corpus, targets, seeds: Vec::new(), training, unlabeled, seen, corrected: 0, job };
+            Task { params, corpus: &corpus, targets, seeds: Vec::new(), named: Vec::new(), training, unlabeled, seen, corrected: 0, job };
         let (linear, memory) = auto::cluster(&task, self.groups)?;
 
         let (count, Task { training, seen, .. }) = (linear.shares.len(), task);
@@ -97,7 +97,9 @@ impl ClusterParams {
             training,
             seen,
         );
-        let members = members(&model, sample.into_records().collect(), corpus.summary().mean_length())?;
+        let mut sample: Vec<_> = sample.into_records().collect();
+        corpus.lexicon().embed(sample.iter_mut().map(|(_, record)| record), job)?;
+        let members = members(&model, sample, corpus.summary().mean_length())?;
         let names = names::of(&members, corpus.lexicon()).into_iter().map(Into::into).collect();
         let typical = members.into_iter().map(|members| members.into_iter().take(self.typical).collect()).collect();
         let NaiveBayes { lexicon, parameters, training, seen, .. } = model;

@@ -31,7 +31,7 @@ impl Terms {
         let (mut terms, mut encoder, mut ids) =
             (Self::default(), lexicon.encoder(), HashMap::<String, Vec<u32>>::new());
         for (_, record) in members.iter().step_by(members.len().div_ceil(DOCUMENTS).max(1)) {
-            let (text, document) = (record.body.text(), encoder.encode(record).unwrap_or_default());
+            let (text, document) = (record.body.text(), encoder.count(record).unwrap_or_default());
             let text = &text[..text.floor_char_boundary(START_BYTES)];
             let (mut words, mut phrases, mut last) = (HashSet::new(), HashSet::new(), None::<(String, usize)>);
             for range in word_ranges(text) {

@@ -9,6 +9,7 @@ use textem_math::{Table, Top, best, top};
 
 use super::{NaiveBayes, Parameters, Prediction};
 use crate::Result;
+use crate::rows::is_blank;
 
 /// A word, and how much it speaks for a class.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,10 +29,12 @@ pub struct Explanation<'a> {
     pub prediction: Prediction,
     /// The class that is explained.
     pub class: usize,
-    /// Its score: the bias plus the weights of all words.
+    /// Its score: the bias, plus the weights of all words, plus the vector's part.
     pub score: f64,
-    /// The part of the score that owes nothing to the words.
+    /// The part of the score that owes nothing to the document.
     pub bias: f64,
+    /// The part that it owes to the document's vector, if the model uses one.
+    pub vector: Option<f64>,
     /// Every known word of the document, from the most for the class to the most against it.
     pub words: Vec<WordWeight<'a>>,
 }
@@ -62,9 +65,10 @@ impl NaiveBayes {
         let prediction = self.predict(row)?;
         let class = class.unwrap_or_else(|| prediction.class());
         within("class", class, 0..=self.classes.len() - 1)?;
+        let mut vector = self.lexicon.vectors().map(|_| 0.0);
         let (bias, weights): (f64, Vec<f64>) = match &self.parameters {
-            _ if row.is_empty() && self.is_multi_label() => (prediction.scores[class], Vec::new()),
-            _ if row.is_empty() => (lead(&prediction.scores, class), Vec::new()),
+            _ if is_blank(row) && self.is_multi_label() => (prediction.scores[class], Vec::new()),
+            _ if is_blank(row) => (lead(&prediction.scores, class), Vec::new()),
             Parameters::Textbook(logs, _) => {
                 let weight = |(id, count)| f64::from(count) * lead(logs.words.values(id as usize), class);
                 (lead(&logs.prior, class), row.iter().map(weight).collect())
@@ -75,6 +79,7 @@ impl NaiveBayes {
                 let columns = linear.columns_of(class);
                 let column = columns[best(columns.iter().map(|&column| scores[column]))];
                 linear.weighting.weigh(row, &mut values);
+                vector = linear.vector_part(row, column).map(|part| scale * part);
                 let weight =
                     |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.row(id as usize)[column]);
                 let bias = scale * f64::from(linear.bias[column]) + (prediction.scores[class] - scores[column]);
@@ -84,8 +89,8 @@ impl NaiveBayes {
         let named = |(&id, weight)| WordWeight { word: self.lexicon.vocabulary().word(id), weight };
         let mut words: Vec<_> = row.ids.iter().zip(weights).map(named).collect();
         words.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let score = bias + words.iter().map(|word| word.weight).sum::<f64>();
-        Ok(Explanation { prediction, class, score, bias, words })
+        let score = bias + vector.unwrap_or(0.0) + words.iter().map(|word| word.weight).sum::<f64>();
+        Ok(Explanation { prediction, class, score, bias, vector, words })
     }
 
     /// For each class, up to `count` words that most set it apart: those that favor it strongly and are not rare.

@@ -23,14 +23,17 @@ impl NaiveBayes {
     /// From 0 for a document that is like none of the classes, to 1. The class probabilities take for granted that it
     /// belongs to one. A model from a version 1 file, or from given parameters, cannot tell.
     pub fn familiarity(&self, row: Row<'_>) -> Result<Option<f64>> {
-        self.lexicon.check(row)?;
+        self.check(row)?;
         Ok(self.familiarity_known(row))
     }
 
     pub(crate) fn familiarity_known(&self, row: Row<'_>) -> Option<f64> {
         let of_words = self.training.novelty?.familiarity(row);
         Some(match &self.parameters {
-            Parameters::Auto(linear, memory) if of_words > 0.0 => of_words * memory.fit_of(row, &linear.weighting),
+            Parameters::Auto(linear, memory) => {
+                let fit = if of_words > 0.0 { memory.fit_of(row, &linear.weighting) } else { 0.0 };
+                of_words * fit + (1.0 - of_words) * memory.fit_of_vector(row)
+            }
             _ => of_words,
         })
     }

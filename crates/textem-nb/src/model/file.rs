@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textem_corpus::internal::{Container, ContainerWriter, Element};
-use textem_corpus::{Cell, Lexicon, limits};
+use textem_corpus::{Cell, Lexicon, Vectors, limits};
 use textem_math::{Rows, Table};
 
 use super::{LOG_OF_ZERO, NaiveBayes, Parameters};
-use crate::auto::{Linear, Memory, Mixture, OldExamples, SCORERS, SoftModel, Tuning, Weighting};
+use crate::auto::{Linear, Memory, Mixture, OldExamples, OnVectors, SoftModel, Tuning, VectorMemory, WORD_SCORERS, Weighting, ALL_SCORERS};
 use crate::textbook::{Counts, Logs};
 use crate::training::Seen;
 use crate::{BayesParams, EmParams, Method, NbParams, Result, Training, rows};
@@ -38,6 +38,14 @@ struct Components {
     shares: Vec<f64>,
     outside: Vec<bool>,
     catch_all: Option<usize>,
+}
+
+/// What a model keeps of the vectors, besides tables.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OfVectors {
+    names_worth: f64,
+    typical: Option<[f64; 2]>,
 }
 
 /// The options of all methods, side by side.
@@ -123,6 +131,14 @@ impl NaiveBayes {
                 file.vector("class_counts", &memory.sizes);
                 file.table("svm", &memory.svm);
                 file.json("tuning", &memory.tuning);
+                if let Some((on, memory)) = linear.vectors.as_ref().zip(memory.vectors.as_ref()) {
+                    file.vector("vectors.mean", &on.mean);
+                    file.table("vectors.weights", &on.weights);
+                    file.table("vectors.moment", &memory.moment);
+                    file.table("vectors.sums", &memory.sums);
+                    file.table("vectors.svm", &memory.svm);
+                    file.json("vectors", &OfVectors { names_worth: memory.names_worth, typical: memory.typical });
+                }
                 if let Some(Mixture { model, outside, catch_all }) = &memory.mixture {
                     file.table("components.ratios", &model.ratios);
                     let (scale, shares) = (model.scale, model.shares.clone());
@@ -143,7 +159,8 @@ impl NaiveBayes {
         let (lexicon, header) = (Lexicon::load(file)?, file.json::<Header>("info")?);
         let Header { params, classes, training } = header;
         let params = params.checked().map_err(|error| file.damaged(error))?;
-        let reader = Reader { file, words: lexicon.vocabulary().len(), classes: classes.len() };
+        let dimensions = lexicon.vectors().map(Vectors::dimensions);
+        let reader = Reader { file, words: lexicon.vocabulary().len(), classes: classes.len(), dimensions };
         let sound = (1..=limits::CLASSES).contains(&classes.len())
             && training.class_sizes.len() == classes.len()
             && training.class_sizes.iter().chain([&training.unlabeled]).all(|&size| size <= MOST_DOCUMENTS)
@@ -167,6 +184,7 @@ impl NaiveBayes {
             && training.several.is_none_or(|several| {
                 params.method == Method::Auto && several.documents.max(several.untagged) <= MOST_DOCUMENTS
             })
+            && (dimensions.is_none() || params.method == Method::Auto && file.version() > 1)
             && training.updates <= MOST_DOCUMENTS
             && training.known_shares.0.len() <= classes.len()
             && training.known_shares.0.iter().flatten().all(|share| (f64::MIN_POSITIVE..1.0).contains(share));
@@ -192,6 +210,7 @@ struct Reader<'a> {
     file: &'a Container,
     words: usize,
     classes: usize,
+    dimensions: Option<usize>,
 }
 
 fn in_range<T: Copy + Into<f64>>(values: &[T], least: f64) -> bool {
@@ -227,7 +246,11 @@ impl Reader<'_> {
         let owned = owners.as_ref().map(|owners| owners.iter().map(|&owner| owner as usize).collect::<BTreeSet<_>>());
         let owners = self.checked(owners, owned.is_none_or(|owned| owned.into_iter().eq(0..self.classes)), "owners")?;
         let columns = owners.as_ref().map_or(self.classes, Vec::len);
+        let vectors = self.dimensions.map(|size| -> Result<_> {
+            Ok(OnVectors { mean: self.vector("vectors.mean", size, -1.0)?, weights: self.table("vectors.weights", size, columns)? })
+        });
         Ok(Linear {
+            vectors: vectors.transpose()?,
             weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
             weights: self.table("weights", self.words, columns)?,
             bias: self.vector("bias", columns, -LARGEST)?,
@@ -249,15 +272,31 @@ impl Reader<'_> {
         let tuning: Tuning = self.file.json("tuning")?;
         let sound = tuning.blend.bias.len() == self.classes
             && in_range(&tuning.blend.bias, -LARGEST)
+            && tuning.blend.weights.len() == if self.dimensions.is_some() { ALL_SCORERS } else { WORD_SCORERS }
             && in_range(&tuning.blend.weights, 0.0)
             && in_range(&[tuning.evidence], 0.0)
             && tuning.typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
         Ok(Memory {
             svm: self.table("svm", self.words + 1, self.classes)?,
             mixture: self.file.has("components").then(|| self.mixture()).transpose()?,
+            vectors: linear.vectors.as_ref().map(|on| self.vector_memory(&on.mean)).transpose()?,
             tuning: self.checked(tuning, sound, "tuning")?,
             ..sums
         })
+    }
+
+    fn vector_memory(&self, mean: &[f32]) -> Result<VectorMemory> {
+        let (OfVectors { names_worth, typical }, size) = (self.file.json("vectors")?, mean.len());
+        let sound = in_range(&[names_worth], 0.0) && typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
+        let memory = VectorMemory {
+            mean: mean.to_vec(),
+            moment: self.table("vectors.moment", size, size)?,
+            sums: self.table("vectors.sums", self.classes, size)?,
+            svm: self.table("vectors.svm", size + 1, self.classes)?,
+            names_worth,
+            typical,
+        };
+        self.checked(memory, sound, "vectors")
     }
 
     fn mixture(&self) -> Result<Mixture> {
@@ -278,7 +317,7 @@ impl Reader<'_> {
         let sound = labels.len() == rows.len()
             && in_range(&rows.values, 0.0)
             && labels.iter().all(|&(class, weight)| class < self.classes && (0.0..=1e9).contains(&weight));
-        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", SCORERS, 0.0)).transpose()?;
+        let blend = self.file.has("blend").then(|| self.vector::<f64>("blend", WORD_SCORERS, 0.0)).transpose()?;
         let blend = blend.map(|weights| std::array::from_fn(|scorer| weights[scorer]));
         self.checked(OldExamples { labels, rows, blend }, sound, "examples")
     }

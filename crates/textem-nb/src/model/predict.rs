@@ -1,7 +1,9 @@
 //! Scores and probabilities, for one document or many.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
-use textem_corpus::{Body, Corpus, Record, Row};
+use textem_corpus::{Body, Corpus, DataError, Job, Record, Row, Vectors};
 use textem_math::{ExactSum, best, log_sum_exp, logistic, softmax, top};
 
 use super::{NaiveBayes, Parameters};
@@ -18,7 +20,7 @@ pub struct Prediction {
     pub probabilities: Vec<f64>,
     /// If it may, those that it gets, the likeliest first. Each score is then the log odds of its label.
     pub labels: Option<Vec<usize>>,
-    /// The number of different words that the model knew. With none, the probabilities are the class shares.
+    /// The number of different words that the model knew. With none, and no vector, the probabilities are the class shares.
     pub known_words: usize,
 }
 
@@ -50,18 +52,42 @@ impl Prediction {
 
 impl NaiveBayes {
     /// Classifies a text.
+    ///
+    /// # Panics
+    ///
+    /// If the model has [`Vectors`](crate::Vectors) and cannot make this text's. [`NaiveBayes::predict_all`] returns
+    /// that as an error.
     pub fn predict_text(&self, text: &str) -> Prediction {
-        self.predict_known(self.lexicon.encode_text(text).row())
+        let document = match self.lexicon.vectors() {
+            Some(_) => self.lexicon.encoder().encode(&Record::new(text)).unwrap_or_else(|error| panic!("{error}")),
+            None => self.lexicon.encode_text(text),
+        };
+        self.predict_known(document.row())
+    }
+
+    /// Fails unless a row is over the model's words, and has a vector if and only if the model uses one.
+    pub(super) fn check(&self, row: Row<'_>) -> Result<()> {
+        self.lexicon.check(row)?;
+        let (document, size) = (|| "given".to_owned(), row.vector().len());
+        match self.lexicon.vectors().map_or(0, Vectors::dimensions) {
+            wanted if wanted == size => Ok(()),
+            _ if size == 0 => Err(textem_corpus::Error::from(DataError::NoVector { document: document() }).into()),
+            wanted => Err(textem_corpus::Error::from(DataError::VectorSize { document: document(), size, wanted }).into()),
+        }
     }
 
     /// Classifies counts over the model's own words, as an encoder of its [`lexicon`](Self::lexicon) gives them.
     pub fn predict(&self, row: Row<'_>) -> Result<Prediction> {
-        self.lexicon.check(row)?;
+        self.check(row)?;
         Ok(self.predict_known(row))
     }
 
     /// Classifies texts or counts in parallel. Counted words are matched by name, if they have names.
     pub fn predict_all(&self, records: &[Record]) -> Result<Vec<Prediction>> {
+        let mut records = Cow::from(records);
+        if self.lexicon.vectors().is_some() {
+            self.lexicon.embed(records.to_mut(), &Job::default())?;
+        }
         let predictions = records.par_iter().with_min_len(64).map_init(
             || self.lexicon.encoder(),
             |encoder, record| Ok(self.predict_known(encoder.encode(record)?.row())),

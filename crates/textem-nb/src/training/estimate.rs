@@ -59,6 +59,9 @@ pub struct Estimate {
     pub classes: Vec<Hits>,
     /// What the unlabeled documents did, if there were any.
     pub unlabeled: Option<Effect>,
+    /// What the vectors added to the words, if there were any. It then stands in place of `unlabeled`.
+    #[serde(default)]
+    pub vectors: Option<Effect>,
     /// If the labeled documents came from a [`Suggester`](crate::Suggester), the verdicts on its random picks.
     #[serde(default)]
     pub random: Option<Hits>,
@@ -125,13 +128,13 @@ impl Estimate {
     }
 }
 
-/// The held-out verdicts, beside those of a linear classifier that saw only the labeled documents.
+/// The held-out verdicts, beside those of a fit without something: the unlabeled text, or the vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effect {
-    /// The score of the labels alone.
+    /// The score without it.
     pub without: Hits,
-    /// Verdicts that the unlabeled text put right.
+    /// Verdicts that it put right.
     pub fixed: usize,
     /// Verdicts that it made wrong.
     pub broken: usize,
@@ -140,12 +143,18 @@ pub struct Effect {
 }
 
 impl Effect {
-    /// The accuracy of the labels alone, reckoned as [`Estimate::accuracy`] is.
+    pub(crate) fn add(&mut self, right: bool, right_without: bool) {
+        self.without.add(right_without);
+        self.fixed += usize::from(right && !right_without);
+        self.broken += usize::from(!right && right_without);
+    }
+
+    /// The accuracy without it, reckoned as [`Estimate::accuracy`] is.
     pub fn accuracy_without(&self) -> f64 {
         self.weighted.unwrap_or(self.without.share())
     }
 
-    /// Whether the unlabeled text helped, or `None` if the difference could be chance (McNemar's test, at 5%).
+    /// Whether it helped, or `None` if the difference could be chance (McNemar's test, at 5%).
     pub fn helped(&self) -> Option<bool> {
         let (fixed, broken) = (self.fixed as f64, self.broken as f64);
         ((fixed - broken).abs() - 1.0 > Z * (fixed + broken).sqrt()).then_some(fixed > broken)

@@ -38,6 +38,8 @@ pub(crate) struct Task<'a> {
     pub corpus: &'a Corpus,
     pub targets: Targets,
     pub seeds: Vec<(usize, Document)>,
+    /// With an encoder, the text that describes each class that has a name or seed words.
+    pub named: Vec<(usize, String)>,
     /// The counts of documents, those of earlier fits included.
     pub training: Training,
     /// The corpus's documents that have no label.

@@ -8,6 +8,7 @@ use textem_corpus::{Cell, Corpus, Document, SettingError, WordGroup, class_key, 
 
 use super::tags::{Splitter, is_empty_list};
 use super::{KnownShares, Tagging};
+use crate::auto::spoken;
 use crate::{LabelError, Result};
 
 /// A seed word counts as if it stood this many times in one labeled document.
@@ -221,6 +222,15 @@ impl Targets {
             }
         }
         Ok(documents)
+    }
+
+    /// Each class that has a name or seed words, with a text of those, if the corpus has an encoder to read it.
+    pub(crate) fn named(&self, corpus: &Corpus) -> Vec<(usize, String)> {
+        let has_encoder = corpus.lexicon().vectors().is_some_and(|vectors| vectors.identity().is_some());
+        let mut parts: Vec<Vec<String>> = self.classes.iter().map(|name| Vec::from_iter(spoken(name))).collect();
+        self.seeds.iter().for_each(|(class, words)| parts[*class].extend(words.iter().cloned()));
+        let texts = parts.into_iter().map(|parts| parts.join(", ")).enumerate();
+        texts.filter(|(_, text)| has_encoder && !text.is_empty()).collect()
     }
 
     pub(crate) fn voices(&self) -> Voices {

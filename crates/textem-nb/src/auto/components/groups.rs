@@ -8,9 +8,9 @@ use textem_math::{Table, add_scaled, best, draw, normalize, scale, top};
 
 use super::Gate;
 use crate::Result;
-use crate::auto::features::Latent;
+use crate::auto::features::{Latent, Placed};
 use crate::auto::pool::Pool;
-use crate::auto::scorers::soft_em::{PoolEm, Schedule, SoftModel};
+use crate::auto::scorers::soft_em::{PoolEm, Schedule, Settled};
 use crate::auto::tuning::{COSINE_SCALE, MEANS_ROUNDS};
 use crate::training::KnownShares;
 
@@ -31,6 +31,18 @@ impl Directions {
         }
         all.par_rows_mut().for_each(|row| _ = normalize(row));
         Self { all, unlabeled: pool.unlabeled() }
+    }
+
+    /// The same, with the rows' `vectors` after them, at this `size` where they have 1.
+    pub fn with(self, vectors: Option<&Placed>, size: f32) -> Self {
+        let Some(vectors) = vectors else { return self };
+        let all = Table::from_fn(self.all.rows(), self.all.columns() + vectors.dimensions(), |row, values| {
+            let (latent, vector) = values.split_at_mut(self.all.columns());
+            latent.copy_from_slice(self.all.values(row));
+            add_scaled(vector, vectors.rows.row(row), size);
+            normalize(values);
+        });
+        Self { all, ..self }
     }
 
     /// The sum of each of so many groups, from pairs of a row and its group.
@@ -81,13 +93,17 @@ pub(crate) fn likeliest(scores: &Table<f32>) -> Vec<usize> {
 pub(crate) fn fit(
     pool: &Pool<'_>,
     scores: Table<f32>,
-    schedule: Schedule,
+    (schedule, vectors): (Schedule, Option<(&Placed, f32)>),
     job: &Job,
-) -> Result<(SoftModel, Vec<usize>)> {
+) -> Result<(Settled, Vec<usize>)> {
     let (gate, taught, known_shares) = (&Gate::of(pool, None), &vec![true; scores.columns()], &KnownShares::default());
-    let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule };
-    let (model, mut scores) = em.run(scores, job)?;
+    let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule, vectors };
+    let settled = em.run(scores, job)?;
+    let (Settled { model, centers, .. }, mut scores) = (&settled, settled.scores.clone());
     let offsets = model.log_shares();
     scores.par_rows_mut().for_each(|row| add_scaled(row, &offsets, model.scale.recip()));
-    Ok((model, likeliest(&scores)))
+    if let Some((centers, (_, say))) = centers.as_ref().zip(vectors) {
+        add_scaled(scores.padded_mut(), centers.scores.padded(), say / model.scale);
+    }
+    Ok((settled, likeliest(&scores)))
 }

@@ -1,4 +1,4 @@
-//! A linear SVM with squared hinge loss for each class, on the words and the latent coordinates, by dual coordinate descent.
+//! A linear SVM with squared hinge loss for each class, by dual coordinate descent.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -9,38 +9,55 @@ use textem_math::{Table, add_scaled, center, kernels};
 
 use crate::Result;
 use crate::auto::examples::Kind;
-use crate::auto::features::Latent;
+use crate::auto::features::{Latent, Placed};
 use crate::auto::pool::Pool;
-use crate::auto::tuning::{CONSTANT, LATENT_FADES, LATENT_SIZE, PENALTY, SEVERAL_SLACK, SLACK, STEPS};
+use crate::auto::tuning::{CONSTANT, LATENT_FADES, LATENT_SIZE, PENALTY, SEVERAL_SLACK, SLACK, STEPS, tn};
 
-/// Weights with one row for each word, then one for each latent dimension, and one for the constant.
+/// What an SVM sees of a document.
+#[derive(Clone, Copy)]
+pub(crate) enum Inputs<'a> {
+    /// Its words, and any latent coordinates.
+    Words(Option<&'a Latent>),
+    Vector(&'a Placed),
+}
+
+/// Weights with one row for each word that it sees, then one for each dense value, and one for the constant.
 pub(crate) struct Svm<'a> {
     pool: &'a Pool<'a>,
-    latent: Option<&'a Latent>,
-    dense_ids: Vec<u32>,
-    /// Of the latent coordinates.
+    inputs: Inputs<'a>,
+    words: usize,
+    /// The latent coordinates or the vectors, and the factor on them.
+    dense: Option<&'a Table<f32>>,
     size: f32,
+    dense_ids: Vec<u32>,
     pub weights: Table<f32>,
 }
 
 impl<'a> Svm<'a> {
-    pub fn zeros(pool: &'a Pool<'a>, latent: Option<&'a Latent>) -> Self {
-        let rows = pool.words() + latent.map_or(0, Latent::dimensions) + 1;
-        Self {
-            pool,
-            latent,
-            size: LATENT_SIZE / (1.0 + pool.examples.len() as f32 / LATENT_FADES).sqrt(),
-            dense_ids: (pool.words() as u32..rows as u32).collect(),
-            weights: Table::zeros(rows, pool.classes),
-        }
+    pub fn zeros(pool: &'a Pool<'a>, inputs: Inputs<'a>) -> Self {
+        let (words, dense, size) = match inputs {
+            Inputs::Words(latent) => {
+                let size = LATENT_SIZE / (1.0 + pool.examples.len() as f32 / LATENT_FADES).sqrt();
+                (pool.words(), latent.map(|latent| &latent.coordinates), size)
+            }
+            Inputs::Vector(vectors) => (0, Some(&vectors.rows), tn("VSIZE", 1.0)),
+        };
+        let rows = words + dense.map_or(0, Table::columns) + 1;
+        let (dense_ids, weights) = ((words as u32..rows as u32).collect(), Table::zeros(rows, pool.classes));
+        Self { pool, inputs, words, dense, size, dense_ids, weights }
     }
 
     /// That of the earlier fits.
-    fn earlier(pool: &'a Pool<'a>, latent: Option<&'a Latent>) -> Self {
-        let (mut svm, earlier) = (Self::zeros(pool, latent), &pool.memory.svm);
-        let (words, constant) = (earlier.rows() - 1, svm.weights.rows() - 1);
-        (0..words).for_each(|word| add_scaled(svm.weights.row_mut(word), earlier.row(word), 1.0));
-        add_scaled(svm.weights.row_mut(constant), earlier.row(words), CONSTANT.recip());
+    fn earlier(pool: &'a Pool<'a>, inputs: Inputs<'a>) -> Self {
+        let mut svm = Self::zeros(pool, inputs);
+        let (earlier, factor) = match (inputs, &pool.memory.vectors) {
+            (Inputs::Words(_), _) => (&pool.memory.svm, 1.0),
+            (Inputs::Vector(_), Some(earlier)) => (&earlier.svm, svm.size.recip()),
+            (Inputs::Vector(_), None) => return svm,
+        };
+        let (rows, constant) = (earlier.rows() - 1, svm.weights.rows() - 1);
+        (0..rows).for_each(|row| add_scaled(svm.weights.row_mut(row), earlier.row(row), factor));
+        add_scaled(svm.weights.row_mut(constant), earlier.row(rows), CONSTANT.recip());
         svm
     }
 
@@ -49,12 +66,14 @@ impl<'a> Svm<'a> {
     /// A score beyond what is asked still pulls back, with a dual of at most the slack.
     pub fn fit(
         pool: &'a Pool<'a>,
-        latent: Option<&'a Latent>,
+        inputs: Inputs<'a>,
         visible: &[usize],
         seed: u64,
         job: &Job,
     ) -> Result<Self> {
-        let mut svm = Self::earlier(pool, latent);
+        let mut svm = Self::earlier(pool, inputs);
+        let is_seen = |&&row: &&usize| svm.words > 0 || svm.dense.is_some_and(|dense| dense.row(row).iter().any(|&value| value != 0.0));
+        let visible: Vec<usize> = visible.iter().filter(is_seen).copied().collect();
         let mut duals = Table::<f32>::zeros(visible.len(), pool.classes);
         let (mut order, mut random) = ((0..visible.len()).collect::<Vec<_>>(), Pcg64Mcg::seed_from_u64(seed));
         let (mut change, mut dense, mut raised) = (duals.blank_row(), Vec::new(), Vec::new());
@@ -70,7 +89,7 @@ impl<'a> Svm<'a> {
             for places in order.chunks(4096) {
                 job.report(Progress::Working)?;
                 for &place in places {
-                    let (example, (ids, values)) = (pool.examples.all[visible[place]], pool.rows.get(visible[place]));
+                    let (example, (ids, values)) = (pool.examples.all[visible[place]], svm.words_of(visible[place]));
                     svm.predict(visible[place], &mut dense, &mut change);
                     let own = pool.examples.classes_of(visible[place]);
                     match place.checked_sub(first_anchor) {
@@ -78,7 +97,7 @@ impl<'a> Svm<'a> {
                         None => own.iter().for_each(|&class| change[class] -= 1.0),
                     }
                     let (duals, length) =
-                        (duals.row_mut(place), 1.0 + dense.iter().map(|value| value * value).sum::<f32>());
+                        (duals.row_mut(place), f32::from(svm.words > 0) + dense.iter().map(|value| value * value).sum::<f32>());
                     let penalty = PENALTY / example.weight.max(1e-9);
                     let moved = |error: f32, dual: f32| -step / (length + penalty) * (error + penalty * dual);
                     raised.clear();
@@ -100,9 +119,12 @@ impl<'a> Svm<'a> {
         Ok(svm)
     }
 
+    fn words_of(&self, row: usize) -> (&'a [u32], &'a [f32]) {
+        if self.words > 0 { self.pool.rows.get(row) } else { (&[], &[]) }
+    }
+
     fn predict(&self, row: usize, dense: &mut Vec<f32>, sums: &mut [f32]) {
-        let ((ids, values), coordinates) =
-            (self.pool.rows.get(row), self.latent.map(|latent| latent.coordinates.values(row)));
+        let ((ids, values), coordinates) = (self.words_of(row), self.dense.map(|dense| dense.values(row)));
         dense.clear();
         dense.extend(coordinates.unwrap_or_default().iter().map(|value| self.size * value));
         dense.push(CONSTANT);
@@ -131,20 +153,22 @@ impl<'a> Svm<'a> {
         scores
     }
 
-    /// The same function of the words alone. The last row is the bias.
-    pub fn on_words(&self) -> Table<f32> {
-        let (words, classes) = (self.pool.words(), self.pool.classes);
-        let (mut table, mut bias) = (Table::zeros(words + 1, classes), self.weights.blank_row());
-        let length = words * table.stride();
-        table.padded_mut()[..length].copy_from_slice(&self.weights.padded()[..length]);
+    /// The same function of the words alone, or of the vector. The last row is the bias.
+    pub fn folded(&self) -> Table<f32> {
+        let (words, classes) = (self.words, self.pool.classes);
+        let mut bias = self.weights.blank_row();
         add_scaled(&mut bias, self.weights.row(self.weights.rows() - 1), CONSTANT);
-        if let Some(latent) = self.latent {
-            let latent_weights = Table::from_fn(latent.dimensions(), classes, |dimension, row| {
-                add_scaled(row, self.weights.row(words + dimension), self.size);
-            });
-            latent.fold_into(&latent_weights, &mut table, &mut bias);
+        let of_dense = |rows| {
+            Table::from_fn(rows, classes, |dimension, row| add_scaled(row, self.weights.row(words + dimension), self.size))
+        };
+        let mut table = match self.inputs {
+            Inputs::Words(_) => Table::from_fn(words + 1, classes, |word, row| row.copy_from_slice(self.weights.values(word))),
+            Inputs::Vector(_) => of_dense(self.dense_ids.len()),
+        };
+        if let Inputs::Words(Some(latent)) = self.inputs {
+            latent.fold_into(&of_dense(latent.dimensions()), &mut table, &mut bias);
         }
-        table.row_mut(words).copy_from_slice(&bias);
+        table.row_mut(table.rows() - 1).copy_from_slice(&bias);
         table
     }
 }

@@ -6,7 +6,7 @@ use textem_corpus::Epoch;
 use textem_em::{self as em, Batch, Footprint, Shape, Statistics, Totals};
 use textem_math::{Rows, Scales, add_scaled, kernels};
 
-use super::{SoftModel, boost, fixed_sizes};
+use super::{SoftModel, boost, fixed_sizes, scale_by_squares};
 use crate::auto::components::Mixture;
 use crate::auto::features::Weighting;
 use crate::auto::pool::Pool;
@@ -133,7 +133,7 @@ impl em::Method for Refinement {
 
         // The spread is that of the scores before this update, so it lags one pass.
         let scores = sums[Sum::Documents as usize] * sizes.len() as f64;
-        self.model.set_scale(LAST_SPREAD, sums[Sum::Squares as usize], scores);
+        self.model.scale = scale_by_squares(LAST_SPREAD, sums[Sum::Squares as usize], scores);
         self.model.set_shares(
             sizes.iter().zip(&self.fixed_sizes).map(|(size, fixed)| size + fixed),
             &self.taught,

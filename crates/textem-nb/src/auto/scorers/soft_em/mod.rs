@@ -11,7 +11,7 @@ use textem_math::{Real, Table, add_scaled, center, kernels};
 #[cfg(feature = "cluster")]
 pub(crate) use corpus::Refinement;
 pub(crate) use corpus::fit_corpus;
-pub(crate) use pool::{PoolEm, Schedule};
+pub(crate) use pool::{Centers, PoolEm, Schedule, Settled};
 
 use crate::auto::components::Gate;
 use crate::auto::pool::Pool;
@@ -81,10 +81,7 @@ impl SoftModel {
         known.impose(&mut self.shares);
     }
 
-    /// Sets the scale that gives so many scores, with this sum of squares, a spread.
-    fn set_scale(&mut self, spread: f32, squares: f64, scores: f64) {
-        self.scale = spread / (squares / scores.max(1.0)).sqrt().max(1e-3) as f32;
-    }
+    
 
     /// Writes a weighted document's centered scores, before the scale and the shares, to a padded row.
     pub fn raw_scores(&self, ids: &[u32], values: &[f32], scores: &mut [f32]) {
@@ -93,7 +90,7 @@ impl SoftModel {
         center(&mut scores[..self.shares.len()]);
     }
 
-    /// Scales the scores of the pool's unlabeled rows, or else of its `visible` ones too, to a spread.
+    /// Scales the pool's scores to a spread.
     pub fn set_spread(
         &mut self,
         spread: f32,
@@ -101,12 +98,7 @@ impl SoftModel {
         scores: &Table<f32>,
         visible: &[usize],
     ) {
-        let examples = if pool.unlabeled().len() >= FEWEST_UNLABELED { &[] } else { visible };
-        let rows = pool.unlabeled().map(|row| (row, gate.voices[row])).chain(examples.iter().map(|&row| (row, 1.0)));
-        let (squares, voices) = rows.fold((0.0, 0.0), |(squares, voices), (row, voice)| {
-            (squares + f64::from(voice * kernels::dot(scores.row(row), scores.row(row))), voices + f64::from(voice))
-        });
-        self.set_scale(spread, squares, voices * scores.columns() as f64);
+        self.scale = scale_for(spread, (pool, gate), scores, visible);
     }
 
     /// Writes the raw scores of all the pool's rows.
@@ -114,6 +106,21 @@ impl SoftModel {
         pool.rows.product_into(&self.ratios, scores);
         scores.par_rows_mut().for_each(|row| center(&mut row[..self.shares.len()]));
     }
+}
+
+/// The scale that gives so many scores, with this sum of squares, a spread.
+fn scale_by_squares(spread: f32, squares: f64, scores: f64) -> f32 {
+    spread / (squares / scores.max(1.0)).sqrt().max(1e-3) as f32
+}
+
+/// The same for the scores of the pool's unlabeled rows, or else of its `visible` ones too.
+fn scale_for(spread: f32, (pool, gate): (&Pool<'_>, &Gate), scores: &Table<f32>, visible: &[usize]) -> f32 {
+    let examples = if pool.unlabeled().len() >= FEWEST_UNLABELED { &[] } else { visible };
+    let rows = pool.unlabeled().map(|row| (row, gate.voices[row])).chain(examples.iter().map(|&row| (row, 1.0)));
+    let (squares, voices) = rows.fold((0.0, 0.0), |(squares, voices), (row, voice)| {
+        (squares + f64::from(voice * kernels::dot(scores.row(row), scores.row(row))), voices + f64::from(voice))
+    });
+    scale_by_squares(spread, squares, voices * scores.columns() as f64)
 }
 
 /// The factor on each of the `visible` examples, beside so many new unlabeled documents.

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 use textem_corpus::{Job, Progress};
-use textem_math::{Table, add_scaled, kernels, numbers};
+use textem_math::{Table, add_scaled, kernels, numbers, scale};
 
-use super::{SoftModel, boost, fixed_sizes};
+use super::{SoftModel, boost, fixed_sizes, scale_for};
 use crate::Result;
 use crate::auto::components::Gate;
+use crate::auto::features::Placed;
 use crate::auto::pool::Pool;
 use crate::auto::tuning::FEWEST_UNLABELED;
 use crate::training::KnownShares;
@@ -29,6 +30,26 @@ pub(crate) struct PoolEm<'a> {
     pub taught: &'a [bool],
     pub known_shares: &'a KnownShares,
     pub schedule: Schedule,
+    /// The vectors, and their say in an E-step where the words have 1.
+    pub vectors: Option<(&'a Placed, f32)>,
+}
+
+/// Where a run ends.
+pub(crate) struct Settled {
+    pub model: SoftModel,
+    /// The raw scores of all rows by their words.
+    pub scores: Table<f32>,
+    pub centers: Option<Centers>,
+}
+
+/// The M-step for the vectors.
+pub(crate) struct Centers {
+    /// For each column, the weighted sum of its vectors.
+    pub sums: Table<f32>,
+    /// A row for each dimension, and one for the bias. They are scaled to the spread.
+    pub weights: Table<f32>,
+    /// Of all rows.
+    pub scores: Table<f32>,
 }
 
 impl PoolEm<'_> {
@@ -41,14 +62,27 @@ impl PoolEm<'_> {
         if documents >= FEWEST_UNLABELED as f32 {
             scores.par_rows_mut().for_each(|row| add_scaled(row, &sums, -documents.recip()));
         }
-        let mut model = SoftModel { ratios: Table::zeros(0, 0), scale: 1.0, shares: Vec::new() };
-        model.set_spread(self.schedule.spreads[0], (self.pool, self.gate), &scores, self.visible);
-        textem_math::scale(scores.padded_mut(), model.scale);
+        let factor = self.scale_for(self.schedule.spreads[0], &scores);
+        scale(scores.padded_mut(), factor);
         scores
     }
 
-    /// Runs EM from the softmax of first `scores`. Returns the model, and the raw scores of all rows.
-    pub fn run(&self, mut scores: Table<f32>, job: &Job) -> Result<(SoftModel, Table<f32>)> {
+    fn scale_for(&self, spread: f32, scores: &Table<f32>) -> f32 {
+        scale_for(spread, (self.pool, self.gate), scores, self.visible)
+    }
+
+    fn centers(&self, vectors: &Placed, shares: &Table<f32>, spread: f32) -> Centers {
+        let mut sums = Table::from_matrix(&shares.gram(&vectors.rows, |value| value));
+        self.pool.memory.vectors.as_ref().inspect(|earlier| add_scaled(sums.padded_mut(), earlier.sums.padded(), 1.0));
+        let mut weights = vectors.toward(&sums);
+        let mut scores = vectors.scores(&weights);
+        let factor = self.scale_for(spread, &scores);
+        [&mut weights, &mut scores].into_iter().for_each(|table| scale(table.padded_mut(), factor));
+        Centers { sums, weights, scores }
+    }
+
+    /// Runs EM from the softmax of first `scores`.
+    pub fn run(&self, mut scores: Table<f32>, job: &Job) -> Result<Settled> {
         let Self { pool, gate, visible, taught, schedule: Schedule { spreads: [first, last], iterations }, .. } = *self;
         let (columns, unlabeled, earlier) = (taught.len(), pool.unlabeled(), &pool.memory.counts);
         let (mut weights, mut present) = (Table::zeros(pool.rows.len(), columns), gate.voices.clone());
@@ -81,6 +115,7 @@ impl PoolEm<'_> {
         model.set_shares(std::iter::repeat_n(1.0, columns), taught, self.known_shares);
         assign(&model, &scores, &mut weights);
 
+        let mut centers = None;
         for iteration in if unlabeled.is_empty() { iterations } else { 1 }..=iterations {
             job.report(Progress::Working)?;
             let mut masses = earlier_masses.clone();
@@ -93,19 +128,30 @@ impl PoolEm<'_> {
             });
             model.score_pool(pool, &mut scores);
             let progress = (iteration - 1) as f32 / (iterations - 1).max(1) as f32;
-            model.set_spread(first + (last - first) * progress, (pool, gate), &scores, visible);
+            let spread = first + (last - first) * progress;
+            model.set_spread(spread, (pool, gate), &scores, visible);
+            let vectors = self.vectors.filter(|&(_, say)| say > 0.0 || iteration == iterations);
+            centers = vectors.map(|(vectors, _)| self.centers(vectors, &weights, spread));
+            let joint = centers.as_ref().zip(vectors).map(|(centers, (_, say))| {
+                let mut joint = scores.clone();
+                add_scaled(joint.padded_mut(), centers.scores.padded(), say / model.scale);
+                let factor = self.scale_for(spread / model.scale, &joint);
+                scale(joint.padded_mut(), factor);
+                joint
+            });
+            let scores = joint.as_ref().unwrap_or(&scores);
             // The shares follow the weights, as in plain EM, and so come from the text rather than from the labels.
             for _ in 0..2 {
-                assign(&model, &scores, &mut weights);
+                assign(&model, scores, &mut weights);
                 let mut sizes = weights.blank_row();
                 kernels::add_rows(&weights, &all[unlabeled.clone()], &ones, &mut sizes);
                 let sizes = fixed_sizes.iter().zip(&sizes).map(|(fixed, &size)| fixed + f64::from(size));
                 model.set_shares(sizes, taught, self.known_shares);
             }
             if iteration < iterations {
-                assign(&model, &scores, &mut weights);
+                assign(&model, scores, &mut weights);
             }
         }
-        Ok((model, scores))
+        Ok(Settled { model, scores, centers })
     }
 }

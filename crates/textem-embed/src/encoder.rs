@@ -12,7 +12,7 @@ use crate::files::Files;
 use crate::hub::Repository;
 use crate::network::{self, BATCH, Network, NetworkFiles, Workspace};
 use crate::store::{Key, Store};
-use crate::tokenizer::{TokenizerFile, start_of};
+use crate::tokenizer::{Tokenizer, TokenizerFile, start_of};
 use crate::{Error, Event, Options};
 
 /// What a model that was fitted on an encoder's vectors keeps, to find that encoder again.
@@ -42,7 +42,7 @@ pub struct Encoder {
     salt: Key,
 }
 
-type Built = (tokenizers::Tokenizer, Network);
+type Built = (Tokenizer, Network);
 
 impl Encoder {
     /// Opens a folder, or else a model of the hub, whose missing files it downloads.

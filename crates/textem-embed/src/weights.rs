@@ -68,11 +68,19 @@ impl Weights {
         self.file
             .read_exact_at(tensor.start + (values.start * size) as u64, &mut bytes)
             .map_err(Error::io(&self.path))?;
-        Ok(match tensor.dtype {
+        let values: Vec<f32> = match tensor.dtype {
             Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).to_f32()).collect(),
             Dtype::BF16 => bytes.as_chunks().0.iter().map(|&value| bf16::from_le_bytes(value).to_f32()).collect(),
             _ => bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),
-        })
+        };
+        self.finite(values)
+    }
+
+    /// Blames this file if a value is infinite or not a number.
+    pub fn finite(&self, values: Vec<f32>) -> Result<Vec<f32>, Error> {
+        // A fold runs on vectors, and `all` does not.
+        let finite = values.iter().fold(true, |finite, value| finite & value.is_finite());
+        if finite { Ok(values) } else { Err(Error::damaged(&self.path, "its values are not all numbers")) }
     }
 
     /// A whole tensor.

@@ -96,11 +96,7 @@ impl Network {
             layer.apply(&mut states, texts, &self.attention, workspace);
         }
         let mut rest = &states[..];
-        let vectors = texts.iter().map(|tokens| {
-            let vector = self.head.apply(rest.split_off(..tokens.len() * shape.width).expect("a row for each token"));
-            let finite = vector.iter().all(|value| value.is_finite());
-            if finite { Ok(vector) } else { Err(Error::damaged(&weights.path, "it gives values that are not numbers")) }
-        });
-        vectors.collect()
+        let mut rows = |tokens| rest.split_off(..tokens * shape.width).expect("a row for each token");
+        texts.iter().map(|tokens| weights.finite(self.head.apply(rows(tokens.len())))).collect()
     }
 }

@@ -139,3 +139,6 @@ impl Repository {
         Error::Network { model: self.name.clone(), reason: reason.to_string().trim_start_matches("io: ").into() }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -163,7 +163,7 @@ fn tokens(source: &Source, output: &OutputArgs, terminal: &Terminal) -> anyhow::
         settings = lexicon.insert(corpus.lexicon().clone()).settings().clone();
     }
     let tokenizer = Tokenizer::new(&settings)?;
-    let answers = Answers { input: &source.input, output, columns: columns(&["tokens"]), prefix: "" };
+    let answers = Answers { input: &source.input, output, columns: columns(&["tokens"]), prefix: "", lexicon: None };
     answers.write(
         terminal,
         || (),

@@ -7,7 +7,7 @@ use textem_corpus::write_file;
 use textem_report::{Report, ReportOptions};
 
 use crate::Terminal;
-use crate::args::InputArgs;
+use crate::args::{InputArgs, VectorArgs};
 use crate::shares::{DateArgs, Model, with_documents};
 use crate::wording::worded;
 
@@ -36,6 +36,8 @@ pub struct Args {
     dates: DateArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
@@ -77,7 +79,7 @@ fn build(args: &Args, terminal: &Terminal) -> anyhow::Result<Report> {
         ..ReportOptions::default()
     };
     let job = terminal.job(None);
-    with_documents(&args.model, input, by, terminal, |model, records| match model {
+    with_documents((&args.model, &args.vectors), input, by, terminal, |model, records| match model {
         Model::Classifier(model) => textem_report::classifier(model, records, &options, &job),
         Model::Topics(model) => textem_report::topics(model, records, &options, &job),
     })

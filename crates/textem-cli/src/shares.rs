@@ -9,7 +9,7 @@ use textem_read::{LabelUse, ReadOptions, Reader};
 use textem_report::{DateOrder, Period, ShareRow, SharesOptions};
 
 use crate::Terminal;
-use crate::args::InputArgs;
+use crate::args::{InputArgs, VectorArgs};
 use crate::nb::find_answers;
 use crate::output::{OutputArgs, Value, columns, row};
 use crate::wording::worded;
@@ -38,6 +38,8 @@ pub struct Args {
     output: OutputArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 #[derive(clap::Args)]
@@ -61,7 +63,7 @@ type Records<'a> = &'a mut (dyn Iterator<Item = textem_corpus::Result<Record>> +
 /// Hands `work` a model of either kind, and the documents with their columns. A classifier's have their labels.
 /// The `named` columns may be nested fields of JSON.
 pub fn with_documents<T>(
-    model: &Path,
+    (model, vectors): (&Path, &VectorArgs),
     input: &InputArgs,
     named: &[String],
     terminal: &Terminal,
@@ -74,13 +76,16 @@ pub fn with_documents<T>(
         ..input.read.options(labels, terminal)
     };
     let (result, reader) = if file.kind() == "nb" {
-        let (model, mut answered) = (NaiveBayes::from_container(&file)?, find_answers(&input.inputs, terminal)?);
+        let (model, mut answered) = (vectors.model_in(&file, terminal)?, find_answers(&input.inputs, terminal)?);
         let mut reader = Reader::open(
             &answered.inputs,
-            &ReadOptions { multi_label: model.is_multi_label(), ..read(LabelUse::Optional) },
+            &ReadOptions { multi_label: model.is_multi_label(), ..read(LabelUse::Optional) }
+                .with_vectors(model.lexicon().vectors()),
         )?;
         let result = work(Model::Classifier(&model), &mut answered.apply(&mut reader));
         (result, reader)
+    } else if vectors.are_given() {
+        return Err(crate::usage("a topic model uses no vectors; leave out --encoder and --embedding-column"));
     } else {
         let model = LdaModel::from_container(&file)?;
         let mut reader = Reader::open(&input.inputs, &read(LabelUse::Ignored))?;
@@ -95,14 +100,18 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let (by, within, DateArgs { period, date_order }) = (args.by.clone(), args.within.clone(), &args.dates);
     let options = SharesOptions { by, within, period: *period, date_order: *date_order, ..SharesOptions::default() };
     let (job, named) = (terminal.job(None), Vec::from_iter(args.by.iter().chain(&args.within).cloned()));
-    let (shares, words) = with_documents(&args.model, &args.input, &named, terminal, |model, records| match model {
-        Model::Classifier(model) => Ok((textem_report::class_shares(model, records, &options, &job)?, None)),
-        Model::Topics(model) => {
-            let words =
-                model.listed_words(NAMING_WORDS, None).iter().map(|words| crate::lda::words(words)).collect::<Vec<_>>();
-            Ok((textem_report::topic_shares(model, records, &options, &job)?, Some(words)))
-        }
-    })?;
+    let (shares, words) =
+        with_documents((&args.model, &args.vectors), &args.input, &named, terminal, |model, records| match model {
+            Model::Classifier(model) => Ok((textem_report::class_shares(model, records, &options, &job)?, None)),
+            Model::Topics(model) => {
+                let words = model
+                    .listed_words(NAMING_WORDS, None)
+                    .iter()
+                    .map(|words| crate::lda::words(words))
+                    .collect::<Vec<_>>();
+                Ok((textem_report::topic_shares(model, records, &options, &job)?, Some(words)))
+            }
+        })?;
     shares.notes.iter().for_each(|note| terminal.note(worded(note)));
     shares.warnings.iter().for_each(|warning| terminal.warn(worded(warning)));
 

@@ -65,7 +65,8 @@ impl Terminal {
             let mut line = describe(progress);
             match progress {
                 Progress::Resumed(_) => line = Some(format!("note: {progress}")),
-                Progress::Reading(_) | Progress::Epoch(_) if !status.is_hidden() => {
+                Progress::Downloading { .. } => status.suspend(|| print(&format!("note: {progress}"))),
+                Progress::Reading(_) | Progress::Encoding { .. } | Progress::Epoch(_) if !status.is_hidden() => {
                     show_files(&status, files.get());
                     status.set_message(progress.to_string())
                 }

@@ -54,7 +54,7 @@ mod tests {
     fn no_library_names_a_flag_and_each_setting_in_a_message_has_one() {
         let (flags, crates) = (flags(&crate::Cli::command()), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
         let mut settings = 0;
-        for library in ["corpus", "em", "lda", "nb", "read", "report"] {
+        for library in ["corpus", "em", "embed", "lda", "nb", "read", "report"] {
             for line in lines_with_strings(&crates.join(format!("textem-{library}/src"))) {
                 assert!(!flags.iter().any(|flag| flag.len() > 2 && line.contains(flag)), "{line}");
                 for (setting, _) in line.split(" <").skip(1).filter_map(|rest| rest.split_once('>')) {

@@ -98,6 +98,8 @@ pub enum DataError {
     EncoderNeedsText,
     /// A model that used no encoder is given one.
     NoEncoder,
+    /// A model that was fitted on no given vectors is given some.
+    NoGivenVectors,
     /// A model is given an encoder with other weights than its own.
     OtherEncoder {
         wanted: String,
@@ -240,7 +242,12 @@ impl DataError {
                 message!("document {} has no vector; give every text one, with <embedding_column>", document)
             }
             Self::VectorSize { document, size, .. } if *size > limits::DIMENSIONS => {
-                message!("document {}: its vector has {} numbers, and the limit is {}", document, size, limits::DIMENSIONS)
+                message!(
+                    "document {}: its vector has {} numbers, and the limit is {}",
+                    document,
+                    size,
+                    limits::DIMENSIONS
+                )
             }
             Self::VectorSize { document, size, wanted } => message!(
                 "document {}: its vector has {} numbers, where the others have {}; make them all with one encoder",
@@ -253,6 +260,9 @@ impl DataError {
             }
             Self::EncoderNeedsText => message!("<encoder> needs text, but an input holds counts"),
             Self::NoEncoder => message!("the model was fitted without <encoder>; leave it out, or fit a new model"),
+            Self::NoGivenVectors => {
+                message!("the model was fitted without <embedding_column>; leave it out, or fit a new model")
+            }
             Self::OtherEncoder { wanted } => {
                 message!("the model was fitted with other weights, those of {}; name them with <encoder>", wanted)
             }

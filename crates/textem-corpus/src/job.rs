@@ -144,7 +144,7 @@ pub enum Progress<'a> {
     Encoding { done: usize, of: usize },
     /// A file of an encoder is about to be downloaded.
     #[allow(missing_docs)]
-    Downloading { file: &'a str, to: &'a std::path::Path },
+    Downloading { file: &'a str, bytes: Option<u64>, to: &'a std::path::Path },
     /// Work goes on; a chance to cancel.
     Working,
     /// A fit goes on from a checkpoint, after so many epochs.
@@ -163,7 +163,10 @@ impl fmt::Display for Progress<'_> {
                 let bar = "#".repeat(WIDTH * done / of.max(&1));
                 write!(formatter, "encoding [{bar:WIDTH$}] {done} of {of} documents")
             }
-            Self::Downloading { file, to } => write!(formatter, "downloading {file} to {}", to.display()),
+            Self::Downloading { file, bytes, to } => {
+                let size = bytes.filter(|&bytes| bytes >= 1 << 20).map(|bytes| format!(" ({})", Bytes(bytes as usize)));
+                write!(formatter, "downloading {file}{} to {}", size.unwrap_or_default(), to.display())
+            }
             Self::Working => Ok(()),
             Self::Resumed(epochs) => write!(formatter, "resumed from the checkpoint after epoch {epochs}"),
             Self::Epoch(epoch) => write!(formatter, "epoch {}: {:.4} per token", epoch.number, epoch.per_token),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use textem_corpus::Identity;
 
 use crate::config::Config;
 use crate::files::Files;
@@ -14,19 +14,6 @@ use crate::network::{self, BATCH, Network, NetworkFiles, Workspace};
 use crate::store::{Key, Store};
 use crate::tokenizer::{Tokenizer, TokenizerFile, start_of};
 use crate::{Error, Event, Options};
-
-/// What a model that was fitted on an encoder's vectors keeps, to find that encoder again.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identity {
-    /// The name on the hub, or the folder's absolute path.
-    pub name: String,
-    /// The commit on the hub. A folder has none.
-    pub revision: Option<String>,
-    /// BLAKE3 over the weights, the tokenizer and the settings, in hexadecimal.
-    pub checksum: String,
-    /// The length of a vector.
-    pub dimensions: usize,
-}
 
 /// A sentence-transformers model, ready to encode.
 pub struct Encoder {
@@ -179,7 +166,8 @@ fn locate<'a>(location: &str, known: Option<&Identity>, options: &'a Options) ->
     if Path::new(location).is_dir() {
         return Files::in_folder(location, options);
     }
-    let repository = Repository::new(location, |name| std::env::var(name).ok())?;
+    let mut repository = Repository::new(location, |name| std::env::var(name).ok())?;
+    repository.endpoint.take_if(|_| options.offline);
     let revision = known.filter(|known| known.name == repository.name).and_then(|known| known.revision.as_deref());
     Files::on_hub(repository, revision, options)
 }

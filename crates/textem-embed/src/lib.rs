@@ -19,10 +19,13 @@ mod files;
 mod hub;
 mod network;
 mod options;
+mod pretrained;
 mod store;
 mod tokenizer;
 mod weights;
 
-pub use encoder::{Encoder, Identity};
+pub use encoder::Encoder;
 pub use error::Error;
 pub use options::{Event, Options};
+pub use pretrained::Pretrained;
+pub use textem_corpus::Identity;

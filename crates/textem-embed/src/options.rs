@@ -11,6 +11,8 @@ pub struct Options {
     /// The folder that keeps vectors for later runs; `off`, or an empty path, keeps none. The default is the
     /// environment variable `TEXTEM_CACHE`, and then `textem` in the user's cache folder.
     pub cache: Option<PathBuf>,
+    /// Download nothing.
+    pub offline: bool,
     /// Hears what happens, on any thread.
     pub events: Option<Arc<dyn Fn(Event) + Send + Sync>>,
 }

@@ -86,7 +86,9 @@ impl LabelError {
                 format!("there is only one class, {:?}; label documents of at least one other", class.text()).into()
             }
             Self::TooManyClasses => message!("there are more than {} classes", limits::CLASSES),
-            Self::NothingToLearn => message!("no class has a labeled document or a word that is in the vocabulary"),
+            Self::NothingToLearn => message!(
+                "no class has a labeled document or a word that is in the vocabulary; names alone need <encoder>"
+            ),
             Self::OutOfRange { document, class, weight, documents, classes } => message!(
                 "document {} has weight {} in class {}; there are {} documents and {} classes, counted from 0, \
                  and a weight must be from 0 to 1e9",

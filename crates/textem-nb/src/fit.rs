@@ -65,7 +65,11 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     }
     let mut warnings = Vec::new();
     if corpus.lexicon().vectors().is_some() && params.method != Method::Auto {
-        return Err(SettingError::Needs { setting: "encoder", needs: message!("<method=auto>; so does <embedding_column>") }.into());
+        return Err(SettingError::Needs {
+            setting: "encoder",
+            needs: message!("<method=auto>; so does <embedding_column>"),
+        }
+        .into());
     }
     let named = targets.named(corpus);
     let seeds = targets.seed_documents(corpus, &mut warnings)?;
@@ -117,7 +121,8 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
     }
 
     let seen = earlier.map(|model| model.seen.clone()).unwrap_or_default();
-    let mut task = Task { params, corpus, corrected: targets.replaced, targets, seeds, named, training, unlabeled, seen, job };
+    let mut task =
+        Task { params, corpus, corrected: targets.replaced, targets, seeds, named, training, unlabeled, seen, job };
     let by_auto = |(linear, memory, history)| (Parameters::Auto(linear, memory), history);
     let by_textbook = |(logs, counts, history)| (Parameters::Textbook(logs, Some(counts)), history);
     let (parameters, history) = match (params.method, earlier.map(|model| &model.parameters)) {

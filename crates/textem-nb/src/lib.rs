@@ -52,8 +52,11 @@ pub use params::{BayesParams, CheckedNbParams, EmParams, Method, NbParams};
 pub use prevalence::{Checks, Corrected, Correction, Count, Evidence};
 pub use suggest::Suggester;
 pub use textem_corpus::{
-    Boilerplate, Cell, Corpus, Document, Embed, Identity, Job, Lexicon, Record, Row, TextSettings, Vectors, Vocabulary, WordGroup, WordRules,
+    Boilerplate, Cell, Corpus, Document, Embed, Identity, Job, Lexicon, Record, Row, TextSettings, Vectors, Vocabulary,
+    WordGroup, WordRules,
 };
+#[cfg(feature = "encoder")]
+pub use textem_embed::Pretrained;
 #[cfg(feature = "read")]
 pub use textem_read::{ReadOptions, Reader};
 pub use training::{Accuracy, Effect, Estimate, Hits, TagCounts, Tagging, Targets, Training, Verdict};

@@ -12,11 +12,6 @@ pub(crate) fn document(rows: &Rows, row: usize) -> Row<'_> {
     Row::new(ids, counts)
 }
 
-/// Whether a document has neither a word nor a vector to go by.
-pub(crate) fn is_blank(row: Row<'_>) -> bool {
-    row.is_empty() && row.vector().iter().all(|&value| value == 0.0)
-}
-
 /// The part of a document that lies in the first so many words.
 pub(crate) fn within(row: Row<'_>, words: usize) -> Row<'_> {
     let length = row.ids.partition_point(|&id| (id as usize) < words);

@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use nalgebra::DMatrix;
 use rayon::prelude::*;
-use textem_corpus::{Body, Bytes, Corpus, Job, Progress, Record, TextSettings};
+use textem_corpus::{Bytes, Corpus, Job, Progress, Record, TextSettings, Vectors};
 use textem_math::kernels::{self, dot};
 use textem_math::{Rows, Table, Top, add_scaled, best, lot, normalize, numbers, scale};
 
-use crate::auto::{Latent, Weighting};
+use crate::auto::{Latent, Weighting, place};
 use crate::reservoir::Reservoir;
 use crate::rows::fingerprint;
 use crate::training::{RANDOM_EVERY, is_empty_list};
@@ -67,23 +67,34 @@ impl Suggester {
         documents.dedup_by_key(|&mut (number, _)| number);
         let mut random_order: Vec<usize> = (0..documents.len()).collect();
         random_order.sort_by_cached_key(|&place| documents[place].1.body.mark());
-        let bodies = documents.iter().map(|(_, record)| Ok(Record::new(Body::clone(&record.body))));
+        let bodies = documents
+            .iter()
+            .map(|(_, record)| Ok(Record { label: None, fields: Default::default(), ..record.clone() }));
         let corpus = Corpus::build(bodies, settings, &job.clone().max_memory(Bytes(job.memory().0 - text_bytes)))?;
-        let entries = corpus.document_frequencies().iter().map(|&documents| documents as usize).sum();
-        let latent_bytes = Latent::bytes(corpus.len(), entries, corpus.vocabulary().len());
+        let entries: usize = corpus.document_frequencies().iter().map(|&documents| documents as usize).sum();
+        let size = corpus.lexicon().vectors().map_or(0, Vectors::dimensions);
+        let latent_bytes = Latent::bytes(corpus.len(), entries.max(size * corpus.len()), corpus.vocabulary().len());
+        let entries = entries + 2 * size * corpus.len();
         corpus.make_room(text_bytes + 8 * entries + latent_bytes, job)?;
 
         let weighting = Weighting::new(corpus.len(), corpus.document_frequencies());
-        let (mut rows, mut fingerprints, mut values) = (Rows::with_capacity(entries), Vec::new(), Vec::new());
+        let (mut rows, mut fingerprints, mut values) = (Rows::default(), Vec::new(), Vec::new());
         corpus.for_each_row(|_, row| {
             weighting.weigh(row, &mut values);
             rows.push(row.ids.iter().copied().zip(values.iter().copied()));
             fingerprints.push((!row.is_empty()).then(|| fingerprint(row)));
         })?;
-        let mut points = match Latent::fit(&rows, &weighting, seed, job)? {
-            Some(latent) => latent.coordinates,
-            None => Table::from_fn(rows.len(), 1, |_, point| point.fill(1.0)),
-        };
+        let mut spaces = Vec::from_iter(Latent::fit(&rows, &weighting, seed, job)?);
+        if let Some(mut vectors) = corpus.vectors(&Vec::from_iter(0..corpus.len()), job)? {
+            let mut rows = Rows::with_capacity(size * corpus.len());
+            for (row, (_, record)) in documents.iter_mut().enumerate() {
+                record.vector = Some(vectors.values(row).into());
+                place(vectors.row_mut(row), &[]);
+                rows.push_apart(0..size as u32, vectors.values(row).iter().copied());
+            }
+            spaces.extend(Latent::fit(&rows, &Weighting(vec![1.0; size]), seed, job)?);
+        }
+        let mut points = side_by_side(&spaces, rows.len());
         points.par_rows_mut().for_each(|point| {
             let length = normalize(point);
             scale(point, length.sqrt());
@@ -179,7 +190,7 @@ impl Suggester {
             let support = match given[..] {
                 _ if model.is_multi_label() => Some(model.judge_several(&mut encoder, record)?.least_support(&given).1),
                 [given] => {
-                    let trace = model.recall(encoder.encode(record)?.row(), &record.body).unwrap_or_default();
+                    let trace = model.recall(encoder.count(record)?.row(), &record.body).unwrap_or_default();
                     trace.verdict.filter(|verdict| verdict.class != given).and_then(|_| trace.support_for(given))
                 }
                 _ => None,
@@ -190,6 +201,16 @@ impl Suggester {
         }
         Ok(doubtful.into_sorted().into_iter().map(|(_, document)| document).collect())
     }
+}
+
+/// The coordinates of so many rows in all `spaces`, with a mean squared length of 1.
+fn side_by_side(spaces: &[Latent], rows: usize) -> Table<f32> {
+    let factor = (spaces.len() as f32).sqrt().recip();
+    Table::from_fn(rows, spaces.iter().map(Latent::dimensions).sum::<usize>().max(1), |row, point| {
+        let coordinates = spaces.iter().flat_map(|space| space.coordinates.values(row));
+        point.fill(1.0);
+        point.iter_mut().zip(coordinates).for_each(|(value, coordinate)| *value = factor * coordinate);
+    })
 }
 
 /// A Bayesian linear model with weight covariance Σ, over points z, with M = Σ_d doubt_d z_d z_dᵀ.

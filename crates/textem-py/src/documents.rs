@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use numpy::PyReadonlyArray1;
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -111,6 +111,8 @@ pub enum Documents {
         entries: Vec<(u32, f32)>,
         words: Arc<WordIds>,
     },
+    /// Either of those, with a vector for each row.
+    Embedded(Box<Self>, Vec<Arc<[f32]>>),
 }
 
 impl<'py> FromPyObject<'_, 'py> for Documents {
@@ -119,6 +121,11 @@ impl<'py> FromPyObject<'_, 'py> for Documents {
     fn extract(documents: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         if let Ok(list) = documents.cast::<PyList>() {
             return texts(&list).map(Self::Texts);
+        }
+        if let Ok(vectors) = documents.getattr("embeddings") {
+            let vectors: PyReadonlyArray2<'py, f32> = vectors.extract()?;
+            let rows = vectors.as_array().rows().into_iter().map(|row| row.iter().copied().collect()).collect();
+            return Ok(Self::Embedded(Box::new(documents.getattr("documents")?.extract()?), rows));
         }
         let (ends, ids, counts, columns, names): Matrix<'py> = documents.extract()?;
         let ends: Vec<usize> = ends.as_array().iter().map(|&end| end as usize).collect();
@@ -137,7 +144,12 @@ impl Documents {
         match self {
             Self::Texts(texts) => texts.len(),
             Self::Counts { ends, .. } => ends.len() - 1,
+            Self::Embedded(documents, _) => documents.len(),
         }
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        matches!(self, Self::Embedded(..))
     }
 
     /// A document, whose id is its row.
@@ -146,6 +158,9 @@ impl Documents {
             Self::Texts(texts) => Body::from(&*texts[row]),
             Self::Counts { ends, entries, words } => {
                 Body::Counts(entries[ends[row]..ends[row + 1]].to_vec(), Arc::clone(words))
+            }
+            Self::Embedded(documents, vectors) => {
+                return Record { vector: vectors.get(row).cloned(), ..documents.record(row) };
             }
         };
         Record::new(body).with_id(row)
@@ -162,6 +177,7 @@ impl Documents {
         let contents = || match self {
             Self::Texts(texts) => texts.iter().map(|text| text.len()).sum(),
             Self::Counts { entries, .. } => ENTRY * entries.len(),
+            Self::Embedded(..) => SMALL,
         };
         ENTRY * self.len() < SMALL && contents() < SMALL
     }
@@ -175,9 +191,13 @@ impl Documents {
         worker: impl Fn() -> W + Sync,
         visit: impl Fn(&mut W, Row<'_>, &mut [T]) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
-        let fill = |(encoder, worker): &mut (Encoder<'_>, W), first: usize, values: &mut [T]| {
+        let fill = |(encoder, worker): &mut (Encoder<'_>, W), first: usize, values: &mut [T], job: &Job| {
+            let rows = first..first + lexicon.vectors().map_or(0, |_| values.len() / width);
+            let mut embedded: Vec<Record> = rows.map(|row| self.record(row)).collect();
+            lexicon.embed(&mut embedded, job)?;
             (first..).zip(values.chunks_mut(width)).try_for_each(|(row, values)| {
                 let document: Document = match self {
+                    _ if let Some(record) = embedded.get(row - first) => encoder.encode(record)?,
                     Self::Texts(texts) if !lexicon.is_nameless() => encoder.encode_text(&texts[row]),
                     _ => encoder.encode(&self.record(row))?,
                 };
@@ -185,15 +205,15 @@ impl Documents {
             })
         };
         let (mut values, start) = (vec![T::default(); self.len() * width], || (lexicon.encoder(), worker()));
-        if self.is_small() {
-            estimator.py().detach(|| fill(&mut start(), 0, &mut values))?;
+        if self.is_small() && lexicon.vectors().is_none() {
+            estimator.py().detach(|| fill(&mut start(), 0, &mut values, &Job::default()))?;
             return Ok(values);
         }
         Run::of(estimator)?.run(estimator.py(), |job, _| {
             let rows = (self.len() / (8 * rayon::current_num_threads())).clamp(1, 256);
             values.par_chunks_mut(rows * width).enumerate().try_for_each_init(start, |state, (chunk, values)| {
                 job.report(Progress::Working)?;
-                fill(state, chunk * rows, values)
+                fill(state, chunk * rows, values, job)
             })
         })?;
         Ok(values)
@@ -218,6 +238,10 @@ impl<'py> FromPyObject<'_, 'py> for Source {
 }
 
 impl Source {
+    pub fn is_embedded(&self) -> bool {
+        matches!(self, Self::Here(documents) if documents.is_embedded())
+    }
+
     pub fn corpus(&self, labels: &Labels, settings: &TextSettings, job: &Job, caller: &Caller) -> Result<Corpus> {
         Ok(match self {
             Self::Here(documents) => Corpus::build(documents.records(labels), settings, job)?,

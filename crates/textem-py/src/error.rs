@@ -25,6 +25,7 @@ fn parameter(setting: &str, value: Option<&str>) -> Option<String> {
         "eta" => "topic_word_prior",
         "fits" => "seeds",
         "seeds" => "seed_words",
+        "embedding_column" => "embeddings",
         "groups" => "n_clusters",
         "class" => "the class",
         "shares" => "class_shares",

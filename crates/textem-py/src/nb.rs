@@ -18,7 +18,7 @@ use crate::documents::{Documents, Labels, Source, cell, label};
 use crate::error::{Error, Result, worded};
 use crate::lexicon::Words;
 use crate::run::Run;
-use crate::settings::{seed, seed_words, setting, text_settings};
+use crate::settings::{encoder, seed, seed_words, setting, text_settings, with_vectors};
 
 /// The model, its warnings, and its passes over the corpus.
 type Fitted = (Classifier, Vec<String>, usize);
@@ -132,7 +132,7 @@ impl Classifier {
         let (shares, tagging) = (shares(estimator)?, tagging(estimator, &labels)?);
         let (params, declared, words) = (params(estimator)?, cells(&declared)?, seed_words(estimator)?);
         let (settings, params) = (text_settings(estimator, &params.method.text_settings())?, params.check()?);
-        let run = Run::of_fit(estimator)?;
+        let (settings, run) = (with_vectors(estimator, settings, source.is_embedded())?, Run::of_fit(estimator)?);
         run.run(estimator.py(), |job, caller| {
             let corpus = source.corpus(&labels, &settings, job, caller)?;
             Ok(Self::finish(
@@ -176,7 +176,7 @@ impl Classifier {
     #[staticmethod]
     fn cluster(estimator: &Bound<'_, PyAny>, documents: Documents) -> Result<(Self, Vec<Vec<usize>>)> {
         let defaults = ClusterParams::default();
-        let settings = text_settings(estimator, &defaults.settings)?;
+        let settings = with_vectors(estimator, text_settings(estimator, &defaults.settings)?, documents.is_embedded())?;
         let params =
             ClusterParams { groups: setting(estimator, "n_clusters")?, seed: seed(estimator)?, settings, ..defaults };
         Run::of_fit(estimator)?.run(estimator.py(), |job, _| {
@@ -184,6 +184,31 @@ impl Classifier {
             let rows = clusters.typical.iter().map(|typical| typical.iter().map(|(row, _)| *row).collect());
             Ok((Self(clusters.model), rows.collect()))
         })
+    }
+
+    /// The same model with its encoder open, at the place that the estimator names.
+    fn with_encoder(&self, estimator: &Bound<'_, PyAny>) -> Result<Self> {
+        let location = encoder(estimator)?;
+        Run::of(estimator)?
+            .run(estimator.py(), |job, _| Ok(Self(self.0.clone().open_encoder(location.as_deref(), job)?)))
+    }
+
+    /// Whether it has an encoder that is not open yet.
+    #[getter]
+    fn lacks_encoder(&self) -> bool {
+        self.0.lexicon().vectors().is_some_and(|vectors| vectors.identity().is_some() && vectors.memory() == 0)
+    }
+
+    /// Whether documents must bring their own vectors.
+    #[getter]
+    fn takes_embeddings(&self) -> bool {
+        self.0.lexicon().vectors().is_some_and(|vectors| vectors.identity().is_none())
+    }
+
+    /// The accuracy of the words alone on the same held-out labels, if vectors were weighed against them.
+    #[getter]
+    fn accuracy_of_words(&self) -> Option<f64> {
+        Some(self.0.training().estimate.as_ref().filter(|estimate| estimate.is_telling())?.vectors?.accuracy_without())
     }
 
     fn renamed(&self, names: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>) -> Result<Self> {
@@ -296,7 +321,13 @@ impl Classifier {
     ) -> Result<Vec<usize>> {
         let (model, seed) = (model.map(|model| &model.0), seed(estimator)?);
         let settings = model.map_or_else(
-            || text_settings(estimator, &Method::Auto.text_settings()),
+            || {
+                with_vectors(
+                    estimator,
+                    text_settings(estimator, &Method::Auto.text_settings())?,
+                    documents.is_embedded(),
+                )
+            },
             |model| Ok(model.lexicon().settings().clone()),
         )?;
         Run::of(estimator)?.run(estimator.py(), |job, _| {
@@ -319,6 +350,8 @@ impl Classifier {
         let (params, parameters) = (self.0.params(), PyDict::new(py));
         parameters.set_item("method", params.method.name())?;
         parameters.set_item("random_state", Some(params.seed).filter(|&seed| seed != 0))?;
+        parameters
+            .set_item("encoder", self.0.lexicon().vectors().and_then(|vectors| Some(&vectors.identity()?.name)))?;
         let options = params.method.options();
         parameters.set_item("alpha", options.bayes.smoothing)?;
         parameters.set_item("cutoff", options.bayes.cutoff)?;

@@ -99,7 +99,7 @@ impl Run {
     fn job(&self, watch: Arc<Watch>) -> Job {
         let verbose = self.verbose;
         Job::default().max_memory(self.max_memory).checkpoint(self.checkpoint.clone()).observe(move |progress| {
-            if verbose {
+            if verbose || matches!(progress, Progress::Downloading { .. }) {
                 watch.note(progress);
             }
             if watch.canceled.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,11 +1,15 @@
 //! An estimator's parameters as the libraries' settings, and back.
 
+use std::path::PathBuf;
+
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textem_corpus::{TextSettings, Tokens, WordGroup, WordRules};
+use textem_corpus::{TextSettings, Tokens, Vectors, WordGroup, WordRules};
+use textem_nb::Pretrained;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::run::Run;
 
 /// One parameter. A value of the wrong type is an error that names it.
 pub fn setting<'py, T: FromPyObjectOwned<'py>>(estimator: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
@@ -48,6 +52,23 @@ pub fn text_settings(estimator: &Bound<'_, PyAny>, defaults: &TextSettings) -> R
     };
     settings.check()?;
     Ok(settings)
+}
+
+/// Those of a classifier, with the estimator's encoder, or with the vectors that the documents have if they `are_embedded`.
+pub fn with_vectors(estimator: &Bound<'_, PyAny>, settings: TextSettings, are_embedded: bool) -> Result<TextSettings> {
+    let vectors = match encoder(estimator)? {
+        Some(_) if are_embedded => return Err(Error::value("give either encoder or embeddings, not both")),
+        Some(name) => Some(Vectors::from_encoder(
+            Run::of(estimator)?.run(estimator.py(), |job, _| Ok(Pretrained::open(&name, job)?))?,
+        )),
+        None => are_embedded.then(|| Vectors::given(None)),
+    };
+    Ok(TextSettings { vectors, ..settings })
+}
+
+/// The name or the folder of the estimator's encoder.
+pub fn encoder(estimator: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
+    Ok(setting::<Option<PathBuf>>(estimator, "encoder")?.map(|path| path.to_string_lossy().into_owned()))
 }
 
 /// The parameters that give these settings.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::source::Source;
-use super::table::Table;
+use super::table::{Table, vector_in};
 use crate::{LabelUse, ReadOptions};
 use textem_corpus::internal::find_column;
 use textem_corpus::internal::quoted;
@@ -18,6 +18,8 @@ pub(super) struct Metadata {
     path: PathBuf,
     columns: Vec<String>,
     label: Option<usize>,
+    /// By the same keys as the rows, if it has the column of vectors.
+    vectors: Option<HashMap<String, Option<Arc<[f32]>>>>,
     rows: HashMap<String, Vec<Cell>>,
     /// The columns of the last record, and those with the metadata's after them.
     joined: Option<(Option<Columns>, Columns)>,
@@ -37,8 +39,17 @@ impl Metadata {
         let id = names.into_iter().find_map(|name| find_column(table.columns(), name));
         let id = id.ok_or_else(|| table.unclear("which column holds the documents' ids or file names", "id_column"))?;
         let (mut rows, mut allowance) = (HashMap::default(), options.allowance(path, "keep only the columns you need"));
+        let vector = options.embedding_column.as_ref().and_then(|name| find_column(table.columns(), name));
+        let mut vectors = HashMap::default();
         while let Some(mut row) = table.next_row()? {
             row.cells.iter().try_for_each(|cell| allowance.take_cell(cell))?;
+            if let Some(column) = vector {
+                let vector = vector_in(&row.cells[column], &table.columns()[column]);
+                vectors.insert(
+                    class_key(&row.cells[id]),
+                    vector.map_err(|problem| Error::input(path, row.line, problem))?,
+                );
+            }
             let key = row.cells.remove(id);
             if !key.is_blank() && rows.insert(class_key(&key), row.cells).is_some() {
                 return Err(Error::input(
@@ -57,6 +68,7 @@ impl Metadata {
             path: path.to_owned(),
             columns,
             label,
+            vectors: vector.map(|_| vectors),
             rows,
             joined: None,
             unmatched: 0,
@@ -68,12 +80,20 @@ impl Metadata {
         self.label.is_some()
     }
 
+    pub fn has_vectors(&self) -> bool {
+        self.vectors.is_some()
+    }
+
     /// A file's row may name it by its path in the folder or by its name alone, with or without the extension.
     pub fn join(&mut self, record: &mut Record, keep_columns: bool) {
         let id = class_key(&record.id);
         let name = id.rsplit('/').next().unwrap_or(&id);
         let stems = [&id, name].map(|path| path.rsplit_once('.').map_or(path, |(stem, _)| stem));
-        let row = [&id, name].into_iter().chain(stems).find_map(|key| self.rows.get(key));
+        let row = [&id, name].into_iter().chain(stems).find_map(|key| self.rows.get_key_value(key));
+        if let Some(vectors) = &self.vectors {
+            record.vector = row.and_then(|(key, _)| vectors[key].clone());
+        }
+        let row = row.map(|(_, row)| row);
         if row.is_none() {
             self.unmatched += 1;
             if self.unmatched == 1 {

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use crate::{FileCount, Format, Guard, Split};
 use textem_corpus::SettingError;
 use textem_corpus::internal::More;
-use textem_corpus::{Bytes, Cell, Error, Job, Result, message};
+use textem_corpus::{Bytes, Cell, Error, Job, Result, Vectors, message};
 
 /// What a job does with labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub multi_label: bool,
     /// The column that holds the id.
     pub id_column: Option<String>,
+    /// The column that holds each document's vector, as a list of numbers.
+    pub embedding_column: Option<String>,
     /// Further nested fields to make columns of, by their dotted paths. Those named above need no mention.
     pub nested_columns: Vec<String>,
     /// Whether a spreadsheet has a header row.
@@ -78,6 +80,11 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// These options, with the column that holds given `vectors`.
+    pub fn with_vectors(self, vectors: Option<&Vectors>) -> Self {
+        Self { embedding_column: vectors.and_then(Vectors::column).map(Into::into), ..self }
+    }
+
     pub(super) fn named_encoding(&self) -> Result<Option<&'static Encoding>> {
         let find = |label: &str| {
             Encoding::for_label_no_replacement(label.as_bytes())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use textem_corpus::internal::CorpusFile;
-use textem_corpus::{Body, Cell, Error, Fields, Message, Placeholders, Record, Result};
+use textem_corpus::{Body, Cell, Error, Fields, Message, Placeholders, Record, Result, SettingError, message};
 
 use crate::counts::{self, Targets};
 use crate::folder::{self, Folder, Problems};
@@ -43,6 +43,10 @@ pub struct Reader {
 impl Reader {
     /// Opens the first of `inputs`, and checks that the others exist. `-` is standard input.
     pub fn open(inputs: impl IntoIterator<Item: AsRef<Path>>, options: &ReadOptions) -> Result<Self> {
+        if options.embedding_column.is_some() && options.split.is_some() {
+            let needs = message!("whole texts, so it cannot go with <split>");
+            return Err(SettingError::Needs { setting: "embedding_column", needs }.into());
+        }
         let metadata = options.metadata.as_deref().map(|path| Metadata::read(path, options)).transpose()?;
         let mut reader = Self::new(options, metadata);
         reader.queue(inputs, options.labels)?;
@@ -139,7 +143,8 @@ impl Reader {
             // Labels that come from the metadata need no column in the input.
             let own_labels =
                 if self.metadata.as_ref().is_some_and(Metadata::has_labels) { LabelUse::Ignored } else { labels };
-            let options = ReadOptions { labels: own_labels, ..self.options.clone() };
+            let mut options = ReadOptions { labels: own_labels, ..self.options.clone() };
+            options.embedding_column.take_if(|_| self.metadata.as_ref().is_some_and(Metadata::has_vectors));
             let records = if !path.is_dir() {
                 self.open_file(&path, options)?
             } else {

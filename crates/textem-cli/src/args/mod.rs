@@ -2,6 +2,7 @@
 
 mod input;
 mod text;
+mod vectors;
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use textem_corpus::{Bytes, Job};
 
 pub use input::{InputArgs, ReadArgs};
 pub use text::TextArgs;
+pub use vectors::VectorArgs;
 
 use crate::Terminal;
 

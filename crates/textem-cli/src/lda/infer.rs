@@ -34,7 +34,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         Column::spread("topics", (0..model.topics()).map(header).collect()),
     ];
     columns.splice(1..1, named.then(|| "top_topic_name".into()));
-    let answers = Answers { input: &args.input, output: &args.output, columns, prefix: "" };
+    let answers = Answers { input: &args.input, output: &args.output, columns, prefix: "", lexicon: None };
     let workers = answers.write(
         terminal,
         || (model.inferrer(), 0),

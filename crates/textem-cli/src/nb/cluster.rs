@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use textem_corpus::excerpt;
 use textem_nb::{ClusterParams, Clusters};
-use textem_read::LabelUse;
+use textem_read::{LabelUse, Reader};
 
 use super::summary::percent;
 use crate::Terminal;
-use crate::args::{InputArgs, SaveArgs, TextArgs};
+use crate::args::{InputArgs, SaveArgs, TextArgs, VectorArgs};
 use crate::output::{lined_up, row};
 
 /// The characters of a typical text that are shown.
@@ -32,15 +32,18 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     text: TextArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.save.check(terminal)?;
     let (defaults, job) = (ClusterParams::default(), terminal.job(args.save.checkpoint.clone()));
-    let settings = args.text.settings(defaults.settings, &args.input.read.options(LabelUse::Ignored, terminal))?;
+    let options = args.input.read.options(LabelUse::Ignored, terminal);
+    let settings = args.vectors.settings(args.text.settings(defaults.settings, &options)?, terminal)?;
     let params =
         ClusterParams { groups: args.groups, seed: terminal.seed, settings, typical: args.documents, ..defaults };
-    let mut reader = args.input.reader(LabelUse::Ignored, terminal)?;
+    let mut reader = Reader::open(&args.input.inputs, &options.with_vectors(params.settings.vectors.as_ref()))?;
     let clusters = params.fit(&mut reader, &job);
     terminal.reader_notes(&reader);
     let clusters = clusters?;

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde_json::json;
 use textem_corpus::write_file;
-use textem_nb::{Coverage, Evaluation, NaiveBayes, TagCounts};
+use textem_nb::{Coverage, Evaluation, TagCounts};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::find_answers;
 use super::json;
 use super::summary::{percent, range};
 use crate::Terminal;
-use crate::args::InputArgs;
+use crate::args::{InputArgs, VectorArgs};
 use crate::output::{Format, OutputArgs, Value, lined_up, row};
 
 /// With more classes, a table lists the commonest confusions in place of the matrix.
@@ -31,10 +31,12 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 pub fn evaluate(
-    model: &Path,
+    (model, vectors): (&Path, &VectorArgs),
     input: &InputArgs,
     output: &OutputArgs,
     listed: usize,
@@ -43,9 +45,9 @@ pub fn evaluate(
     let mut answered = find_answers(&input.inputs, terminal)?;
     output.check(terminal)?;
     let labels = if answered.files.is_empty() { LabelUse::Required } else { LabelUse::Optional };
-    let model = NaiveBayes::from_container(&terminal.open(model)?)?;
+    let model = vectors.model_at(model, terminal)?;
     let options = ReadOptions { multi_label: model.is_multi_label(), ..input.read.options(labels, terminal) };
-    let mut reader = Reader::open(&answered.inputs, &options)?;
+    let mut reader = Reader::open(&answered.inputs, &options.with_vectors(model.lexicon().vectors()))?;
     let evaluation = model.evaluate(answered.apply(&mut reader), listed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
     if evaluation.hits().total + evaluation.left_out == 0 {
@@ -59,7 +61,7 @@ pub fn evaluate(
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
-    let evaluation = evaluate(&args.model, &args.input, &args.output, 0, terminal)?;
+    let evaluation = evaluate((&args.model, &args.vectors), &args.input, &args.output, 0, terminal)?;
     let Evaluation { held_out, left_out, .. } = evaluation;
     if evaluation.hits().total == 0 {
         bail!("the model was trained on all {left_out} labeled documents, so none can be scored; give it others");

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use textem_corpus::{Cell, Corpus, Job, Record, WordGroup};
+use textem_corpus::{Cell, Corpus, Job, Record, TextSettings, WordGroup};
 use textem_nb::{BayesParams, EmParams, Fit, Method, NaiveBayes, NbParams, Tagging, Targets};
 use textem_read::{LabelUse, ReadOptions, Reader, read_word_groups};
 
 use super::{TaggingArgs, find_answers, summary};
 use crate::Terminal;
-use crate::args::{InputArgs, SaveArgs, TextArgs};
+use crate::args::{InputArgs, SaveArgs, TextArgs, VectorArgs};
 
 const TEXTBOOK: &str = "Methods em and supervised";
 
@@ -17,7 +17,8 @@ const TEXTBOOK: &str = "Methods em and supervised";
 #[command(after_help = "Examples:
   textem nb fit tickets.csv -o tickets.textem                       rows with an empty label are unlabeled
   textem nb fit labeled.csv --unlabeled archive/ -o tickets.textem
-  textem nb fit news.jsonl --words classes.txt -o news.textem       no labels, only lines like `sports: goal coach`")]
+  textem nb fit news.jsonl --words classes.txt -o news.textem       no labels, only lines like `sports: goal coach`
+  textem nb fit tickets.csv --encoder all-MiniLM-L6-v2 -o tickets.textem      adds what a pretrained encoder knows")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
@@ -63,6 +64,9 @@ struct Source {
     /// A few words for each class, on lines like `billing: invoice refund`
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    /// Classes besides those that have labels; with --encoder, their names alone will do
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    classes: Vec<String>,
     #[command(flatten)]
     tagging: TaggingArgs,
     /// Classes' known shares of the documents, as complaint=0.04 or spam=10%,ham=90%
@@ -70,6 +74,8 @@ struct Source {
     shares: Option<Shares>,
     #[command(flatten)]
     save: SaveArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 #[derive(Clone)]
@@ -99,6 +105,7 @@ impl Source {
     fn read(
         &self,
         (labels, model): (LabelUse, Option<&NaiveBayes>),
+        settings: &TextSettings,
         terminal: &Terminal,
         count: impl FnOnce(Records<'_>) -> textem_corpus::Result<Corpus>,
     ) -> anyhow::Result<(Corpus, Targets)> {
@@ -106,10 +113,11 @@ impl Source {
         let words = word_groups(self.words.as_deref(), &self.input.read.options(LabelUse::Ignored, terminal))?;
 
         // Of several inputs, some may well have no label column.
-        let alone = words.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
+        let alone =
+            words.is_empty() && self.classes.is_empty() && answered.files.is_empty() && answered.inputs.len() == 1;
         let options = self.input.read.options(if alone { labels } else { LabelUse::Optional }, terminal);
         let multi_label = self.tagging.multi_label || model.is_some_and(NaiveBayes::is_multi_label);
-        let options = ReadOptions { multi_label, ..options };
+        let options = ReadOptions { multi_label, ..options }.with_vectors(settings.vectors.as_ref());
         let mut reader = Reader::open(&answered.inputs, &options)?.with_unlabeled(&self.unlabeled)?;
         let corpus = count(&mut answered.apply(&mut reader));
         terminal.reader_notes(&reader);
@@ -121,7 +129,12 @@ impl Source {
             terminal.note(format!("{} of the input's labels were replaced by answers", answered.corrected));
         }
         let tagging = if multi_label { Tagging::Several } else { self.tagging.of(&self.input.read) };
-        let targets = Targets::tagged(&corpus, tagging, model.map_or(&[], NaiveBayes::classes));
+        let mut targets = Targets::tagged(&corpus, tagging, model.map_or(&[], NaiveBayes::classes));
+        self.classes
+            .iter()
+            .map(|name| name.trim())
+            .filter(|name| !name.is_empty())
+            .for_each(|name| _ = targets.class(&name.into()));
         if targets.are_several() && !multi_label {
             terminal.note("some documents have several labels, so each label gets its own probability; --single-label keeps a cell whole");
         }
@@ -164,18 +177,22 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         args.text.settings(params.method.text_settings(), &source.input.read.options(LabelUse::Ignored, terminal))?,
         terminal.job(source.save.checkpoint.clone()),
     );
-    let (corpus, targets) =
-        source.read((LabelUse::Required, None), terminal, |records| Corpus::build(records, &settings, &job))?;
-    source.finish(&params.check()?.fit_with(&corpus, &targets, &job)?, &job, terminal)
+    let (params, settings) = (params.check()?, source.vectors.settings(settings, terminal)?);
+    let (corpus, targets) = source
+        .read((LabelUse::Required, None), &settings, terminal, |records| Corpus::build(records, &settings, &job))?;
+    source.finish(&params.fit_with(&corpus, &targets, &job)?, &job, terminal)
 }
 
 pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let source = &args.source;
     source.save.check(terminal)?;
-    let model = NaiveBayes::from_container(&terminal.open_to_change(&args.model, source.save.output.as_deref())?)?;
+    let model =
+        source.vectors.model_in(&terminal.open_to_change(&args.model, source.save.output.as_deref())?, terminal)?;
     let job = terminal.job(source.save.checkpoint.clone());
-    let (corpus, targets) = source
-        .read((LabelUse::Optional, Some(&model)), terminal, |records| Corpus::extend(records, model.lexicon(), &job))?;
+    let (corpus, targets) =
+        source.read((LabelUse::Optional, Some(&model)), model.lexicon().settings(), terminal, |records| {
+            Corpus::extend(records, model.lexicon(), &job)
+        })?;
     let fit = model.update_with(&corpus, &targets, &job)?;
     let words = corpus.vocabulary().len() - model.lexicon().vocabulary().len();
     terminal.say(format!("Added {words} words and {} classes.", fit.model.classes().len() - model.classes().len()));

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use textem_corpus::Cell;
-use textem_nb::{NaiveBayes, UNFAMILIAR};
+use textem_nb::UNFAMILIAR;
 
 use super::find_answers;
-use crate::args::InputArgs;
+use crate::args::{InputArgs, VectorArgs};
 use crate::output::{Answers, Column, OutputArgs, Value, columns, row};
 use crate::{Terminal, usage};
 
@@ -32,6 +32,8 @@ pub struct Args {
     all: bool,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 #[derive(Default)]
@@ -46,7 +48,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         return Err(usage(format!("--threshold must be from 0 to 1, got {}", args.threshold)));
     }
     args.output.check(terminal)?;
-    let model = NaiveBayes::from_container(&terminal.open(&args.model)?)?;
+    let model = args.vectors.model_at(&args.model, terminal)?;
     let (classes, top) = (model.classes(), usize::from(args.top).min(model.classes().len()));
     let is_json = args.output.is_json();
     let counts_words = !args.output.is_spreadsheet();
@@ -67,7 +69,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     header.extend(counts_words.then(|| "known_words".into()));
     let keys: Vec<String> = classes.iter().map(|class| serde_json::Value::from(class.text()).to_string()).collect();
 
-    let answers = Answers { input: &args.input, output: &args.output, columns: header, prefix: "predicted_" };
+    let answers = Answers {
+        input: &args.input,
+        output: &args.output,
+        columns: header,
+        prefix: "predicted_",
+        lexicon: Some(model.lexicon()),
+    };
     let workers = answers.write(
         terminal,
         || (model.lexicon().encoder(), Tally::default()),
@@ -105,9 +113,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
             row.push(familiarity.into());
             row.extend(shows_guess.then(|| classes[ranked[0]].clone().into()));
             row.extend(answered.as_ref().map(|answered| answered.label_of(record).cloned().unwrap_or_default().into()));
-            tally.unfamiliar += usize::from(is_unfamiliar && prediction.known_words > 0);
+            tally.unfamiliar += usize::from(is_unfamiliar && !document.row().is_blank());
             row.extend(counts_words.then(|| prediction.known_words.into()));
-            tally.wordless += usize::from(prediction.known_words == 0);
+            tally.wordless += usize::from(document.row().is_blank());
             Ok(row)
         },
     )?;

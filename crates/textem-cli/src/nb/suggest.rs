@@ -9,7 +9,7 @@ use textem_nb::{Method, NaiveBayes, Suggester};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::find_answers;
-use crate::args::{InputArgs, TextArgs};
+use crate::args::{InputArgs, TextArgs, VectorArgs};
 use crate::output::{OutputArgs, columns, row};
 use crate::{Terminal, usage};
 use textem_corpus::excerpt;
@@ -32,12 +32,14 @@ pub struct Args {
     output: OutputArgs,
     #[command(flatten)]
     text: TextArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 /// The model in a file, or `None` if the file holds documents.
-fn model_in(path: &Path) -> anyhow::Result<Option<NaiveBayes>> {
+fn model_in(path: &Path, vectors: &VectorArgs, terminal: &Terminal) -> anyhow::Result<Option<NaiveBayes>> {
     match path.is_file().then(|| Container::open(path)) {
-        Some(Ok(file)) if file.kind() != "corpus" => Ok(Some(NaiveBayes::from_container(&file)?)),
+        Some(Ok(file)) if file.kind() != "corpus" => Ok(Some(vectors.model_in(&file, terminal)?)),
         _ => Ok(None),
     }
 }
@@ -45,7 +47,7 @@ fn model_in(path: &Path) -> anyhow::Result<Option<NaiveBayes>> {
 pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     args.output.check(terminal)?;
     terminal.guard.reads(&args.input.inputs[0])?;
-    let model = model_in(&args.input.inputs[0])?;
+    let model = model_in(&args.input.inputs[0], &args.vectors, terminal)?;
     let mut answered = find_answers(&args.input.inputs[usize::from(model.is_some())..], terminal)?;
     if answered.inputs.is_empty() {
         return Err(usage("name the documents to pick from after the model"));
@@ -53,12 +55,13 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     let settings = match &model {
         Some(model) => model.lexicon().settings().clone(),
         None => {
-            args.text.settings(Method::Auto.text_settings(), &args.input.read.options(LabelUse::Ignored, terminal))?
+            let options = args.input.read.options(LabelUse::Ignored, terminal);
+            args.vectors.settings(args.text.settings(Method::Auto.text_settings(), &options)?, terminal)?
         }
     };
     let multi_label = model.as_ref().is_some_and(NaiveBayes::is_multi_label);
     let options = ReadOptions { multi_label, ..args.input.read.options(LabelUse::Optional, terminal) };
-    let mut reader = Reader::open(&answered.inputs, &options)?;
+    let mut reader = Reader::open(&answered.inputs, &options.with_vectors(settings.vectors.as_ref()))?;
     let suggester = Suggester::new(answered.apply(&mut reader), &settings, terminal.seed, &terminal.job(None))?;
     terminal.reader_notes(&reader);
 

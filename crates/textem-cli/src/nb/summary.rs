@@ -48,7 +48,7 @@ pub fn describe(fit: &Fit) -> String {
              Add ten new labels, or measure it with `textem nb eval`."
                 .into(),
         ),
-        Some(estimate) => lines.extend([accuracy(estimate)].into_iter().chain(baseline(model, estimate)).chain(effect(estimate))),
+        Some(estimate) => lines.extend([accuracy(estimate)].into_iter().chain(baseline(model, estimate)).chain(effect(estimate)).chain(vector_effect(model, estimate))),
         None => lines.push(
             "This method holds no label out, and its probabilities are overconfident. \
              Measure it on other documents with `textem nb eval`."
@@ -153,6 +153,20 @@ fn effect(estimate: &Estimate) -> Option<String> {
     })
 }
 
+fn vector_effect(model: &NaiveBayes, estimate: &Estimate) -> Option<String> {
+    let (effect, has_encoder) = (estimate.vectors?, model.lexicon().vectors()?.identity().is_some());
+    let (alone, source) = (percent(effect.accuracy_without()), if has_encoder { "encoder" } else { "vectors" });
+    let alone =
+        if model.is_multi_label() { format!("give {alone} exactly their labels") } else { format!("give {alone}") };
+    let points = 100.0 * (estimate.accuracy().value - effect.accuracy_without());
+    Some(match effect.helped() {
+        _ if !estimate.is_telling() => format!("Too few labels to tell what the {source} added."),
+        Some(true) if points > 0.0 => format!("The {source} added {points:.1} points: the words alone {alone}."),
+        Some(false) if points < 0.0 => format!("The {source} did not help: the words alone {alone}."),
+        _ => format!("The words alone {alone}, too close to tell whether the {source} helped."),
+    })
+}
+
 /// The fields of `textem info`.
 pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
     let (training, method) = (model.training(), model.params().method);
@@ -176,8 +190,16 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
             ("catch_all", model.catch_all().map(|class| model.classes()[class].clone()).unwrap_or_default().into()),
             ("unlabeled_helped", estimate.unlabeled.and_then(|effect| effect.helped()).into()),
         ]);
+        let alone = estimate.vectors.filter(|_| hits.total > 0).map(|effect| effect.accuracy_without());
+        fields.extend(alone.map(|alone| ("accuracy_of_words", alone.into())));
+    }
+    if let Some(vectors) = model.lexicon().vectors() {
+        fields.extend(vectors.identity().map(|encoder| ("encoder", encoder.name.as_str().into())));
+        fields.extend(vectors.column().map(|column| ("embedding_column", column.into())));
+        fields.push(("dimensions", vectors.dimensions().into()));
     }
     fields.push(("shares", Value::Numbers(model.corpus_shares().iter().map(|&share| share as f32).collect())));
-    fields.push(("keeps", "the word counts of each class, for updates".into()));
+    let vectors = if model.lexicon().vectors().is_some() { ", and sums of vectors" } else { "" };
+    fields.push(("keeps", format!("the word counts of each class{vectors}, for updates").into()));
     fields
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use textem_corpus::{Chunk, Record, map_chunks};
+use textem_corpus::{Chunk, Lexicon, Record, map_chunks};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::kept::{Kept, Route};
@@ -18,6 +18,8 @@ pub struct Answers<'a> {
     pub columns: Vec<Column>,
     /// Goes before those columns' names in a spreadsheet, so that a guess never comes back as given.
     pub prefix: &'static str,
+    /// A classifier's, so that records come with any vectors that it needs.
+    pub lexicon: Option<&'a Lexicon>,
 }
 
 impl Answers<'_> {
@@ -36,7 +38,8 @@ impl Answers<'_> {
             live: true,
             ..self.input.read.options(LabelUse::Ignored, terminal)
         };
-        let mut reader = Reader::open(&self.input.inputs, &options)?;
+        let mut reader =
+            Reader::open(&self.input.inputs, &options.with_vectors(self.lexicon.and_then(Lexicon::vectors)))?;
         let first = reader.next().transpose()?;
 
         let headers = self.columns.iter_mut().flat_map(|column| &mut column.headers);
@@ -55,7 +58,8 @@ impl Answers<'_> {
         let (layout, mut sink) = self.output.open(columns, reader.dialect())?;
 
         let job = if sink.path.is_some() { terminal.job(None) } else { terminal.silent_job() };
-        let work = |(worker, route): &mut (W, Route), chunk: Chunk| {
+        let work = |(worker, route): &mut (W, Route), mut chunk: Chunk| {
+            self.lexicon.iter().try_for_each(|lexicon| lexicon.embed(&mut chunk.records, &job))?;
             let rows = chunk.records.into_iter().map(|record| {
                 let answer = answer(worker, &record)?;
                 Ok(kept.cells(record, route).into_iter().map(Value::Cell).chain(answer).collect())

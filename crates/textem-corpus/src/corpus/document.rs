@@ -58,6 +58,11 @@ impl<'a> Row<'a> {
         self.ids.is_empty()
     }
 
+    /// Whether it has neither a word nor a vector to go by.
+    pub fn is_blank(self) -> bool {
+        self.is_empty() && self.vector.iter().all(|&value| value == 0.0)
+    }
+
     /// A copy.
     pub fn to_document(self) -> Document {
         let Self { ids, counts, words, unknown, vector } = self;

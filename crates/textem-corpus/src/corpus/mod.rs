@@ -166,10 +166,14 @@ impl Corpus {
     /// Refuses work that needs more memory than the job has, and moves the counts to disk if they are in its way.
     /// Returns the bytes that are spare.
     pub fn make_room(&self, needed: usize, job: &Job) -> Result<usize> {
-        let of_vectors = self.sources.as_ref().map_or(0, |sources| sources.shelf.resident());
-        let needed = needed.saturating_add(of_vectors + self.lexicon.vectors().map_or(0, crate::Vectors::memory));
+        let needed = needed.saturating_add(self.lexicon.vectors().map_or(0, crate::Vectors::memory));
         // A tenth is kept back for the allocator and the threads' buffers.
         let spare = job.room_after(needed.saturating_add(self.profile_bytes()))?.saturating_sub(job.memory().0 / 10);
+        let spare = match &self.sources {
+            Some(sources) if Sources::allowance(job) > spare / 2 => sources.shelf.spill().map(|()| spare)?,
+            Some(_) => spare - Sources::allowance(job),
+            None => spare,
+        };
         match &self.storage {
             Storage::Local(batches) if batches.shelf.resident() > spare => batches.shelf.spill().map(|()| spare),
             Storage::Local(batches) => Ok(spare - batches.shelf.resident()),

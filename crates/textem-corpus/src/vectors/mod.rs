@@ -16,7 +16,7 @@ const START: usize = 1 << 14;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Identity {
-    /// Its name on the hub, or its folder.
+    /// Its name on the hub, or its folder's absolute path.
     pub name: String,
     /// Its commit on the hub.
     pub revision: Option<String>,
@@ -151,6 +151,14 @@ impl Lexicon {
         Ok(lexicon)
     }
 
+    /// The same lexicon, whose given vectors now stand in another column.
+    pub fn with_vector_column(&self, column: &str) -> Result<Self> {
+        let mut lexicon = self.clone();
+        let given = lexicon.settings.vectors.as_mut().filter(|vectors| vectors.identity.is_none());
+        given.ok_or(DataError::NoGivenVectors)?.column = Some(column.into());
+        Ok(lexicon)
+    }
+
     /// Gives a vector to each record that lacks one, if there is an encoder. That is quicker than one at a time.
     pub fn embed<'a>(&self, records: impl IntoIterator<Item = &'a mut Record>, job: &Job) -> Result<()> {
         let Some(identity) = self.vectors().and_then(Vectors::identity) else { return Ok(()) };
@@ -176,7 +184,10 @@ impl Lexicon {
         if made.len() != places.len() * size || !made.iter().all(|value| value.is_finite()) {
             return Err(DataError::EncoderFailed { name: encoder.identity().name.clone() }.into());
         }
-        places.iter().zip(made.chunks(size)).for_each(|(place, made)| all[place * size..][..size].copy_from_slice(made));
+        places
+            .iter()
+            .zip(made.chunks(size))
+            .for_each(|(place, made)| all[place * size..][..size].copy_from_slice(made));
         Ok(all)
     }
 

@@ -1,5 +1,8 @@
 //! What a corpus keeps to give any document's vector later: the start of its text, or the vector itself.
 
+use std::sync::{Mutex, MutexGuard};
+
+use foldhash::HashMap;
 use textem_math::Table;
 
 use super::{Vectors, start_of};
@@ -19,13 +22,20 @@ pub(crate) struct Sources {
     open: Vec<u8>,
     /// The documents in all, and those on the shelf.
     documents: [usize; 2],
+    /// Where the vectors lie that the encoder has made so far.
+    made: Mutex<HashMap<usize, Span>>,
 }
 
 impl Sources {
     pub fn new(vectors: &Vectors, job: &Job) -> Result<Self> {
         job.room_after(vectors.memory())?;
-        let (blobs, open, documents) = Default::default();
-        Ok(Self { vectors: vectors.clone(), shelf: Shelf::new(job.share() / 2), blobs, open, documents })
+        let (blobs, open, documents, made) = Default::default();
+        Ok(Self { vectors: vectors.clone(), shelf: Shelf::new(Self::allowance(job)), blobs, open, documents, made })
+    }
+
+    /// The most memory that it takes.
+    pub fn allowance(job: &Job) -> usize {
+        job.share() / 4
     }
 
     /// Keeps what is needed of the next record, and takes its vector away.
@@ -64,21 +74,35 @@ impl Sources {
         let (size, mut order) = (self.vectors.dimensions, Vec::from_iter(documents.iter().copied().zip(0..)));
         order.sort_unstable();
         let mut table = Table::zeros(documents.len(), size);
-        for (step, wanted) in order.chunks(STEP).enumerate() {
-            let (kept, rows) = (self.read(wanted)?, wanted.iter().map(|&(_, row)| row));
+        let mut fill =
+            |row, bytes: &[u8]| bytemuck::cast_slice_mut(table.row_mut(row))[..bytes.len()].copy_from_slice(bytes);
+        let (mut missing, mut buffer) = (Vec::new(), Vec::new());
+        for (document, row) in order {
+            match self.made().get(&document) {
+                Some(&span) => self.shelf.with(span, &mut buffer, |bytes| fill(row, bytes))?,
+                None => missing.push((document, row)),
+            }
+        }
+        for (step, wanted) in missing.chunks(STEP).enumerate() {
+            let kept = self.read(wanted)?;
             if self.vectors.identity.is_none() {
-                for (row, bytes) in rows.zip(kept) {
-                    bytemuck::cast_slice_mut(table.row_mut(row))[..bytes.len()].copy_from_slice(&bytes);
-                }
+                wanted.iter().zip(kept).for_each(|(&(_, row), bytes)| fill(row, &bytes));
                 continue;
             }
-            job.report(Progress::Encoding { done: step * STEP, of: documents.len() })?;
+            job.report(Progress::Encoding { done: step * STEP, of: missing.len() })?;
             let texts = kept.iter().map(|bytes| str::from_utf8(bytes).expect("the shelf holds what was put"));
-            for (row, vector) in rows.zip(lexicon.embed_texts(&Vec::from_iter(texts), job)?.chunks(size)) {
-                table.row_mut(row)[..size].copy_from_slice(vector);
+            for (&(document, row), vector) in
+                wanted.iter().zip(lexicon.embed_texts(&Vec::from_iter(texts), job)?.chunks(size))
+            {
+                fill(row, bytemuck::cast_slice(vector));
+                self.made().insert(document, self.shelf.push(bytemuck::cast_slice(vector))?);
             }
         }
         Ok(table)
+    }
+
+    fn made(&self) -> MutexGuard<'_, HashMap<usize, Span>> {
+        self.made.lock().expect("no holder panics")
     }
 
     /// The bytes of documents whose numbers ascend.

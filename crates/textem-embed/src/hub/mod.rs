@@ -20,7 +20,7 @@ pub(crate) struct Repository {
     /// Its folder in the cache.
     cache: PathBuf,
     /// None when offline.
-    endpoint: Option<String>,
+    pub endpoint: Option<String>,
     token: Option<String>,
     agent: Agent,
 }

@@ -102,7 +102,9 @@ impl Blend {
 
     /// A `share` of the way to another.
     pub fn toward(&self, other: &Self, share: f64) -> Self {
-        let between = |own: &[f64], other: &[f64]| own.iter().zip(other).map(|(own, other)| own + share * (other - own)).collect();
+        let between = |own: &[f64], other: &[f64]| {
+            own.iter().zip(other).map(|(own, other)| own + share * (other - own)).collect()
+        };
         Self { weights: between(&self.weights, &other.weights), bias: between(&self.bias, &other.bias) }
     }
 
@@ -137,9 +139,12 @@ impl Blend {
 
     /// The loss, and a step that uses the weights' full curvature and each bias's own.
     fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>, priors: &[f64]) -> (f64, Self) {
-        let precisions = DVector::from_fn(priors.len(), |part, _| (WEIGHT_DEVIATIONS[part] * f64::from(super::tuning::tn("DEV", 1.0))).powi(-2));
+        let precisions = DVector::from_fn(priors.len(), |part, _| {
+            (WEIGHT_DEVIATIONS[part] * f64::from(super::tuning::tn("DEV", 1.0))).powi(-2)
+        });
         let offsets: Vec<f64> = self.weights.iter().zip(priors).map(|(weight, prior)| weight - prior).collect();
-        let mut slope: Vec<f64> = precisions.iter().zip(&offsets).map(|(precision, offset)| precision * offset).collect();
+        let mut slope: Vec<f64> =
+            precisions.iter().zip(&offsets).map(|(precision, offset)| precision * offset).collect();
         let (mut curvature, bias_precision) = (DMatrix::from_diagonal(&precisions), BIAS_DEVIATION.powi(-2));
         let mut biases: Vec<(f64, f64)> =
             self.bias.iter().map(|bias| (bias_precision * bias, bias_precision)).collect();
@@ -159,7 +164,10 @@ impl Blend {
                     let weighted = share * f64::from(score);
                     *mean += weighted;
                     let column = &mut curvature.as_mut_slice()[part * parts..][..=part];
-                    column.iter_mut().zip(scores).for_each(|(sum, &other)| *sum += weight * weighted * f64::from(other));
+                    column
+                        .iter_mut()
+                        .zip(scores)
+                        .for_each(|(sum, &other)| *sum += weight * weighted * f64::from(other));
                 }
             }
             biases[document.class].0 -= weight;
@@ -191,8 +199,7 @@ impl Blend {
         let damping = damping(scores[place]);
         scores.iter_mut().for_each(|score| *score *= damping);
         document.softmax(&mut scores);
-        let support =
-            document.place_of(given).map_or(0.0, |own| scores[own]);
+        let support = document.place_of(given).map_or(0.0, |own| scores[own]);
         (Verdict { class: document.classes[place] as usize, probability: scores[place] }, support)
     }
 

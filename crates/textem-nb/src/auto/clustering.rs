@@ -41,7 +41,8 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let count = wanted.unwrap_or_else(|| own_count(&directions(usize::MAX), task.params.seed));
     let mut best = None::<(f64, SoftModel, Option<Centers>)>;
     for (seed, each) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
-        let start = settle((&pool, placed.as_ref()), &directions(FEWEST_DIRECTIONS.max(each * count)), count, seed, task.job)?;
+        let start =
+            settle((&pool, placed.as_ref()), &directions(FEWEST_DIRECTIONS.max(each * count)), count, seed, task.job)?;
         best = best.filter(|best| best.0 >= start.0).or(Some(start));
     }
     let (_, em, centers) = best.expect("there is a start");
@@ -74,7 +75,8 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
         vectors = Some(VectorMemory::of((&pool, &gate), placed, 0.0, sums, as_svm(&em)));
         on_vectors = vec![em.clone(), as_svm(&em)];
     }
-    let (blend, on_vectors) = (Blend { weights, bias: vec![0.0; count] }, placed.as_ref().map(|placed| (placed, &on_vectors[..])));
+    let (blend, on_vectors) =
+        (Blend { weights, bias: vec![0.0; count] }, placed.as_ref().map(|placed| (placed, &on_vectors[..])));
     let scorers = Scorers { tables: [&table, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
     let linear = scorers.blended(&blend, Vec::new());
     let (shares, typical) =
@@ -109,15 +111,26 @@ fn own_count(directions: &Directions, seed: u64) -> usize {
 }
 
 /// One start with its groups in order of size, less any that ends empty, and how well its groups explain their documents' words.
-fn settle((pool, vectors): (&Pool<'_>, Option<&Placed>), directions: &Directions, count: usize, seed: u64, job: &Job) -> Result<(f64, SoftModel, Option<Centers>)> {
+fn settle(
+    (pool, vectors): (&Pool<'_>, Option<&Placed>),
+    directions: &Directions,
+    count: usize,
+    seed: u64,
+    job: &Job,
+) -> Result<(f64, SoftModel, Option<Centers>)> {
     let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
     let group_of = groups::likeliest(&directions.cosines(&centers));
     let joined = Tree::of(directions, &group_of, many, JOINING_POWER).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
 
-    let schedule = if vectors.is_some() { soft_em::Schedule { spreads: [tn("G0", 1.2), tn("G1", 2.5)], iterations: tn("GIT", 16.0) as usize } } else { SETTLING };
-    let (Settled { model: em, centers, .. }, group_of) = groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, tn("GSAY", 1.0)))), job)?;
+    let schedule = if vectors.is_some() {
+        soft_em::Schedule { spreads: [tn("G0", 1.2), tn("G1", 2.5)], iterations: tn("GIT", 16.0) as usize }
+    } else {
+        SETTLING
+    };
+    let (Settled { model: em, centers, .. }, group_of) =
+        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, tn("GSAY", 1.0)))), job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let mut order = top(sizes.iter().copied(), count);

@@ -13,7 +13,8 @@ use super::scorers::soft_em::{Centers, PoolEm, Settled, SoftModel};
 use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    AGREEMENT_POWER, ALL_SCORERS, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS, tn,
+    AGREEMENT_POWER, ALL_SCORERS, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES,
+    PROBES_APART, WORD_SCORERS, tn,
 };
 
 /// What all runs start from.
@@ -64,7 +65,8 @@ impl<'a> CrossFit<'a> {
         let Setup { pool, latent, .. } = setup;
         let main_share = if folds.is_empty() { 1.0 } else { 1.0 - FOLDS_SHARE };
         let (svm, em) = (Svm::zeros(pool, Inputs::Words(latent)), Table::zeros(pool.words() + 1, pool.classes));
-        let blank = |(_, names): (_, &Table<f32>)| vec![Table::zeros(names.rows(), pool.classes); ALL_SCORERS - WORD_SCORERS];
+        let blank =
+            |(_, names): (_, &Table<f32>)| vec![Table::zeros(names.rows(), pool.classes); ALL_SCORERS - WORD_SCORERS];
         let (on_vectors, held_out, probes) = (setup.vectors.map(blank).unwrap_or_default(), Vec::new(), Vec::new());
         let mut sum = Self { svm, em, on_vectors, vector_sums: None, main_share, held_out, probes };
         let kept = FEWEST_SCORES.max(KEPT_SCORES / folds.iter().map(Vec::len).sum::<usize>().max(1));
@@ -116,8 +118,11 @@ impl<'a> Run<'a> {
         let Setup { pool, latent, vectors, gate, usable, seed, job } = setup;
         let mut visible: Vec<usize> = usable.iter().copied().filter(|row| hidden.binary_search(row).is_err()).collect();
         let mut scores = vec![0.0; Table::<f32>::stride_for(pool.classes)];
-        let compares =
-            latent.is_some() && vectors.is_none() && !hidden.is_empty() && !pool.unlabeled().is_empty() && pool.earlier_labels == 0;
+        let compares = latent.is_some()
+            && vectors.is_none()
+            && !hidden.is_empty()
+            && !pool.unlabeled().is_empty()
+            && pool.earlier_labels == 0;
         let mut guesses = |svm: &Svm<'_>| -> Vec<usize> {
             let guess = |&row| {
                 svm.scores(row, &mut scores);
@@ -125,8 +130,11 @@ impl<'a> Run<'a> {
             };
             hidden.iter().map(guess).collect()
         };
-        let alone = compares.then(|| Svm::fit(pool, Inputs::Words(None), &visible, seed, job).map(|svm| guesses(&svm))).transpose()?;
-        let own = (!hidden.is_empty()).then(|| Svm::fit(pool, Inputs::Words(latent), &visible, seed, job)).transpose()?;
+        let alone = compares
+            .then(|| Svm::fit(pool, Inputs::Words(None), &visible, seed, job).map(|svm| guesses(&svm)))
+            .transpose()?;
+        let own =
+            (!hidden.is_empty()).then(|| Svm::fit(pool, Inputs::Words(latent), &visible, seed, job)).transpose()?;
         let svm = own.as_ref().unwrap_or(whole);
         let alone = alone.unwrap_or_else(|| guesses(svm));
         let apart = PROBES_APART.max(pool.unlabeled().len() / PROBES) as u64;
@@ -168,10 +176,7 @@ impl<'a> Run<'a> {
             let all = of_words.into_iter().chain(vector_scores.iter().map(|scores| scores.values(row)));
             Scores::new(&Vec::from_iter(all), kept, given, mix(row as u64) as usize)
         };
-        let probes = probes
-            .into_iter()
-            .map(|row| kept_scores(row, FEWEST_SCORES, None))
-            .collect();
+        let probes = probes.into_iter().map(|row| kept_scores(row, FEWEST_SCORES, None)).collect();
         let held_out = hidden.iter().zip(alone).map(|(&row, alone)| {
             let Example { class, weight, .. } = pool.examples.all[row];
             let scores = kept_scores(row, kept, Some(class));

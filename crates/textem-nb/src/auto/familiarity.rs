@@ -19,7 +19,11 @@ fn lead(svm: &Table<f32>, ids: &[u32], values: &[f32]) -> f64 {
 
 /// The mean and the standard deviation of that lead over the unlabeled rows that belong to a class, if there are enough.
 /// The SVM is one on the `vectors`, if they are given.
-pub(super) fn typical(svm: &Table<f32>, (pool, gate): (&Pool<'_>, &Gate), vectors: Option<&Placed>) -> Option<[f64; 2]> {
+pub(super) fn typical(
+    svm: &Table<f32>,
+    (pool, gate): (&Pool<'_>, &Gate),
+    vectors: Option<&Placed>,
+) -> Option<[f64; 2]> {
     let (mut voices, mut sum, mut squares) = (0.0, 0.0, 0.0);
     let dimensions = numbers(vectors.map_or(0, Placed::dimensions));
     for row in pool.unlabeled().step_by(1 + pool.unlabeled().len() / 2000) {

@@ -8,7 +8,6 @@ use textem_math::{Table, add_scaled, center, kernels, log_sum_exp, numbers};
 use super::blend::Blend;
 use super::features::{Placed, Weighting, place};
 use super::tuning::{UNTAUGHT_BIAS, WORD_SCORERS};
-use crate::rows::is_blank;
 
 /// The factor on all of a document's centered scores. Words that say the same thing are not independent evidence, so
 /// certainty grows only with the root of the best score. This changes no ranking of classes.
@@ -104,7 +103,7 @@ impl Linear {
 
     /// Each class's score. With nothing to go by, they are those that give the shares.
     pub fn scores(&self, row: Row<'_>, several: bool) -> Vec<f64> {
-        if is_blank(row) {
+        if row.is_blank() {
             return self.shares.iter().map(|share| (share / if several { 1.0 - share } else { 1.0 }).ln()).collect();
         }
         let (columns, _) = self.column_scores(row, several);

@@ -50,7 +50,13 @@ pub(crate) struct VectorMemory {
 }
 
 impl VectorMemory {
-    pub fn of((pool, gate): (&Pool<'_>, &Gate), placed: &Placed, names_worth: f64, sums: Table<f32>, svm: Table<f32>) -> Self {
+    pub fn of(
+        (pool, gate): (&Pool<'_>, &Gate),
+        placed: &Placed,
+        names_worth: f64,
+        sums: Table<f32>,
+        svm: Table<f32>,
+    ) -> Self {
         let earlier = pool.memory.vectors.as_ref().and_then(|earlier| earlier.typical);
         let typical = familiarity::typical(&svm, (pool, gate), Some(placed)).or(earlier);
         Self { mean: placed.mean.clone(), moment: placed.moment.clone(), sums, svm, names_worth, typical }
@@ -79,9 +85,18 @@ pub(crate) struct Tuning {
 
 impl Memory {
     pub fn empty() -> Self {
-        let tuning = Tuning { blend: Blend::unchecked(WORD_SCORERS, 0), evidence: 0.0, matches_shares: false, typical: None };
+        let tuning =
+            Tuning { blend: Blend::unchecked(WORD_SCORERS, 0), evidence: 0.0, matches_shares: false, typical: None };
         let (frequencies, sizes) = Default::default();
-        Self { frequencies, counts: Rows::default(), sizes, svm: Table::zeros(1, 0), mixture: None, vectors: None, tuning }
+        Self {
+            frequencies,
+            counts: Rows::default(),
+            sizes,
+            svm: Table::zeros(1, 0),
+            mixture: None,
+            vectors: None,
+            tuning,
+        }
     }
 
     /// Makes room for a task's words and classes, and takes in its document frequencies.

@@ -24,12 +24,14 @@ impl Memory {
     /// The sums are exact. The SVM is only where the next update starts.
     pub fn merged(&self, numbers: &[usize]) -> Self {
         let parts = summed(&vec![1.0_f32; numbers.len()], numbers);
-        let merged = |svm: &Table<f32>| Table::from_fn(svm.rows(), parts.len(), |word, row| {
-            let margin = if word + 1 == svm.rows() { MERGED_MARGIN } else { 0.0 };
-            for ((mean, sum), parts) in row.iter_mut().zip(summed(svm.values(word), numbers)).zip(&parts) {
-                *mean = (sum + margin * (parts - 1.0)) / parts;
-            }
-        });
+        let merged = |svm: &Table<f32>| {
+            Table::from_fn(svm.rows(), parts.len(), |word, row| {
+                let margin = if word + 1 == svm.rows() { MERGED_MARGIN } else { 0.0 };
+                for ((mean, sum), parts) in row.iter_mut().zip(summed(svm.values(word), numbers)).zip(&parts) {
+                    *mean = (sum + margin * (parts - 1.0)) / parts;
+                }
+            })
+        };
         let vectors = self.vectors.clone().map(|earlier| {
             let mut sums = Table::zeros(parts.len(), earlier.mean.len());
             earlier.sums.iter().zip(numbers).for_each(|(sum, &class)| add_scaled(sums.row_mut(class), sum, 1.0));

@@ -49,7 +49,8 @@ impl OldExamples {
             scale(row, factor as f32);
         });
         // Half of what EM had of the old scores goes to the new EM, which takes in the new text.
-        let [of_em, of_ridge] = self.blend.unwrap_or_else(|| std::array::from_fn(|scorer| priors(WORD_SCORERS)[scorer]));
+        let [of_em, of_ridge] =
+            self.blend.unwrap_or_else(|| std::array::from_fn(|scorer| priors(WORD_SCORERS)[scorer]));
         let part = 0.5 * of_em / (of_em + of_ridge / 10.0).max(1e-9);
         let spread = (squares / (count * classes as f64)).sqrt().min(1e3);
         let weights = [part * spread / f64::from(LAST_SPREAD), (1.0 - part) / factor];

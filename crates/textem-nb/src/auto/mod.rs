@@ -33,11 +33,11 @@ use textem_math::Table;
 
 pub(crate) use clustering::{cluster, starting_groups};
 pub(crate) use components::Mixture;
-pub(crate) use features::{Latent, Placed, Weighting};
+pub(crate) use features::{Latent, Placed, Weighting, place};
 pub(crate) use linear::{Linear, OnVectors};
 pub(crate) use memory::{Memory, Tuning, VectorMemory};
-pub(crate) use names::spoken;
 pub(crate) use migration::OldExamples;
+pub(crate) use names::spoken;
 #[cfg(feature = "cluster")]
 pub(crate) use scorers::soft_em::Refinement;
 pub(crate) use scorers::soft_em::SoftModel;
@@ -101,7 +101,8 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     }
     let gate = Gate::of(&pool, mixture.as_ref());
     let folds = folds::folds((&examples, placed.as_ref()), &originals, pool.classes, ENOUGH_HELD_OUT, seed);
-    let on_words = Setup { pool: &pool, latent: latent.as_ref(), vectors: None, gate: &gate, usable: &usable, seed, job };
+    let on_words =
+        Setup { pool: &pool, latent: latent.as_ref(), vectors: None, gate: &gate, usable: &usable, seed, job };
     let setup = Setup { vectors: vectors.map(|(placed, names)| (placed, &names.weights)), ..on_words };
     let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds, at_once)?;
     let matches_shares = matches_shares || memory.tuning.matches_shares;
@@ -138,7 +139,8 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
 
     let (mut tuning, svm) = (calibration::tune(&examples, &runs, &earlier_tuning, earlier_share), runs.svm.folded());
     let on_vectors = placed.as_ref().map(|placed| (placed, &runs.on_vectors[..]));
-    let scorers = Scorers { tables: [&runs.em, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
+    let scorers =
+        Scorers { tables: [&runs.em, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
     let trial = Trial { examples: &examples, held_out: &runs.held_out, originals: &originals };
     let finish = shares::Finish { task, pool: &pool, gate: &gate, trial: &trial, sizes: &sizes, earlier_share };
     let linear = finish.linear(&scorers, &mut tuning, earlier.map(|earlier| earlier.0));

@@ -70,7 +70,8 @@ impl Names {
         let precision = 1.0 + pool.earlier_labels as f64;
         let merit = |worth: f64| {
             let of_row = |&row: &usize| {
-                let logits: Vec<f64> = scores.values(row).iter().map(|&score| worth * factor * f64::from(score)).collect();
+                let logits: Vec<f64> =
+                    scores.values(row).iter().map(|&score| worth * factor * f64::from(score)).collect();
                 let total = log_sum_exp(&logits, None);
                 pool.examples.classes_of(row).iter().map(|&class| logits[class] - total).sum::<f64>()
             };

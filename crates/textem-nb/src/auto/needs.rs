@@ -38,7 +38,14 @@ impl Needs {
             (Placed::bytes(rows, size) + tables + held_out + 2 * table, tables + 6 * bytes(rows, classes))
         });
         Self {
-            shared: vectors + 4 * table + 8 * labeled * length + 16 * rows * length + 64 * words + latent + held_out + before,
+            shared: vectors
+                + 4 * table
+                + 8 * labeled * length
+                + 16 * rows * length
+                + 64 * words
+                + latent
+                + held_out
+                + before,
             run: run_on_vectors + 2 * table + 2 * bytes(rows, classes) + 4 * words + 16 * rows,
             table,
         }

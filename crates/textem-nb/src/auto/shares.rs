@@ -85,7 +85,9 @@ impl Finish<'_> {
 /// The share of the pool's rows for which each class is the likeliest.
 pub(super) fn of_answers(linear: &Linear, pool: &Pool<'_>, vectors: Option<&Placed>) -> Vec<f64> {
     let mut sizes = vec![0.0; pool.classes];
-    likeliest(&Census::new(linear, (pool, vectors), &pool.voices).scores).into_iter().for_each(|class| sizes[class] += 1.0);
+    likeliest(&Census::new(linear, (pool, vectors), &pool.voices).scores)
+        .into_iter()
+        .for_each(|class| sizes[class] += 1.0);
     normalized(sizes)
 }
 

@@ -164,7 +164,11 @@ pub(crate) const WORD_SCORERS: usize = 2;
 pub(crate) const ALL_SCORERS: usize = 5;
 /// The means of the normal priors on the weights of so many scorers.
 pub(crate) fn priors(scorers: usize) -> Vec<f64> {
-    if scorers == WORD_SCORERS { vec![0.8, 3.0] } else { [tn("P0", 0.5), tn("P1", 2.0), tn("P2", 0.3), tn("P3", 2.0), tn("P4", 0.4)].map(f64::from).to_vec() }
+    if scorers == WORD_SCORERS {
+        vec![0.8, 3.0]
+    } else {
+        [tn("P0", 0.5), tn("P1", 2.0), tn("P2", 0.3), tn("P3", 2.0), tn("P4", 0.4)].map(f64::from).to_vec()
+    }
 }
 /// Beside a catch-all, EM's scores are those of a few documents against all others, and far wider.
 pub(crate) const CATCH_ALL_WEIGHTS: [f64; ALL_SCORERS] = [0.8, 10.0, 0.3, 6.0, 0.0];

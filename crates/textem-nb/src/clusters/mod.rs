@@ -82,8 +82,18 @@ impl ClusterParams {
         let novelty = Some(Novelty::default().with(&corpus, 0));
         let training = Training { unlabeled, novelty, clustered: true, ..Training::default() };
         let (targets, seen) = (Targets::new(0..auto::starting_groups(self.groups)), Seen::default());
-        let task =
-            Task { params, corpus: &corpus, targets, seeds: Vec::new(), named: Vec::new(), training, unlabeled, seen, corrected: 0, job };
+        let task = Task {
+            params,
+            corpus: &corpus,
+            targets,
+            seeds: Vec::new(),
+            named: Vec::new(),
+            training,
+            unlabeled,
+            seen,
+            corrected: 0,
+            job,
+        };
         let (linear, memory) = auto::cluster(&task, self.groups)?;
 
         let (count, Task { training, seen, .. }) = (linear.shares.len(), task);
@@ -98,7 +108,9 @@ impl ClusterParams {
             seen,
         );
         let mut sample: Vec<_> = sample.into_records().collect();
-        corpus.lexicon().embed(sample.iter_mut().map(|(_, record)| record), job)?;
+        if let Some(vectors) = corpus.vectors(&Vec::from_iter(sample.iter().map(|(number, _)| *number)), job)? {
+            sample.iter_mut().zip(vectors.iter()).for_each(|((_, record), vector)| record.vector = Some(vector.into()));
+        }
         let members = members(&model, sample, corpus.summary().mean_length())?;
         let names = names::of(&members, corpus.lexicon()).into_iter().map(Into::into).collect();
         let typical = members.into_iter().map(|members| members.into_iter().take(self.typical).collect()).collect();

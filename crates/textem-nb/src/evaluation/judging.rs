@@ -60,7 +60,8 @@ impl NaiveBayes {
             return self.evaluate_several(evaluation, records, listed, job, visit);
         }
         let (mut mislabeled, mut least_certain, mut strangers) = (Top::new(listed), Top::new(listed), HashMap::new());
-        let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
+        let judge = |encoder: &mut Encoder<'_>, mut chunk: Chunk| {
+            self.lexicon.embed(&mut chunk.records, job)?;
             let judged = chunk.records.into_iter().map(|mut record| {
                 record.label.take_if(|label| is_empty_list(label));
                 let document = encoder.encode(&record)?;

@@ -55,7 +55,8 @@ impl NaiveBayes {
         let (several, mut counts) = (self.training.several.unwrap_or_default(), TagCounts::new(self.classes.len()));
         let (mut mislabeled, mut least_certain, mut names) =
             (Top::new(listed), Top::new(listed), Targets::new(self.classes.clone()));
-        let judge = |encoder: &mut Encoder<'_>, chunk: Chunk| {
+        let judge = |encoder: &mut Encoder<'_>, mut chunk: Chunk| {
+            self.lexicon.embed(&mut chunk.records, job)?;
             let judged = chunk.records.into_iter().map(|record| {
                 let labels: Option<Vec<Cell>> = record.label.as_ref().map(|label| self.labels_in(label));
                 Ok((self.judge_several(encoder, &record)?, labels, record))

@@ -9,7 +9,6 @@ use textem_math::{Table, Top, best, top};
 
 use super::{NaiveBayes, Parameters, Prediction};
 use crate::Result;
-use crate::rows::is_blank;
 
 /// A word, and how much it speaks for a class.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,8 +66,8 @@ impl NaiveBayes {
         within("class", class, 0..=self.classes.len() - 1)?;
         let mut vector = self.lexicon.vectors().map(|_| 0.0);
         let (bias, weights): (f64, Vec<f64>) = match &self.parameters {
-            _ if is_blank(row) && self.is_multi_label() => (prediction.scores[class], Vec::new()),
-            _ if is_blank(row) => (lead(&prediction.scores, class), Vec::new()),
+            _ if row.is_blank() && self.is_multi_label() => (prediction.scores[class], Vec::new()),
+            _ if row.is_blank() => (lead(&prediction.scores, class), Vec::new()),
             Parameters::Textbook(logs, _) => {
                 let weight = |(id, count)| f64::from(count) * lead(logs.words.values(id as usize), class);
                 (lead(&logs.prior, class), row.iter().map(weight).collect())

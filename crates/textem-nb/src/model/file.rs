@@ -10,7 +10,10 @@ use textem_corpus::{Cell, Lexicon, Vectors, limits};
 use textem_math::{Rows, Table};
 
 use super::{LOG_OF_ZERO, NaiveBayes, Parameters};
-use crate::auto::{Linear, Memory, Mixture, OldExamples, OnVectors, SoftModel, Tuning, VectorMemory, WORD_SCORERS, Weighting, ALL_SCORERS};
+use crate::auto::{
+    ALL_SCORERS, Linear, Memory, Mixture, OldExamples, OnVectors, SoftModel, Tuning, VectorMemory, WORD_SCORERS,
+    Weighting,
+};
 use crate::textbook::{Counts, Logs};
 use crate::training::Seen;
 use crate::{BayesParams, EmParams, Method, NbParams, Result, Training, rows};
@@ -201,6 +204,11 @@ impl NaiveBayes {
                 Counts { words: reader.counts()?, classes: reader.vector("class_counts", classes.len(), 0.0)? };
             Parameters::Textbook(counts.to_logs(params.method.options().bayes.smoothing), Some(counts))
         };
+        #[cfg(feature = "encoder")]
+        let lexicon = match lexicon.vectors().and_then(Vectors::identity) {
+            Some(identity) => lexicon.with_encoder(crate::Pretrained::stored(identity))?,
+            None => lexicon,
+        };
         let seen = Seen::load(classes.len(), file)?;
         Ok(Self::new(params, Arc::new(lexicon), classes, parameters, training, seen))
     }
@@ -247,7 +255,10 @@ impl Reader<'_> {
         let owners = self.checked(owners, owned.is_none_or(|owned| owned.into_iter().eq(0..self.classes)), "owners")?;
         let columns = owners.as_ref().map_or(self.classes, Vec::len);
         let vectors = self.dimensions.map(|size| -> Result<_> {
-            Ok(OnVectors { mean: self.vector("vectors.mean", size, -1.0)?, weights: self.table("vectors.weights", size, columns)? })
+            Ok(OnVectors {
+                mean: self.vector("vectors.mean", size, -1.0)?,
+                weights: self.table("vectors.weights", size, columns)?,
+            })
         });
         Ok(Linear {
             vectors: vectors.transpose()?,
@@ -287,7 +298,8 @@ impl Reader<'_> {
 
     fn vector_memory(&self, mean: &[f32]) -> Result<VectorMemory> {
         let (OfVectors { names_worth, typical }, size) = (self.file.json("vectors")?, mean.len());
-        let sound = in_range(&[names_worth], 0.0) && typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
+        let sound =
+            in_range(&[names_worth], 0.0) && typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
         let memory = VectorMemory {
             mean: mean.to_vec(),
             moment: self.table("vectors.moment", size, size)?,

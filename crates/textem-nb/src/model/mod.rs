@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use textem_corpus::internal::{LABEL_SEPARATORS, require};
-use textem_corpus::{Cell, Lexicon, class_key};
+use textem_corpus::{Cell, Embed, Lexicon, class_key};
 use textem_math::Table;
 
 pub use explain::{Explanation, WordWeight};
@@ -122,6 +122,30 @@ impl NaiveBayes {
     /// The text settings and the vocabulary.
     pub fn lexicon(&self) -> &Arc<Lexicon> {
         &self.lexicon
+    }
+
+    /// The same model with this encoder, which must have the weights that it was fitted with. A loaded model needs
+    /// one only if its own is no `Pretrained`, or has moved.
+    pub fn with_encoder(self, encoder: impl Embed + 'static) -> Result<Self> {
+        Ok(Self { lexicon: Arc::new(self.lexicon.with_encoder(encoder)?), ..self })
+    }
+
+    /// Opens its encoder now, if it has one, as [`Pretrained::reopen`](crate::Pretrained::reopen) does.
+    #[cfg(feature = "encoder")]
+    pub fn open_encoder(self, location: Option<&str>, job: &textem_corpus::Job) -> Result<Self> {
+        match self.lexicon.vectors().and_then(textem_corpus::Vectors::identity) {
+            Some(identity) => {
+                let encoder = crate::Pretrained::reopen(identity, location, job)?;
+                self.with_encoder(encoder)
+            }
+            None if location.is_some() => Err(textem_corpus::Error::from(textem_corpus::DataError::NoEncoder).into()),
+            None => Ok(self),
+        }
+    }
+
+    /// The same model, whose given vectors now stand in another column.
+    pub fn with_vector_column(self, column: &str) -> Result<Self> {
+        Ok(Self { lexicon: Arc::new(self.lexicon.with_vector_column(column)?), ..self })
     }
 
     /// The settings that it was fitted with.

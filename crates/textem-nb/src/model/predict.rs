@@ -72,7 +72,9 @@ impl NaiveBayes {
         match self.lexicon.vectors().map_or(0, Vectors::dimensions) {
             wanted if wanted == size => Ok(()),
             _ if size == 0 => Err(textem_corpus::Error::from(DataError::NoVector { document: document() }).into()),
-            wanted => Err(textem_corpus::Error::from(DataError::VectorSize { document: document(), size, wanted }).into()),
+            wanted => {
+                Err(textem_corpus::Error::from(DataError::VectorSize { document: document(), size, wanted }).into())
+            }
         }
     }
 

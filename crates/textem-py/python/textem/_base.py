@@ -15,7 +15,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from . import _textem
-from ._inputs import Counts, Documents, as_list, texts_of
+from ._inputs import Counts, Documents, as_list, embedded, texts_of
 from ._warn import warn
 
 
@@ -186,3 +186,25 @@ class Model(TextEstimator):
         if "_columns" in vars(self) and self._columns == words.list():
             del self._columns
         warn(*notes)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Classes(Model):
+    """A model that gives each document a class, and may use its vector."""
+
+    encoder: str | PathLike[str] | None = None
+
+    @property
+    def _native(self) -> _textem.Classifier:
+        self._require_fit()
+        return self._model
+
+    def _read(self, X: Any, embeddings: Any) -> Documents:
+        """Reads the input of a fitted model. Only an `encoder` that the user has named may be downloaded."""
+        documents = self._documents(X)
+        if (embeddings is not None) != self._model.takes_embeddings:
+            how = "without embeddings; leave them out" if embeddings is not None else "with embeddings; give them here too"
+            raise ValueError(f"the model was fitted {how}")
+        if self._model.lacks_encoder and self.encoder != vars(self).get("_named_by_file"):
+            self._model: _textem.Classifier = self._model.with_encoder(self)
+        return embedded(documents, embeddings)

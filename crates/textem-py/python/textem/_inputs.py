@@ -27,10 +27,34 @@ class Counts(NamedTuple):
         return cls(indptr, indices, np.asarray(rows.data, np.float32), rows.shape[1], words)
 
 
-Documents = list[Any] | Counts
+class Embedded(NamedTuple):
+    """Texts or counts, with a vector for each."""
+
+    documents: list[Any] | Counts
+    embeddings: NDArray[np.float32]
+
+
+Documents = list[Any] | Counts | Embedded
+
+
+def embedded(documents: Documents, embeddings: Any) -> Documents:
+    """The documents with the rows of an array, or a column of lists, if there is one."""
+    if embeddings is None or isinstance(documents, Embedded):
+        return documents
+    try:
+        is_column = len(getattr(embeddings, "shape", ())) < 2
+        with np.errstate(over="ignore"):
+            vectors = np.asarray(as_list(embeddings) if is_column else embeddings, np.float32)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"embeddings must be rows of numbers, all of one length: {error}") from None
+    if vectors.ndim != 2 or len(vectors) != length(documents) or not vectors.shape[1]:
+        raise ValueError(f"embeddings has the shape {vectors.shape}; give a row for each of the {length(documents)} documents")
+    return Embedded(documents, vectors)
 
 
 def length(documents: Documents) -> int:
+    if isinstance(documents, Embedded):
+        return len(documents.embeddings)
     return len(documents.indptr) - 1 if isinstance(documents, Counts) else len(documents)
 
 

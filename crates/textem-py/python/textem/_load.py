@@ -7,7 +7,17 @@ from ._lda import LDA
 from ._nb import NaiveBayes
 
 
-def load(path: str | PathLike[str]) -> LDA | NaiveBayes:
-    """Loads a model that `save` or the `textem` command wrote. Loading runs no code from the file."""
+def load(path: str | PathLike[str], *, encoder: str | PathLike[str] | None = None) -> LDA | NaiveBayes:
+    """Loads a model that `save` or the `textem` command wrote. Loading runs no code from the file.
+
+    A classifier looks for its `encoder` where it was. Name its folder if it has moved, or its name to download it.
+    """
     model = _textem.load(path)
-    return LDA._around(model) if isinstance(model, _textem.Topics) else NaiveBayes._around(model)
+    if isinstance(model, _textem.Topics):
+        return LDA._around(model)
+    classifier = NaiveBayes._around(model)
+    if encoder is None:
+        vars(classifier)["_named_by_file"] = classifier.encoder
+    else:
+        classifier._model = model.with_encoder(classifier.set_params(encoder=encoder))
+    return classifier

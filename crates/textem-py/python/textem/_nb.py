@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, clone
 
 from . import _textem
-from ._base import Model
-from ._inputs import Documents, Label, as_list, columns_of, length
+from ._base import Classes
+from ._inputs import Documents, Label, as_list, columns_of, embedded, length
 from ._labels import UNLABELED, Labels, Placeholders
 from ._results import Estimate, Explanation, Report
 from ._shares import DateOrder, Period, Share, settings_of, shares_of
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class NaiveBayes(ClassifierMixin, Model):
+class NaiveBayes(ClassifierMixin, Classes):
     """Sorts texts or counts into classes, from a few labeled rows and many unlabeled ones.
 
     A row is unlabeled if its label is None, NaN, blank or `unlabeled`, which is -1 as in scikit-learn. So is
@@ -35,6 +35,9 @@ class NaiveBayes(ClassifierMixin, Model):
 
     A row may have several labels: as a list, in a matrix with a column for each, or joined as in "billing; login" if
     the parts are labels elsewhere. `multi_label` says so for certain, or with False, keeps such a string whole.
+
+    `encoder` adds what a sentence-transformers model knows. In its place, every method takes `embeddings`, an array
+    with a vector for each row.
 
     >>> texts = ["the invoice was charged twice", "the app crashes", "refund the invoice", "crashes and freezes"]
     >>> NaiveBayes().fit(texts, ["billing", "bug", None, None]).predict(["Refund?"]).tolist()
@@ -54,16 +57,16 @@ class NaiveBayes(ClassifierMixin, Model):
     characters: bool = True
 
     def fit(
-        self, X: Any, y: Any = None, sample_weight: Any = None, *, vocabulary: Iterable[str] | None = None
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, classes: Any = None, vocabulary: Iterable[str] | None = None, embeddings: Any = None
     ) -> "NaiveBayes":
         """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words.
 
-        `sample_weight` makes each row, labeled or not, count so many times.
+        `sample_weight` makes each row, labeled or not, count so many times. `classes` lists classes that have no labeled
+        row; with an `encoder`, their names alone will do.
         """
-        documents = self._training_documents(X, vocabulary)
-        return self._fit(
-            documents, self._labels(y, documents), self._note_matrix(y), _weights(sample_weight, documents)
-        )
+        documents = embedded(self._training_documents(X, vocabulary), embeddings)
+        declared = [*self._declared(classes), *self._note_matrix(y)]
+        return self._fit(documents, self._labels(y, documents), declared, _weights(sample_weight, documents))
 
     def partial_fit(
         self,
@@ -73,29 +76,25 @@ class NaiveBayes(ClassifierMixin, Model):
         sample_weight: Any = None,
         *,
         vocabulary: Iterable[str] | None = None,
+        embeddings: Any = None,
     ) -> "NaiveBayes":
         """Takes in new rows without the old ones. They may add classes, and texts may add words.
 
-        `classes` lists classes that have no row yet.
+        `classes` lists classes that have no row yet. With an `encoder`, their names alone will do.
         """
-        declared = (
-            [] if classes is None else self._without_placeholders(Labels.of(classes)).unmarked(self.unlabeled).values
-        )
         if not self.__sklearn_is_fitted__():
-            documents = self._training_documents(X, vocabulary)
-            declared = [*declared, *self._note_matrix(y)]
-            return self._fit(documents, self._labels(y, documents), declared, _weights(sample_weight, documents))
-        documents = self._documents(X)
+            return self.fit(X, y, sample_weight, classes=classes, vocabulary=vocabulary, embeddings=embeddings)
+        documents, declared = self._read(X, embeddings), self._declared(classes)
         labels = self._labels(y, documents).without_marker(self._marker)
         model, notes, passes = self._model.update(self, documents, labels, declared, _weights(sample_weight, documents))
         return self._take(model, notes, passes, [*self.classes_.tolist(), *labels.values, *declared])
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any, *, embeddings: Any = None) -> NDArray[Any]:
         """Each document's likeliest class, in the labels' own type.
 
         With several labels a row, it is a list for each row, or a matrix of 1 and 0 if the fit was given one.
         """
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         if self._model.multi_label:
             tags = self._model.tags(self, documents, self._order)
             if "_matrix_columns" in vars(self):
@@ -103,31 +102,31 @@ class NaiveBayes(ClassifierMixin, Model):
             return np.fromiter((self.classes_[row].tolist() for row in tags), object, len(tags))
         return self.classes_[self._model.predict(self, documents, self._order)]
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any, *, embeddings: Any = None) -> NDArray[np.float64]:
         """Each document's probabilities, in the order of `classes_`. With no known word, they are the class shares."""
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         return self._model.probabilities(self, documents, self._order, False)
 
-    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_log_proba(self, X: Any, *, embeddings: Any = None) -> NDArray[np.float64]:
         """The logs of the probabilities, with no cutoff, so they still rank documents where those round to 0 or 1."""
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         return self._model.probabilities(self, documents, self._order, True)
 
-    def familiarity(self, X: Any) -> NDArray[np.float64]:
+    def familiarity(self, X: Any, *, embeddings: Any = None) -> NDArray[np.float64]:
         """From 0 for a document that is like none of the classes, to 1. Below 0.5, its class is not to be trusted.
 
         It is NaN for a model from a version 1 file.
         """
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         return self._model.familiarity(self, documents)
 
     def uncovered(self, n: int = 10) -> list[tuple[float, list[str]]]:
         """The groups of training documents that no label covers, the largest first: each one's share and `n` words."""
         return self._native.uncovered(n)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None, *, embeddings: Any = None) -> float:
         """The accuracy on the rows that have a label. With several, a row is right if all of them are."""
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         labels = self._labels(y, documents).without_marker(self._marker)
         if not (labeled := labels.codes != UNLABELED).any():
             raise ValueError("no row has a label to score")
@@ -148,12 +147,12 @@ class NaiveBayes(ClassifierMixin, Model):
             self._matrix_columns = [names.get(column, column) for column in columns]
         return self._take(model, [], self.n_iter_, given)
 
-    def explain(self, X: Any, label: Label | None = None, *, top: int | None = 10) -> list[Explanation]:
+    def explain(self, X: Any, label: Label | None = None, *, top: int | None = 10, embeddings: Any = None) -> list[Explanation]:
         """For each document, the words behind its score in the class `label`, or by default in its likeliest.
 
         It lists the `top` words that weigh most either way; with `None`, all, from the most for the class down.
         """
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         wanted = None if label is None else self._model.class_of(np.asarray(label).item())
         if wanted is None and label is not None:
             raise ValueError(f"the model has no class {label!r}")
@@ -166,13 +165,13 @@ class NaiveBayes(ClassifierMixin, Model):
         words = self._native.top_words(self, n)
         return {label: words[place] for label, place in zip(self.classes_.tolist(), self._order, strict=True)}
 
-    def suggest(self, X: Any, y: Any = None, n: int = 20) -> NDArray[np.intp]:
+    def suggest(self, X: Any, y: Any = None, n: int = 20, *, embeddings: Any = None) -> NDArray[np.intp]:
         """The positions of up to `n` unlabeled rows that are most worth labeling, the best first.
 
         It works before any fit too, and then picks typical and varied rows.
         """
         fitted = self.__sklearn_is_fitted__()
-        documents = self._documents(X) if fitted else clone(self)._training_documents(X, None)
+        documents = self._read(X, embeddings) if fitted else embedded(clone(self)._training_documents(X, None), embeddings)
         labels = self._labels(y, documents)
         labels = labels.without_marker(self._marker) if fitted else labels.unmarked(self.unlabeled)
         return np.array(
@@ -184,6 +183,7 @@ class NaiveBayes(ClassifierMixin, Model):
         X: Any,
         y: Any = None,
         *,
+        embeddings: Any = None,
         by: Any = None,
         within: Any = None,
         parts_of: Any = None,
@@ -195,7 +195,7 @@ class NaiveBayes(ClassifierMixin, Model):
         They are overall, or `by` the columns of a data frame or a dict, and then anew `within` each group of one more
         column. Neighboring rows with the same value of `parts_of` are parts of one text, and so not independent.
         """
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         settings = settings_of(length(documents), by, within, parts_of, period, date_order)
         labels = self._labels(y, documents).without_marker(self._marker)
         names = dict(zip(self._order, self.classes_.tolist(), strict=True))
@@ -207,6 +207,7 @@ class NaiveBayes(ClassifierMixin, Model):
         X: Any,
         y: Any = None,
         *,
+        embeddings: Any = None,
         by: Any = None,
         title: str | None = None,
         excerpts: bool = True,
@@ -217,7 +218,7 @@ class NaiveBayes(ClassifierMixin, Model):
 
         It compares classes `by` the columns of a data frame or a dict, which has groups, numbers or dates for each row.
         """
-        documents = self._documents(X)
+        documents = self._read(X, embeddings)
         labels = self._labels(y, documents).without_marker(self._marker)
         settings = [] if by is None else columns_of(by, length(documents)), title, excerpts, date_order, period
         return Report._of(*_textem.classifier_report(self, self._model, documents, labels, settings))
@@ -238,11 +239,6 @@ class NaiveBayes(ClassifierMixin, Model):
         return tags
 
     @property
-    def _native(self) -> _textem.Classifier:
-        self._require_fit()
-        return self._model
-
-    @property
     def _marker(self) -> Label | None:
         """What means "no label" to the fitted model: never one of its classes."""
         return None if self.unlabeled is None or self._model.class_of(self.unlabeled) is not None else self.unlabeled
@@ -257,6 +253,9 @@ class NaiveBayes(ClassifierMixin, Model):
     def _reset(self) -> None:
         super()._reset()
         self._forget("_matrix_columns")
+
+    def _declared(self, classes: Any) -> list[Label]:
+        return [] if classes is None else self._without_placeholders(Labels.of(classes)).unmarked(self.unlabeled).values
 
     def _note_matrix(self, y: Any) -> list[Label]:
         """The labels of the columns, if `y` is a matrix. Its answers then come as one too."""
@@ -291,7 +290,7 @@ class NaiveBayes(ClassifierMixin, Model):
         declared: Iterable[Label] = (),
         weights: Iterable[float] = (),
     ) -> "NaiveBayes":
-        if not len(labels.codes) and not self.seed_words:
+        if not len(labels.codes) and not self.seed_words and not (declared and self.encoder):
             raise ValueError("NaiveBayes requires y to be passed, but the target y is None; give labels or seed_words")
         declared = [*declared, *Labels.of(list(self.seed_words or ())).values]
         if self.unlabeled not in declared:
@@ -306,7 +305,7 @@ class NaiveBayes(ClassifierMixin, Model):
         given = [label for one in given for label in (one if isinstance(one, tuple) else [one])]
         spellings, known = {model.class_of(label): label for label in given}, set(given)
         names = [name if name in known else spellings.get(place, name) for place, name in enumerate(model.classes)]
-        self._model: _textem.Classifier = model
+        self._model = model
         self._order = sorted(range(len(names)), key=lambda place: (isinstance(names[place], str), names[place]))
         if columns := vars(self).get("_matrix_columns"):
             self._order.sort(key=lambda place: [*map(model.class_of, columns), place].index(place))
@@ -316,6 +315,7 @@ class NaiveBayes(ClassifierMixin, Model):
         self.class_count_ = np.array(model.class_sizes)[self._order]
         self.class_prior_ = np.array(model.prior)[self._order]
         self.estimate_ = None if model.estimate is None else Estimate(*model.estimate)
+        self.accuracy_of_words_ = model.accuracy_of_words
         self._accept(model.words, notes)
         return self
 

@@ -10,7 +10,7 @@ from ._warn import warn
 
 
 class Explanation(NamedTuple):
-    """Why a document got its score in a class. `bias`, the words' weights and `other_words` add up to `score`."""
+    """Why a document got its score in a class. `bias`, the words, `other_words` and `vector` add up to `score`."""
 
     label: Any
     probability: float
@@ -20,6 +20,11 @@ class Explanation(NamedTuple):
     """Above 0 for the class, and below 0 against it."""
     other_words: float
     """The weight of the words that are not listed."""
+
+    @property
+    def vector(self) -> float:
+        """The part of the score that it owes to its vector, from an encoder or from `embeddings`."""
+        return round(self.score - self.bias - self.other_words - sum(weight for _, weight in self.words), 9) + 0.0
 
 
 class Estimate(NamedTuple):

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::nested::{is_structure, strings_in};
 use super::tags::TagColumns;
-use super::{Row, Table};
+use super::{Row, Table, vector_in};
 use crate::lines::label_of;
 use crate::{LabelUse, ReadOptions};
 use textem_corpus::internal::is_unspaced;
@@ -66,6 +66,7 @@ pub(super) struct Roles {
     label: Option<usize>,
     tags: Option<TagColumns>,
     id: Option<usize>,
+    vector: Option<usize>,
 }
 
 impl Roles {
@@ -80,7 +81,8 @@ impl Roles {
             notes.push(Message::Template("{}; {} picks another", vec![choice, Message::Setting(setting, None)]));
             column
         };
-        let mut roles = Self { text: Vec::new(), label: None, tags: None, id: None };
+        let mut roles = Self { text: Vec::new(), label: None, tags: None, id: None, vector: None };
+        roles.vector = options.embedding_column.as_ref().map(|name| given(name, "embedding_column")).transpose()?;
         roles.take_new_columns(columns, options);
         if let Some(name) = options.id_column.as_ref().filter(|_| options.metadata.is_none()) {
             given(name, "id_column")?;
@@ -92,8 +94,10 @@ impl Roles {
             let label = find_column(columns, options.label_column.as_deref().unwrap_or("label"));
             // pandas saves an index that has no name under this one.
             let is_index = |column: usize| columns[column].starts_with("__index_level_");
-            let free =
-                || (0..columns.len()).filter(|&column| ![label, roles.id].contains(&Some(column)) && !is_index(column));
+            let free = || {
+                (0..columns.len())
+                    .filter(|&column| ![label, roles.id, roles.vector].contains(&Some(column)) && !is_index(column))
+            };
             let prose = || only(free().filter(|&column| Profile::of(table, column).is_prose()));
             let column = match named[..] {
                 [column] => Some(column),
@@ -106,7 +110,9 @@ impl Roles {
         }
 
         let mut free: Vec<usize> = (0..columns.len())
-            .filter(|column| !roles.text.contains(column) && ![roles.label, roles.id].contains(&Some(*column)))
+            .filter(|column| {
+                !roles.text.contains(column) && ![roles.label, roles.id, roles.vector].contains(&Some(*column))
+            })
             .collect();
         let lacks_label =
             options.labels != LabelUse::Ignored && options.label_column.is_none() && roles.label.is_none();
@@ -192,6 +198,7 @@ impl Roles {
         let (id, label) = (cell(self.id), cell(self.label));
         let labels = self.tags.as_ref().map_or_else(|| Ok(label.items()), |tags| tags.of(&row.cells, columns))?;
         let label = labels.map_or(label.clone(), |labels| label_of(labels, options));
+        let vector = self.vector.map(|column| vector_in(&row.cells[column], &columns[column])).transpose()?.flatten();
         let mut texts = self.text.iter().map(|&column| match std::mem::take(&mut row.cells[column]).into_plain() {
             Cell::Text(text) => text,
             cell => cell
@@ -200,7 +207,7 @@ impl Roles {
         });
         let first = texts.next().unwrap_or_default();
         let text = texts.fold(first, |text, more| text + "\n\n" + &more);
-        Ok(Record { id, fields, pause: row.pause, ..Record::new(text).with_label(label) })
+        Ok(Record { id, fields, vector, pause: row.pause, ..Record::new(text).with_label(label) })
     }
 }
 

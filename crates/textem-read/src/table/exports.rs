@@ -103,7 +103,9 @@ impl Table {
             options.label_column = self.known_label().inspect(|name| note("labels are", name, "label_column"));
         }
         let named = options.text_columns.iter().chain(&options.label_column).chain(&options.id_column);
-        self.with_paths(named.chain(&options.tag_columns).chain(&options.nested_columns))
+        self.with_paths(
+            named.chain(&options.tag_columns).chain(&options.embedding_column).chain(&options.nested_columns),
+        )
     }
 
     fn column(&self, name: &str) -> Option<String> {

@@ -11,6 +11,7 @@ mod parquet;
 mod tags;
 #[cfg(any(feature = "excel", feature = "parquet"))]
 mod times;
+mod vector;
 #[cfg(feature = "excel")]
 mod workbook;
 
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 pub use delimited::Dialect;
 pub(super) use delimited::find_separator;
+pub(super) use vector::vector_in;
 
 use super::Records;
 use super::source::Source;

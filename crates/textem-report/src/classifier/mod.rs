@@ -56,7 +56,7 @@ pub fn classifier(
     let mut shown = ShownWords::new(model.lexicon().vocabulary().len(), options.no_text);
     let mut encoder = model.lexicon().encoder();
     let evaluation = model.judge_each(records, if options.no_text { 0 } else { LISTED }, job, |record, judged| {
-        shown.add(record, || encoder.encode(record).map(|counts| counts.row().ids.to_vec()).unwrap_or_default());
+        shown.add(record, || encoder.count(record).map(|counts| counts.row().ids.to_vec()).unwrap_or_default());
         tally.add(record, judged);
         textless += usize::from(record.body.text().trim().is_empty());
         if !options.no_text {

@@ -12,7 +12,7 @@ use textem_nb::{Error, NaiveBayes, NbParams};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::{TaggingArgs, fit};
-use crate::args::{ReadArgs, TextArgs};
+use crate::args::{ReadArgs, TextArgs, VectorArgs};
 use crate::{Terminal, usage};
 use screen::{Action, Screen};
 
@@ -47,6 +47,8 @@ pub struct Args {
     read: ReadArgs,
     #[command(flatten)]
     text: TextArgs,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 struct Shared {
@@ -70,13 +72,17 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
     if *input == *"-" || input.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(usage("the answers are kept beside the input, so it must be a file or a folder"));
     }
-    let model = model_path.map(|path| anyhow::Ok(NaiveBayes::from_container(&terminal.open(path)?)?)).transpose()?;
+    let model = model_path.map(|path| args.vectors.model_at(path, terminal)).transpose()?;
     let multi_label = args.tagging.multi_label || model.as_ref().is_some_and(NaiveBayes::is_multi_label);
     let (file, options) =
         (AnswerFile::beside(input), ReadOptions { multi_label, ..args.read.options(LabelUse::Optional, terminal) });
     terminal.guard.writes(file.path())?;
     let params = NbParams { seed: terminal.seed, ..NbParams::default() };
-    let settings = args.text.settings(params.method.text_settings(), &options)?;
+    let settings = match &model {
+        Some(model) => model.lexicon().settings().clone(),
+        None => args.vectors.settings(args.text.settings(params.method.text_settings(), &options)?, terminal)?,
+    };
+    let options = options.with_vectors(settings.vectors.as_ref());
     let words = fit::word_groups(args.words.as_deref(), &options)?;
     let classes: Vec<Cell> = args.classes.iter().map(|name| name.trim().into()).collect();
     let mut readers = [Reader::open([input], &options)?, Reader::open([input], &options)?];

@@ -51,6 +51,7 @@ fn fit_components(pool: &Pool<'_>, visible: &[usize], scores: Table<f32>, job: &
     let mut taught = pool.taught.clone();
     taught.resize(scores.columns(), true);
     let (gate, known_shares) = (&Gate::of(pool, None), &KnownShares::default());
-    let em = PoolEm { pool, gate, visible, probes: &[], taught: &taught, known_shares, schedule: COMPONENTS, vectors: None };
+    let em =
+        PoolEm { pool, gate, visible, probes: &[], taught: &taught, known_shares, schedule: COMPONENTS, vectors: None };
     Ok(em.run(scores, job)?.model)
 }

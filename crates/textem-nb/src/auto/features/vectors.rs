@@ -48,7 +48,8 @@ impl Placed {
         let is_encoded = |&(row, document): &(usize, usize)| {
             examples.all.get(row).is_none_or(|example| {
                 let least = FEWEST_ENCODED / sizes[example.class] as f64;
-                Sample { share: least.max(ENCODED_LABELS / examples.len() as f64), seed: task.params.seed }.has(document)
+                Sample { share: least.max(ENCODED_LABELS / examples.len() as f64), seed: task.params.seed }
+                    .has(document)
             })
         };
         let (encoded, left_out): (Vec<_>, Vec<_>) = pool.documents().partition(is_encoded);

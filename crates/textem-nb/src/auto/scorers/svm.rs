@@ -64,15 +64,11 @@ impl<'a> Svm<'a> {
     /// Asks of each `visible` example a score of at least 1 in its class, and at most 0 in the others; of an anchor,
     /// scores no worse than it had. Minimizes the weighted squares of what is missing, plus PENALTY ‖W − earlier‖².
     /// A score beyond what is asked still pulls back, with a dual of at most the slack.
-    pub fn fit(
-        pool: &'a Pool<'a>,
-        inputs: Inputs<'a>,
-        visible: &[usize],
-        seed: u64,
-        job: &Job,
-    ) -> Result<Self> {
+    pub fn fit(pool: &'a Pool<'a>, inputs: Inputs<'a>, visible: &[usize], seed: u64, job: &Job) -> Result<Self> {
         let mut svm = Self::earlier(pool, inputs);
-        let is_seen = |&&row: &&usize| svm.words > 0 || svm.dense.is_some_and(|dense| dense.row(row).iter().any(|&value| value != 0.0));
+        let is_seen = |&&row: &&usize| {
+            svm.words > 0 || svm.dense.is_some_and(|dense| dense.row(row).iter().any(|&value| value != 0.0))
+        };
         let visible: Vec<usize> = visible.iter().filter(is_seen).copied().collect();
         let mut duals = Table::<f32>::zeros(visible.len(), pool.classes);
         let (mut order, mut random) = ((0..visible.len()).collect::<Vec<_>>(), Pcg64Mcg::seed_from_u64(seed));
@@ -96,8 +92,10 @@ impl<'a> Svm<'a> {
                         Some(anchor) => add_scaled(&mut change, anchored.row(anchor), -1.0),
                         None => own.iter().for_each(|&class| change[class] -= 1.0),
                     }
-                    let (duals, length) =
-                        (duals.row_mut(place), f32::from(svm.words > 0) + dense.iter().map(|value| value * value).sum::<f32>());
+                    let (duals, length) = (
+                        duals.row_mut(place),
+                        f32::from(svm.words > 0) + dense.iter().map(|value| value * value).sum::<f32>(),
+                    );
                     let penalty = PENALTY / example.weight.max(1e-9);
                     let moved = |error: f32, dual: f32| -step / (length + penalty) * (error + penalty * dual);
                     raised.clear();
@@ -159,10 +157,14 @@ impl<'a> Svm<'a> {
         let mut bias = self.weights.blank_row();
         add_scaled(&mut bias, self.weights.row(self.weights.rows() - 1), CONSTANT);
         let of_dense = |rows| {
-            Table::from_fn(rows, classes, |dimension, row| add_scaled(row, self.weights.row(words + dimension), self.size))
+            Table::from_fn(rows, classes, |dimension, row| {
+                add_scaled(row, self.weights.row(words + dimension), self.size)
+            })
         };
         let mut table = match self.inputs {
-            Inputs::Words(_) => Table::from_fn(words + 1, classes, |word, row| row.copy_from_slice(self.weights.values(word))),
+            Inputs::Words(_) => {
+                Table::from_fn(words + 1, classes, |word, row| row.copy_from_slice(self.weights.values(word)))
+            }
             Inputs::Vector(_) => of_dense(self.dense_ids.len()),
         };
         if let Inputs::Words(Some(latent)) = self.inputs {

@@ -62,7 +62,8 @@ impl Setup<'_> {
             let svm = Svm::fit(pool, Inputs::Vector(placed), &usable, task.params.seed, task.job)?.folded();
             let weights = weighted_sum(&[&svm, &names.weights], &blend.weights[SLOPES[1]..], &mut bias, false);
             on_vectors = Some(OnVectors { mean: placed.mean.clone(), weights });
-            vectors = Some(VectorMemory::of((pool, &Gate::of(pool, None)), placed, names.worth, self.sums(placed), svm));
+            vectors =
+                Some(VectorMemory::of((pool, &Gate::of(pool, None)), placed, names.worth, self.sums(placed), svm));
         }
         bias.iter_mut().zip(&pool.taught).filter(|(_, taught)| !**taught).for_each(|(bias, _)| *bias = UNTAUGHT_BIAS);
         let share = |&size: &usize| (size as f64 / several.documents.max(1) as f64).clamp(NO_SHARE, 1.0 - NO_SHARE);
@@ -73,7 +74,10 @@ impl Setup<'_> {
         let tuning = Tuning { blend, evidence: evidence + fresh, ..earlier.clone() };
         let mut memory = Memory { sizes: fixed_sizes(pool, &visible), svm, vectors, tuning, ..pool.memory.clone() };
         memory.add_counts(&pool.sums(&visible), 1.0);
-        Ok((Linear { weighting: self.weighting.clone(), weights, bias, shares, owners: None, vectors: on_vectors }, memory))
+        Ok((
+            Linear { weighting: self.weighting.clone(), weights, bias, shares, owners: None, vectors: on_vectors },
+            memory,
+        ))
     }
 
     /// For each label, the sum of its documents' vectors.
@@ -81,7 +85,10 @@ impl Setup<'_> {
         let (examples, mut sums) = (self.pool.examples, Table::zeros(self.pool.classes, placed.dimensions()));
         self.pool.memory.vectors.as_ref().inspect(|earlier| add_scaled(sums.padded_mut(), earlier.sums.padded(), 1.0));
         for row in 0..examples.documents.len() {
-            examples.classes_of(row).iter().for_each(|&class| add_scaled(sums.row_mut(class), placed.rows.row(row), 1.0));
+            examples
+                .classes_of(row)
+                .iter()
+                .for_each(|&class| add_scaled(sums.row_mut(class), placed.rows.row(row), 1.0));
         }
         sums
     }
@@ -99,13 +106,22 @@ impl Setup<'_> {
             svm = fit(&usable)?;
         }
         let enough = KEPT_SCORES / pool.classes.max(FEWEST_SCORES) / 2;
-        let (folds, mut held_out) =
-            (folds::folds((pool.examples, self.vectors.map(|vectors| vectors.0)), self.originals, pool.classes, enough, seed), Vec::new());
+        let (folds, mut held_out) = (
+            folds::folds(
+                (pool.examples, self.vectors.map(|vectors| vectors.0)),
+                self.originals,
+                pool.classes,
+                enough,
+                seed,
+            ),
+            Vec::new(),
+        );
         let of_names = self.vectors.map(|(placed, names)| placed.scores(&names.weights));
         for folds in folds.chunks(self.at_once) {
             let score = |hidden: &Vec<usize>| {
                 let visible = Vec::from_iter(usable.iter().copied().filter(|row| hidden.binary_search(row).is_err()));
-                let of_vectors = self.vectors.map(|(placed, _)| Svm::fit(pool, Inputs::Vector(placed), &visible, seed, task.job));
+                let of_vectors =
+                    self.vectors.map(|(placed, _)| Svm::fit(pool, Inputs::Vector(placed), &visible, seed, task.job));
                 let svms = [fit(&visible)].into_iter().chain(of_vectors).collect::<Result<Vec<_>>>()?;
                 let scores = |row| {
                     let of_names = of_names.iter().map(|scores| scores.values(row).to_vec());

@@ -81,8 +81,6 @@ impl SoftModel {
         known.impose(&mut self.shares);
     }
 
-    
-
     /// Writes a weighted document's centered scores, before the scale and the shares, to a padded row.
     pub fn raw_scores(&self, ids: &[u32], values: &[f32], scores: &mut [f32]) {
         scores.fill(0.0);

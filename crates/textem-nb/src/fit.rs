@@ -55,6 +55,12 @@ impl NaiveBayes {
     }
 }
 
+/// The default method spends its time on reading and on its sample, neither of which a checkpoint could save.
+pub(crate) fn refuse_checkpoint(job: &Job) -> Result<(), SettingError> {
+    let needs = || message!("<method=em>; the default method has no long run of passes to resume, so leave it out");
+    job.checkpoint_file().map_or(Ok(()), |_| Err(SettingError::Needs { setting: "checkpoint", needs: needs() }))
+}
+
 fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
     let mut targets = targets.checked(earlier.map_or(&[], NaiveBayes::classes), corpus)?;
     match earlier.map(NaiveBayes::is_multi_label) {
@@ -70,6 +76,9 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
             needs: message!("<method=auto>; so does <embedding_column>"),
         }
         .into());
+    }
+    if params.method == Method::Auto {
+        refuse_checkpoint(job)?;
     }
     let named = targets.named(corpus);
     let seeds = targets.seed_documents(corpus, &mut warnings)?;

@@ -166,3 +166,30 @@ fn sorted_and_cycling_rows_give_equally_good_models() {
     documents.sort_by_key(|record| record.id.number().map(|id| id as usize % 10));
     assert_close(&[accuracy(&fit(Method::Auto, &documents), 10)], &[cycling], 0.01);
 }
+
+/// With this many, a document is weighed against a shortlist of classes.
+#[test]
+fn very_many_classes_are_learned_and_estimated_alike_on_any_threads() {
+    let short = |records: Vec<Record>| -> Vec<Record> {
+        // A class has only four words of its own, so that the vocabulary stays small.
+        let word = |word: &str| match word.split_once('w') {
+            Some((class, number)) if !class.is_empty() => format!("{class}w{}", number.parse::<usize>().unwrap() % 4),
+            _ => word.to_owned(),
+        };
+        let text = |record: &Record| Vec::from_iter(record.body.text().split(' ').take(5).map(word)).join(" ");
+        records.iter().map(|record| Record { body: text(record).into(), ..record.clone() }).collect()
+    };
+    let records = short(planted(810, 5670, 2430, 1));
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit(Method::Auto, &records))
+    };
+    let (model, test) = (on(1), short(planted(810, 1620, 1620, 2)));
+    let (scores, estimate) = (evaluate(&model, &test), model.training().estimate.as_ref().unwrap().accuracy());
+    assert!(
+        scores.accuracy() > 0.93 && (estimate.value - scores.accuracy()).abs() < 0.04,
+        "{estimate:?} {}",
+        scores.accuracy()
+    );
+    assert!(model.to_bytes() == on(3).to_bytes());
+    assert!(evaluate(&update(&model, &records[..20]), &test).accuracy() > 0.93);
+}

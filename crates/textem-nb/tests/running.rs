@@ -25,29 +25,28 @@ fn the_same_seed_gives_the_same_bytes_on_any_number_of_threads() {
     }
 }
 
-/// The corpus is larger than the default method's sample, so that method makes several passes too.
 #[test]
 fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
-    let (corpus, folder) = (corpus(&planted(3, 21_000, 6, 1)), tempfile::tempdir().unwrap());
-    for method in [Method::Auto, em()] {
-        let job = Job::default().checkpoint(folder.path().join(method.name()));
-        let stop = |progress: Progress<'_>| match progress {
-            Progress::Epoch(_) => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        };
-        let stopped = fit_in(&job.clone().observe(stop), method, &corpus);
-        assert!(matches!(stopped, Err(Error::Corpus(corpus::Error::Canceled))));
-        let other = fit_in(&job, method, &common::corpus(&planted(3, 100, 6, 2))).unwrap_err();
-        assert!(other.to_string().contains("other data"), "{other}");
-        let job = job.observe(|progress| match progress {
-            Progress::Epoch(epoch) if epoch.number == 1 => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        });
-        let resumed = fit_in(&job, method, &corpus).expect("the first epoch is not run again");
-        let unbroken = fit_in(&Job::default(), method, &corpus).unwrap();
-        assert!(resumed.model.to_bytes() == unbroken.model.to_bytes() && resumed.history.len() > 1);
-        assert!(evaluate(&resumed.model, &planted(3, 300, 300, 3)).accuracy() > 0.97);
-    }
+    let (corpus, folder) = (corpus(&planted(3, 2_000, 6, 1)), tempfile::tempdir().unwrap());
+    let (method, job) = (em(), Job::default().checkpoint(folder.path().join("saved")));
+    let refusal = fit_in(&job, Method::Auto, &corpus).unwrap_err();
+    assert!(refusal.to_string().contains("checkpoint needs"), "{refusal}");
+    let stop = |progress: Progress<'_>| match progress {
+        Progress::Epoch(_) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    let stopped = fit_in(&job.clone().observe(stop), method, &corpus);
+    assert!(matches!(stopped, Err(Error::Corpus(corpus::Error::Canceled))));
+    let other = fit_in(&job, method, &common::corpus(&planted(3, 100, 6, 2))).unwrap_err();
+    assert!(other.to_string().contains("other data"), "{other}");
+    let job = job.observe(|progress| match progress {
+        Progress::Epoch(epoch) if epoch.number == 1 => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    let resumed = fit_in(&job, method, &corpus).expect("the first epoch is not run again");
+    let unbroken = fit_in(&Job::default(), method, &corpus).unwrap();
+    assert!(resumed.model.to_bytes() == unbroken.model.to_bytes() && resumed.history.len() > 1);
+    assert!(evaluate(&resumed.model, &planted(3, 300, 300, 3)).accuracy() > 0.97);
 }
 
 #[test]

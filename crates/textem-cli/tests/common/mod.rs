@@ -49,6 +49,7 @@ impl Folder {
     pub fn start(&self, command: &str) -> Child {
         let mut textem = Command::new(TEXTEM);
         textem.args(command.split(' ')).current_dir(&self.0).env("TMPDIR", self.0.path());
+        textem.env("TEXTEM_CACHE", "off").env("HF_HUB_OFFLINE", "1");
         textem.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

@@ -34,7 +34,7 @@ impl Scores {
         let (classes, sampled) = if count <= kept {
             (Vec::from_iter(0..count), (count, 0.0))
         } else {
-            let blended = (0..count).map(|class| weighted(&priors, all.iter().map(|scores| &scores[class])));
+            let blended = (0..count).map(|class| weighted(priors, all.iter().map(|scores| &scores[class])));
             let mut chosen = top(blended, kept / 2);
             chosen.extend(given.filter(|given| !chosen.contains(given)));
             let (exact, step) = (chosen.len(), (2 * count).div_ceil(kept));
@@ -58,7 +58,7 @@ impl Scores {
     /// The likeliest class by the prior blend.
     pub fn guess(&self) -> u32 {
         let priors = priors(self.values.len() / self.classes.len());
-        self.classes[best(self.each().map(|(_, scores)| weighted(&priors, scores)))]
+        self.classes[best(self.each().map(|(_, scores)| weighted(priors, scores)))]
     }
 
     /// Turns these classes' blended scores into probabilities, and returns the log of their sum before that.
@@ -97,7 +97,7 @@ fn newton_step(curvature: &DMatrix<f64>, slope: &[f64], at_bound: impl Fn(usize)
 impl Blend {
     /// The blend of so many scorers when no label can be held out.
     pub fn unchecked(scorers: usize, classes: usize) -> Self {
-        Self { weights: priors(scorers), bias: vec![0.0; classes] }.scaled(UNCHECKED_SCALE)
+        Self { weights: priors(scorers).to_vec(), bias: vec![0.0; classes] }.scaled(UNCHECKED_SCALE)
     }
 
     /// A `share` of the way to another.
@@ -139,9 +139,7 @@ impl Blend {
 
     /// The loss, and a step that uses the weights' full curvature and each bias's own.
     fn newton<'a>(&self, held_out: impl Iterator<Item = &'a HeldOut>, priors: &[f64]) -> (f64, Self) {
-        let precisions = DVector::from_fn(priors.len(), |part, _| {
-            (WEIGHT_DEVIATIONS[part] * f64::from(super::tuning::tn("DEV", 1.0))).powi(-2)
-        });
+        let precisions = DVector::from_fn(priors.len(), |part, _| WEIGHT_DEVIATIONS[part].powi(-2));
         let offsets: Vec<f64> = self.weights.iter().zip(priors).map(|(weight, prior)| weight - prior).collect();
         let mut slope: Vec<f64> =
             precisions.iter().zip(&offsets).map(|(precision, offset)| precision * offset).collect();

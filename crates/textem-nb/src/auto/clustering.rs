@@ -14,8 +14,8 @@ use super::needs::Needs;
 use super::pool::{self, Pool};
 use super::scorers::soft_em::{self, Centers, Settled, SoftModel};
 use super::tuning::{
-    CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING,
-    SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS, tn,
+    CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, GROUP_VECTOR_SAY, GROUP_VECTOR_SIZE, JOINING_POWER,
+    MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING, SETTLING_WITH_VECTORS, SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -37,7 +37,7 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let latent = Latent::fit(&pool.rows, &weighting, task.params.seed, task.job)?.ok_or(LabelError::NoGroups)?;
     require("groups", least, least <= rows, format!("at most {rows}, the number of documents that have words"))?;
     let placed = Placed::of(&pool, task)?;
-    let directions = |most| Directions::of(&pool, &latent, most).with(placed.as_ref(), tn("DSIZE", 1.0));
+    let directions = |most| Directions::of(&pool, &latent, most).with(placed.as_ref(), GROUP_VECTOR_SIZE);
     let count = wanted.unwrap_or_else(|| own_count(&directions(usize::MAX), task.params.seed));
     let mut best = None::<(f64, SoftModel, Option<Centers>)>;
     for (seed, each) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
@@ -69,7 +69,7 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let (svm, gate, mut weights) = (as_svm(&table), Gate::of(&pool, None), CLUSTER_WEIGHTS.to_vec());
     let (mut on_vectors, mut vectors) = (Vec::new(), None);
     if let Some((placed, Centers { sums, weights: em, .. })) = placed.as_ref().zip(centers) {
-        let say = f64::from(tn("GSAY", 1.0));
+        let say = f64::from(GROUP_VECTOR_SAY);
         weights.extend(CLUSTER_WEIGHTS.map(|weight| say * weight).into_iter().chain([0.0]));
         weights.iter_mut().for_each(|weight| *weight /= 1.0 + say);
         vectors = Some(VectorMemory::of((&pool, &gate), placed, 0.0, sums, as_svm(&em)));
@@ -124,13 +124,9 @@ fn settle(
     let joined = Tree::of(directions, &group_of, many, JOINING_POWER).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
 
-    let schedule = if vectors.is_some() {
-        soft_em::Schedule { spreads: [tn("G0", 1.2), tn("G1", 2.5)], iterations: tn("GIT", 16.0) as usize }
-    } else {
-        SETTLING
-    };
+    let schedule = if vectors.is_some() { SETTLING_WITH_VECTORS } else { SETTLING };
     let (Settled { model: em, centers, .. }, group_of) =
-        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, tn("GSAY", 1.0)))), job)?;
+        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, GROUP_VECTOR_SAY))), job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let mut order = top(sizes.iter().copied(), count);

@@ -5,6 +5,7 @@ use textem_corpus::Job;
 use textem_math::{Table, add_scaled, best, center, mix};
 
 use super::blend::{HeldOut, Scores};
+use super::calibration::Checks;
 use super::components::Gate;
 use super::examples::{Example, Kind};
 use super::features::{Latent, Placed};
@@ -13,8 +14,7 @@ use super::scorers::soft_em::{Centers, PoolEm, Settled, SoftModel};
 use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    AGREEMENT_POWER, ALL_SCORERS, CLASSES, FEWEST_PROBES, FEWEST_SCORES, FOLDS_SHARE, KEPT_SCORES, PROBES,
-    PROBES_APART, WORD_SCORERS, tn,
+    ALL_SCORERS, CLASSES, FEWEST_SCORES, FIRST_SAY, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS,
 };
 
 /// What all runs start from.
@@ -91,24 +91,8 @@ impl<'a> CrossFit<'a> {
         Ok((sum, main.expect("the last run hides nothing")))
     }
 
-    pub fn scorers(&self) -> usize {
-        WORD_SCORERS + self.on_vectors.len()
-    }
-
-    /// A guess at the accuracy that needs no label, from how often fits on different labels disagree.
-    /// Folds that share most of their labels disagree less, by the jackknife's factor.
-    pub fn accuracy_by_agreement(&self, classes: usize) -> Option<f64> {
-        let (mut different, mut compared) = (0, 0);
-        for (place, first) in self.probes.iter().enumerate() {
-            for second in &self.probes[..place] {
-                different += first.iter().zip(second).filter(|(a, b)| a.guess() != b.guess()).count();
-                compared += first.len();
-            }
-        }
-        let disagreement = different as f64 / compared as f64 * (self.probes.len() as f64 - 1.0).sqrt();
-        let chance_error = 1.0 - 1.0 / classes as f64;
-        (compared >= FEWEST_PROBES)
-            .then(|| 1.0 - chance_error * (1.0 - (1.0 - disagreement / chance_error).max(0.0).powf(AGREEMENT_POWER)))
+    pub fn checks(&self) -> Checks<'_> {
+        Checks { held_out: &self.held_out, probes: &self.probes, scorers: WORD_SCORERS + self.on_vectors.len() }
     }
 }
 
@@ -151,12 +135,13 @@ impl<'a> Run<'a> {
         let of_vectors = of_vectors.transpose()?;
         visible.retain(|&row| pool.examples.all[row].kind != Kind::Anchor);
         let (taught, known_shares) = (&pool.taught, &pool.known_shares);
-        let (visible, vectors) = (&visible, vectors.map(|(vectors, _)| (vectors, tn("SAY", 0.0))));
+        // The vectors start EM and follow it. With a say in every step, they would split a corpus by what they see first.
+        let (visible, vectors) = (&visible, vectors.map(|(vectors, _)| (vectors, 0.0)));
         let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule: CLASSES, vectors };
         let mut first = em.level(svm.score_pool());
         if let Some((_, [of_svm, of_names], _)) = &of_vectors {
-            add_scaled(first.padded_mut(), em.level(of_svm.clone()).padded(), tn("START", 1.0));
-            add_scaled(first.padded_mut(), of_names.padded(), tn("NSTART", 1.5));
+            add_scaled(first.padded_mut(), em.level(of_svm.clone()).padded(), FIRST_SAY[0]);
+            add_scaled(first.padded_mut(), of_names.padded(), FIRST_SAY[1]);
             first = em.level(first);
         }
         let Settled { model: em, scores: em_scores, centers } = em.run(first, job)?;

@@ -27,6 +27,7 @@ mod several;
 mod shares;
 mod start;
 mod tuning;
+mod wide;
 
 use textem_corpus::Epoch;
 use textem_math::Table;
@@ -81,10 +82,14 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
         }
     }
     let pool = Pool::new((&examples, &memory), task, &sample, &weighting)?;
+    let originals = copies::originals(&pool, &weighting);
+    if wide::suits(task, sample.len()) {
+        let (linear, memory) = wide::fit(task, &pool, &weighting, &originals)?;
+        return Ok((linear, memory, Vec::new()));
+    }
     let wants_latent = has_labels && examples.len() <= LATENT_UP_TO;
     let wants_latent = wants_latent && !(task.targets.several && examples.len() * pool.classes > LATENT_PAIRS);
     let latent = if wants_latent { Latent::fit(&pool.rows, &weighting, seed, job)? } else { None };
-    let originals = copies::originals(&pool, &weighting);
     let placed = Placed::of(&pool, task)?;
     let names = placed.as_ref().map(|placed| Names::of(&pool, placed, task)).transpose()?;
     let vectors = placed.as_ref().zip(names.as_ref());
@@ -107,9 +112,9 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds, at_once)?;
     let matches_shares = matches_shares || memory.tuning.matches_shares;
     let earlier_tuning = Tuning { matches_shares, ..memory.tuning.clone() };
-    if vectors.is_some() && earlier.is_none() && tuning::tn("ALONE", 1.0) > 0.0 {
+    if vectors.is_some() && earlier.is_none() {
         let (alone, _) = CrossFit::run(on_words, &svm, &folds, at_once)?;
-        let blend = calibration::tune(&examples, &alone, &earlier_tuning, earlier_share).blend;
+        let blend = calibration::tune(&examples, alone.checks(), &earlier_tuning, earlier_share).blend;
         for (document, alone) in runs.held_out.iter_mut().zip(&alone.held_out) {
             document.right_alone = blend.verdict(&alone.scores).class == alone.class;
         }
@@ -137,7 +142,8 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     }
     em.add_to(&mut runs.em, runs.main_share);
 
-    let (mut tuning, svm) = (calibration::tune(&examples, &runs, &earlier_tuning, earlier_share), runs.svm.folded());
+    let (mut tuning, svm) =
+        (calibration::tune(&examples, runs.checks(), &earlier_tuning, earlier_share), runs.svm.folded());
     let on_vectors = placed.as_ref().map(|placed| (placed, &runs.on_vectors[..]));
     let scorers =
         Scorers { tables: [&runs.em, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };

@@ -7,7 +7,7 @@ use super::examples::Kind;
 use super::features::{Placed, place};
 use super::pool::Pool;
 use super::scorers::svm::Svm;
-use super::tuning::{NAMES_EVIDENCE, SHORTEST_NAME, tn};
+use super::tuning::{NAMES_EVIDENCE, NAMES_FADE, NAMES_WORTH, SHORTEST_NAME};
 use crate::Result;
 use crate::training::Task;
 
@@ -66,7 +66,7 @@ impl Names {
         let factor = (squares.sum::<f64>() / cells.max(1) as f64).sqrt().max(1e-6).recip();
 
         let labeled = pool.examples.rows_where(Kind::is_label);
-        let earlier = pool.memory.vectors.as_ref().map_or(f64::from(tn("NPRIOR", 1.0)), |earlier| earlier.names_worth);
+        let earlier = pool.memory.vectors.as_ref().map_or(NAMES_WORTH, |earlier| earlier.names_worth);
         let precision = 1.0 + pool.earlier_labels as f64;
         let merit = |worth: f64| {
             let of_row = |&row: &usize| {
@@ -81,7 +81,7 @@ impl Names {
         let tried = (0..=40).map(|step| f64::from(step) / 10.0).map(|worth| (merit(worth), worth));
         let worth = tried.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |best| best.1);
         let each = task.training.labeled() as f64 / pool.classes as f64;
-        let faded = (f64::from(tn("NFADE", 6.0)) / each).sqrt().min(1.0);
+        let faded = (NAMES_FADE / each).sqrt().min(1.0);
         scale(weights.padded_mut(), (factor * faded * 2.0 * worth / (1.0 + worth)) as f32);
         Ok(Self { weights, worth })
     }

@@ -7,8 +7,9 @@ use super::features::{Latent, Placed};
 use super::memory::Memory;
 use super::pool::mean_entries;
 use super::tuning::{
-    ANCHORS, ANCHORS_PER_CLASS, FEWEST_GROUPS, GROUPS_PER_CLASS, KEPT_SCORES, LATENT_UP_TO, MOST_GROUPS,
+    ANCHORS, ANCHORS_PER_CLASS, FEWEST_GROUPS, GROUPS_PER_CLASS, KEPT_SCORES, LATENT_UP_TO, MOST_GROUPS, SHORTLIST,
 };
+use super::wide;
 use crate::Result;
 use crate::training::Task;
 
@@ -26,6 +27,14 @@ impl Needs {
         let labeled = if task.targets.several { task.targets.by_document().count() } else { task.targets.labels.len() };
         let labeled = labeled + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
         let (table, rows) = (bytes(words, classes), labeled + sample);
+        if wide::suits(task, sample) {
+            let shared = 3 * table
+                + (24 + 8 * SHORTLIST) * rows * length
+                + 24 * SHORTLIST * rows
+                + 12 * KEPT_SCORES
+                + 64 * words;
+            return Self { shared, run: 4 * words, table };
+        }
         let groups = (GROUPS_PER_CLASS * classes).clamp(FEWEST_GROUPS, MOST_GROUPS);
         let latent = match labeled <= LATENT_UP_TO {
             true => Latent::bytes(rows, rows * length, words) + bytes(words + 2 * rows, classes + groups),

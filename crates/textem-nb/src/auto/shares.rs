@@ -91,7 +91,7 @@ pub(super) fn of_answers(linear: &Linear, pool: &Pool<'_>, vectors: Option<&Plac
     normalized(sizes)
 }
 
-fn normalized(mut sizes: Vec<f64>) -> Vec<f64> {
+pub(super) fn normalized(mut sizes: Vec<f64>) -> Vec<f64> {
     sizes.iter_mut().for_each(|size| *size = size.max(NO_SHARE));
     let all: f64 = sizes.iter().sum();
     sizes.iter().map(|size| size / all).collect()

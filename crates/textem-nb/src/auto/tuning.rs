@@ -49,9 +49,12 @@ pub(crate) const STRETCH: f64 = 0.5;
 pub(crate) const ENCODED_LABELS: f64 = 40_000.0;
 pub(crate) const FEWEST_ENCODED: f64 = 20.0;
 
-pub(crate) fn tn(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
+/// The vectors' scores and the names' count so much in EM's first step, where the words' have 1.
+pub(crate) const FIRST_SAY: [f32; 2] = [1.0, 1.5];
+/// Before any label, the names' scores of unit spread are worth this much, give or take 1.
+pub(crate) const NAMES_WORTH: f64 = 1.0;
+/// Past so many labels a class, their scores shrink with the root of that number.
+pub(crate) const NAMES_FADE: f64 = 6.0;
 
 // Components
 
@@ -163,12 +166,8 @@ pub(crate) const AGREEMENT_POWER: f64 = 0.75;
 pub(crate) const WORD_SCORERS: usize = 2;
 pub(crate) const ALL_SCORERS: usize = 5;
 /// The means of the normal priors on the weights of so many scorers.
-pub(crate) fn priors(scorers: usize) -> Vec<f64> {
-    if scorers == WORD_SCORERS {
-        vec![0.8, 3.0]
-    } else {
-        [tn("P0", 0.5), tn("P1", 2.0), tn("P2", 0.3), tn("P3", 2.0), tn("P4", 0.4)].map(f64::from).to_vec()
-    }
+pub(crate) fn priors(scorers: usize) -> &'static [f64] {
+    if scorers == WORD_SCORERS { &[0.8, 3.0] } else { &[0.5, 2.0, 0.3, 2.0, 0.4] }
 }
 /// Beside a catch-all, EM's scores are those of a few documents against all others, and far wider.
 pub(crate) const CATCH_ALL_WEIGHTS: [f64; ALL_SCORERS] = [0.8, 10.0, 0.3, 6.0, 0.0];
@@ -212,6 +211,11 @@ pub(crate) const FEWEST_DIRECTIONS: usize = 20;
 /// The power of two groups' sizes in the cost of joining them, and EM on the joined ones.
 pub(crate) const JOINING_POWER: f32 = 0.5;
 pub(crate) const SETTLING: Schedule = Schedule { spreads: [1.2, 2.5], iterations: 16 };
+/// With vectors: their size beside the latent directions, their say in EM where the words have 1, and a shorter EM,
+/// since the words would pull a good start apart.
+pub(crate) const GROUP_VECTOR_SIZE: f32 = 2.5;
+pub(crate) const GROUP_VECTOR_SAY: f32 = 1.2;
+pub(crate) const SETTLING_WITH_VECTORS: Schedule = Schedule { spreads: [1.6, 3.0], iterations: 8 };
 /// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
 pub(crate) const SVM_PER_EM: f32 = 0.07;
 pub(crate) const CLUSTER_WEIGHTS: [f64; WORD_SCORERS] = [1.0, 6.0];
@@ -224,6 +228,7 @@ pub(crate) const GROUP_LABELS: usize = 5;
 /// The normal priors on the bias, the factor on the log of a label's size, and the slopes of the words, the vectors and
 /// the names; and on a label's own bias.
 pub(crate) const SCALING_PRIORS: [f64; 5] = [-3.0, 0.0, 6.0, 0.0, 0.0];
+pub(crate) const SCALING_PRIORS_WITH_VECTORS: [f64; 5] = [-3.0, 0.0, 3.0, 4.0, 0.5];
 pub(crate) const SCALING_DEVIATIONS: [f64; 5] = [2.0, 0.5, 2.0, 2.0, 0.5];
 pub(crate) const TAG_BIAS_DEVIATION: f64 = 0.4;
 pub(crate) const SCALING_ROUNDS: usize = 10;
@@ -232,6 +237,19 @@ pub(crate) const THRESHOLD: f64 = 0.33;
 pub(crate) const THRESHOLD_PULL: f64 = 200.0;
 /// A hidden document's probabilities are kept from this up, which is under any threshold.
 pub(crate) const LEAST_KEPT: f64 = 0.02;
+
+// Very many classes
+
+/// A fit works on shortlists from so many classes, and so many pairs of a class and a document in memory.
+pub(crate) const WIDE_PAIRS: [usize; 2] = [800, 4_000_000];
+/// A shortlist has so many classes. Making one may take so many steps for each class that there is.
+pub(crate) const SHORTLIST: usize = 16;
+pub(crate) const SHORTLIST_WORK: usize = 3;
+pub(crate) const WIDE_ITERATIONS: usize = 3;
+/// Once so many labels have been held out, the other folds are not run.
+pub(crate) const WIDE_HELD_OUT: usize = 2000;
+/// A smaller weight of an SVM is dropped.
+pub(crate) const LEAST_WEIGHT: f32 = 0.002;
 
 // Familiarity
 

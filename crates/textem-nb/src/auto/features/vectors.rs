@@ -7,7 +7,7 @@ use textem_math::{Sample, Table, add_scaled, kernels, normalize, numbers};
 use crate::Result;
 use crate::auto::examples::Kind;
 use crate::auto::pool::Pool;
-use crate::auto::tuning::{ENCODED_LABELS, FEWEST_ENCODED, tn};
+use crate::auto::tuning::{ENCODED_LABELS, FEWEST_ENCODED};
 use crate::training::Task;
 
 /// Scales a vector to unit length, takes the `mean` of such vectors away, and scales it again. Zeros stand for no
@@ -108,6 +108,6 @@ impl Placed {
 fn whitening(moment: &Table<f32>) -> Cholesky<f64, Dyn> {
     let (size, identity) = (moment.rows(), DMatrix::identity(moment.rows(), moment.rows()));
     let moment = DMatrix::from_fn(size, size, |row, column| f64::from(moment.row(row)[column]));
-    let factor = size as f64 / moment.trace().max(1e-9) / f64::from(tn("SHRINK", 1.0));
+    let factor = size as f64 / moment.trace().max(1e-9);
     (moment * factor + &identity).cholesky().unwrap_or_else(|| Cholesky::new_unchecked(identity))
 }

@@ -11,7 +11,14 @@ use crate::Result;
 use crate::auto::examples::Kind;
 use crate::auto::features::{Latent, Placed};
 use crate::auto::pool::Pool;
-use crate::auto::tuning::{CONSTANT, LATENT_FADES, LATENT_SIZE, PENALTY, SEVERAL_SLACK, SLACK, STEPS, tn};
+use crate::auto::tuning::{CONSTANT, LATENT_FADES, LATENT_SIZE, PENALTY, SEVERAL_SLACK, SLACK, STEPS};
+
+/// How far a dual moves, from its score's error and its own value, for an example of this squared `length` and `weight`.
+#[inline]
+pub(crate) fn dual_step(step: f32, length: f32, weight: f32) -> impl Fn(f32, f32) -> f32 {
+    let penalty = PENALTY / weight.max(1e-9);
+    move |error, dual| -step / (length + penalty) * (error + penalty * dual)
+}
 
 /// What an SVM sees of a document.
 #[derive(Clone, Copy)]
@@ -40,7 +47,7 @@ impl<'a> Svm<'a> {
                 let size = LATENT_SIZE / (1.0 + pool.examples.len() as f32 / LATENT_FADES).sqrt();
                 (pool.words(), latent.map(|latent| &latent.coordinates), size)
             }
-            Inputs::Vector(vectors) => (0, Some(&vectors.rows), tn("VSIZE", 1.0)),
+            Inputs::Vector(vectors) => (0, Some(&vectors.rows), 1.0),
         };
         let rows = words + dense.map_or(0, Table::columns) + 1;
         let (dense_ids, weights) = ((words as u32..rows as u32).collect(), Table::zeros(rows, pool.classes));
@@ -50,13 +57,13 @@ impl<'a> Svm<'a> {
     /// That of the earlier fits.
     fn earlier(pool: &'a Pool<'a>, inputs: Inputs<'a>) -> Self {
         let mut svm = Self::zeros(pool, inputs);
-        let (earlier, factor) = match (inputs, &pool.memory.vectors) {
-            (Inputs::Words(_), _) => (&pool.memory.svm, 1.0),
-            (Inputs::Vector(_), Some(earlier)) => (&earlier.svm, svm.size.recip()),
+        let earlier = match (inputs, &pool.memory.vectors) {
+            (Inputs::Words(_), _) => &pool.memory.svm,
+            (Inputs::Vector(_), Some(earlier)) => &earlier.svm,
             (Inputs::Vector(_), None) => return svm,
         };
         let (rows, constant) = (earlier.rows() - 1, svm.weights.rows() - 1);
-        (0..rows).for_each(|row| add_scaled(svm.weights.row_mut(row), earlier.row(row), factor));
+        (0..rows).for_each(|row| add_scaled(svm.weights.row_mut(row), earlier.row(row), 1.0));
         add_scaled(svm.weights.row_mut(constant), earlier.row(rows), CONSTANT.recip());
         svm
     }
@@ -96,8 +103,7 @@ impl<'a> Svm<'a> {
                         duals.row_mut(place),
                         f32::from(svm.words > 0) + dense.iter().map(|value| value * value).sum::<f32>(),
                     );
-                    let penalty = PENALTY / example.weight.max(1e-9);
-                    let moved = |error: f32, dual: f32| -step / (length + penalty) * (error + penalty * dual);
+                    let moved = dual_step(step, length, example.weight);
                     raised.clear();
                     raised
                         .extend(own.iter().map(|&class| moved(change[class], duals[class]).max(-slack - duals[class])));

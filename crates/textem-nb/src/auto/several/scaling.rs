@@ -7,7 +7,8 @@ use super::{HeldOut, probabilities};
 use crate::auto::blend::Blend;
 use crate::auto::examples::Examples;
 use crate::auto::tuning::{
-    SCALING_DEVIATIONS, SCALING_PRIORS, SCALING_ROUNDS, TAG_BIAS_DEVIATION, THRESHOLD, THRESHOLD_PULL,
+    SCALING_DEVIATIONS, SCALING_PRIORS, SCALING_PRIORS_WITH_VECTORS, SCALING_ROUNDS, TAG_BIAS_DEVIATION, THRESHOLD,
+    THRESHOLD_PULL,
 };
 use crate::model::chosen;
 use crate::training::{Several, TagCounts};
@@ -17,18 +18,7 @@ use crate::training::{Several, TagCounts};
 pub(super) fn fit(held_out: &[HeldOut], examples: &Examples, sizes: &[usize], has_vectors: bool) -> Blend {
     let logs: Vec<f64> = sizes.iter().map(|&size| (size as f64 + 1.0).ln()).collect();
     let mean = logs.iter().sum::<f64>() / logs.len() as f64;
-    let priors = if has_vectors {
-        [
-            -3.0,
-            0.0,
-            crate::auto::tuning::tn("S0", 3.0),
-            crate::auto::tuning::tn("S1", 4.0),
-            crate::auto::tuning::tn("S2", 0.5),
-        ]
-        .map(f64::from)
-    } else {
-        SCALING_PRIORS
-    };
+    let priors = if has_vectors { SCALING_PRIORS_WITH_VECTORS } else { SCALING_PRIORS };
     let (priors, precisions) =
         (Vector5::from(priors), Vector5::from(SCALING_DEVIATIONS.map(|deviation| deviation.powi(-2))));
     let (mut shared, mut own, precision) = (priors, vec![0.0; sizes.len()], TAG_BIAS_DEVIATION.powi(-2));

@@ -73,11 +73,7 @@ impl SoftModel {
 
     /// The M-step for the class shares, from expected numbers of documents.
     fn set_shares(&mut self, sizes: impl Iterator<Item = f64> + Clone, taught: &[bool], known: &KnownShares) {
-        let even = EVEN_SHARE / taught.iter().filter(|&&taught| taught).count().max(1) as f64;
-        let total = sizes.clone().sum::<f64>().max(f64::MIN_POSITIVE);
-        let share =
-            |(size, &taught): (f64, &bool)| if taught { (1.0 - EVEN_SHARE) * size / total + even } else { NO_SHARE };
-        self.shares = sizes.zip(taught).map(share).collect();
+        self.shares = shares_of(sizes, taught);
         known.impose(&mut self.shares);
     }
 
@@ -106,8 +102,17 @@ impl SoftModel {
     }
 }
 
+/// Shares in proportion to the `sizes`, but that no `taught` class dies out.
+pub(crate) fn shares_of(sizes: impl Iterator<Item = f64> + Clone, taught: &[bool]) -> Vec<f64> {
+    let even = EVEN_SHARE / taught.iter().filter(|&&taught| taught).count().max(1) as f64;
+    let total = sizes.clone().sum::<f64>().max(f64::MIN_POSITIVE);
+    let share =
+        |(size, &taught): (f64, &bool)| if taught { (1.0 - EVEN_SHARE) * size / total + even } else { NO_SHARE };
+    sizes.zip(taught).map(share).collect()
+}
+
 /// The scale that gives so many scores, with this sum of squares, a spread.
-fn scale_by_squares(spread: f32, squares: f64, scores: f64) -> f32 {
+pub(crate) fn scale_by_squares(spread: f32, squares: f64, scores: f64) -> f32 {
     spread / (squares / scores.max(1.0)).sqrt().max(1e-3) as f32
 }
 

@@ -1,7 +1,7 @@
 //! A dense product in 8 bits. Each output's weights have a scale of their own, and so have each token's inputs, which
 //! keeps a token's result apart from the rest of its batch.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 use rten_vecmath::{ExtendInit, MinMax, Quantize};
@@ -11,6 +11,9 @@ use crate::Error;
 use crate::weights::Weights;
 
 type Gemm = GemmExecutor<u8, i8, i32>;
+
+// Making one asks the processor what it can do, which is slow on a virtual machine.
+thread_local!(static GEMM: Gemm = Gemm::new());
 
 /// Names all that decides a vector's bits beside the model. Raise the number when a change to this crate moves one.
 pub(crate) fn arithmetic() -> String {
@@ -69,13 +72,14 @@ impl Linear {
                     (step, zero)
                 })
                 .unzip();
-            integers.sums.reserve(outputs.len());
-            let sums = Gemm::new().gemm_uninit(
-                &mut integers.sums.spare_capacity_mut()[..outputs.len()],
-                GemmInputA::Unpacked(NdTensorView::from_data([steps.len(), depth], &integers.inputs[..])),
-                GemmInputB::Packed(&self.weights),
-                GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zeros }), ..Default::default() },
-            );
+            let sums = GEMM.with(|gemm| {
+                // Packed here once, and not again for each block of columns.
+                let rows = NdTensorView::from_data([steps.len(), depth], &integers.inputs[..]);
+                let rows = gemm.prepack_a_quantized(rows, QuantParams { zero_point: &zeros })?;
+                integers.sums.reserve(outputs.len());
+                let sums = &mut integers.sums.spare_capacity_mut()[..outputs.len()];
+                gemm.gemm_uninit(sums, GemmInputA::Packed(&rows), GemmInputB::Packed(&self.weights), Default::default())
+            });
             let sums = sums.expect("the shapes agree");
             fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => self.rescale(sums, &steps, outputs));
         }

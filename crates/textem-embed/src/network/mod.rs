@@ -19,7 +19,7 @@ pub(crate) use layer::Workspace;
 pub(crate) use linear::arithmetic;
 
 /// A batch is full at this many tokens, and the dense products take this many at a time.
-pub(crate) const BATCH: usize = 192;
+pub(crate) const BATCH: usize = 96;
 
 /// The bytes that a network holds, and needs on `threads`.
 pub(crate) fn memory(config: &Config, threads: usize) -> u64 {

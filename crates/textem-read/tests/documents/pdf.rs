@@ -127,6 +127,29 @@ fn a_file_that_is_read_in_part_says_so() {
     assert!(warning("a.pdf", file("/Filter/FlateDecode", &[&stream], "")).contains("damaged"));
 }
 
+/// Spaces in LZW: ever longer runs until the table is full, and then the longest, of 3,839, so many `times`.
+fn lzw_spaces(times: usize) -> Vec<u8> {
+    let codes = [32].into_iter().chain(258..4096).chain(std::iter::repeat_n(4095, times));
+    let bits = (258_u32..)
+        .zip(codes)
+        .flat_map(|(size, code)| (0..=size.ilog2().min(11)).rev().map(move |bit| code >> bit & 1));
+    bits.collect::<Vec<u32>>()
+        .chunks_exact(8)
+        .map(|bits| bits.iter().fold(0, |byte, &bit| 2 * byte + bit as u8))
+        .collect()
+}
+
+#[test]
+fn no_filter_unpacks_past_the_limit() {
+    // 80 times the limit.
+    let bomb = [lzw_spaces(1000), vec![0xff; 4 << 20]].concat();
+    refused("a.pdf", file("/Filter[/Fl/LZWDecode]", &[&packed(&bomb)], ""), "limit of 128M");
+    let hex: String = lzw_spaces(34_000).iter().map(|byte| format!("{byte:02x}")).collect();
+    refused("a.pdf", file("/Filter[/ASCIIHexDecode/LZW]", &[hex.as_bytes()], ""), "limit of 128M");
+    refused("a.pdf", file("/Filter/RunLengthDecode", &[&[vec![129; 8 << 20], vec![128]].concat()], ""), "limit of 128M");
+    refused("a.pdf", file("/Filter/LZWDecode", &[&lzw_spaces(10)], ""), "with no text");
+}
+
 #[test]
 fn a_file_that_unpacks_past_the_limit_is_refused() {
     let bomb = packed(&vec![b' '; 129 << 20]);

@@ -7,6 +7,7 @@ mod order;
 mod pieces;
 mod prose;
 mod streams;
+mod unpacked;
 
 use hayro_syntax::{LoadPdfError, Pdf};
 

@@ -1,13 +1,14 @@
 //! Packed streams. hayro unpacks them without a limit, and passes over damage in silence.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::Read;
 
 use flate2::read::ZlibDecoder;
 use hayro_syntax::Filter;
 use hayro_syntax::object::Stream;
 use memchr::memmem;
 
+use super::unpacked::{self, FILTERS};
 use crate::document::{Fault, unpacks_too_far};
 use textem_corpus::limits::DOCUMENT_BYTES;
 
@@ -25,18 +26,16 @@ pub(super) fn largest(file: &[u8]) -> Result<usize, Fault> {
         let end = closing.find(data).unwrap_or(data.len());
         rest = data.get(end + "endstream".len()..).unwrap_or_default();
         let dictionary = &before[memmem::rfind(before, b"obj").unwrap_or(0)..];
-        let layers = memmem::find_iter(dictionary, b"/FlateDecode").count();
+        let names = dictionary.split(|&byte| byte == b'/').skip(1);
+        let names = names.filter_map(|rest| rest.split(|byte| !byte.is_ascii_alphanumeric()).next());
+        let filter = |name: &[u8]| FILTERS.iter().find(|(_, names)| names.iter().any(|own| own.as_bytes() == name));
+        let filters: Vec<Filter> = names.filter_map(filter).map(|(filter, _)| *filter).collect();
         let has = |name: &str| memmem::find(dictionary, name.as_bytes()).is_some();
-        if (layers > 1 || layers == 1 && end > SMALL) && !has("/Height") && !has("/EmbeddedFile") {
-            let packed: Box<dyn Read> = Box::new(data[..end].trim_ascii_start());
-            let unpacked = (0..layers).fold(packed, |packed, _| Box::new(ZlibDecoder::new(packed)));
-            let mut unpacked = unpacked.take(DOCUMENT_BYTES as u64 + 1);
-            // Damage is found when the stream is used.
-            let _ = io::copy(&mut unpacked, &mut io::sink());
-            largest = largest.max(DOCUMENT_BYTES + 1 - unpacked.limit() as usize);
-        }
-        if largest > DOCUMENT_BYTES {
-            return Err(unpacks_too_far());
+        if (filters != [Filter::FlateDecode] || end > SMALL) && !has("/Height") && !has("/EmbeddedFile") {
+            // The data starts after one line break.
+            let data = &data[..end];
+            let packed = ["\r\n", "\n"].iter().find_map(|line| data.strip_prefix(line.as_bytes()));
+            largest = largest.max(unpacked::size(&filters, packed.unwrap_or(data.trim_ascii_start()))?);
         }
     }
     Ok(largest)
@@ -55,5 +54,7 @@ pub(super) fn instructions<'a>(stream: &Stream<'a>) -> Result<(Cow<'a, [u8]>, bo
             return Ok((bytes.into(), true));
         }
     }
+    // `largest` cannot see into an encrypted file.
+    unpacked::size(&stream.filters(), &stream.raw_data())?;
     Ok(stream.decoded_data().map_or((Cow::default(), false), |bytes| (bytes, is_sound)))
 }

@@ -3,6 +3,7 @@
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use super::columns::names_text;
+use super::exports::starts_export;
 use super::header::TOP_ROWS;
 use super::{Row, Rows, is_debris};
 use crate::text::Text;
@@ -28,16 +29,23 @@ struct Parser {
     ends: Vec<usize>,
     written: usize,
     cells: usize,
+    /// The separator, if a space follows each in the file's first line. A quote may then open a cell after that space.
+    padded: Option<char>,
 }
 
 impl Parser {
-    fn new(separator: u8) -> Self {
+    fn new(separator: u8, sample: &str) -> Self {
+        let (letter, first) = (char::from(separator), sample.lines().next().unwrap_or_default());
+        let is_padded = b",;".contains(&separator)
+            && first.contains(letter)
+            && first.split(letter).skip(1).all(|cell| cell.starts_with(' '));
         Self {
             core: ReaderBuilder::new().delimiter(separator).build(),
             bytes: vec![0; 256],
             ends: vec![0; 16],
             written: 0,
             cells: 0,
+            padded: is_padded.then_some(letter),
         }
     }
 
@@ -49,18 +57,26 @@ impl Parser {
     /// Takes one more line, and says whether it ends the record.
     fn feed(&mut self, line: &str) -> bool {
         let ending = if line.ends_with(['\n', '\r']) { "" } else { "\n" };
-        for mut input in [line.as_bytes(), ending.as_bytes()] {
-            while !input.is_empty() {
-                let (result, read, written, cells) =
-                    self.core.read_record(input, &mut self.bytes[self.written..], &mut self.ends[self.cells..]);
-                (input, self.written, self.cells) = (&input[read..], self.written + written, self.cells + cells);
-                match result {
-                    ReadRecordResult::OutputFull => self.bytes.resize(2 * self.bytes.len(), 0),
-                    ReadRecordResult::OutputEndsFull if self.cells > limits::COLUMNS => return true,
-                    ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
-                    ReadRecordResult::InputEmpty => {}
-                    ReadRecordResult::Record | ReadRecordResult::End => return true,
-                }
+        let Some(separator) = self.padded else { return self.take(line) || self.take(ending) };
+        let mut cells = self.cells;
+        line.split_inclusive(separator).chain([ending]).any(|part| {
+            let starts_cell = std::mem::replace(&mut cells, self.cells) < self.cells;
+            self.take(if starts_cell && part.starts_with(" \"") { &part[1..] } else { part })
+        })
+    }
+
+    fn take(&mut self, part: &str) -> bool {
+        let mut input = part.as_bytes();
+        while !input.is_empty() {
+            let (result, read, written, cells) =
+                self.core.read_record(input, &mut self.bytes[self.written..], &mut self.ends[self.cells..]);
+            (input, self.written, self.cells) = (&input[read..], self.written + written, self.cells + cells);
+            match result {
+                ReadRecordResult::OutputFull => self.bytes.resize(2 * self.bytes.len(), 0),
+                ReadRecordResult::OutputEndsFull if self.cells > limits::COLUMNS => return true,
+                ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
+                ReadRecordResult::InputEmpty => {}
+                ReadRecordResult::Record | ReadRecordResult::End => return true,
             }
         }
         false
@@ -100,7 +116,10 @@ pub(crate) fn find_separator(sample: &str, options: &ReadOptions, known: bool) -
     }
     let tables = b"\t;,|".map(|separator| (separator, sample_rows(sample, separator)));
     let header = |rows: &[Vec<String>]| {
-        rows.iter().take(TOP_ROWS).position(|row| row.len() > 1 && row.iter().any(|cell| names_text(cell, options)))
+        rows.iter()
+            .take(TOP_ROWS)
+            .position(|row| row.len() > 1 && row.iter().any(|cell| names_text(cell, options)))
+            .or(rows.first().filter(|row| starts_export(row)).map(|_| 0))
     };
     let headed = tables.iter().filter_map(|(separator, rows)| {
         Some((header(rows).filter(|&row| known || row == 0 || regularity(&rows[row..]) > 0.5)?, *separator))
@@ -137,7 +156,7 @@ fn declared_separator(sample: &str) -> Option<u8> {
 }
 
 fn sample_rows(sample: &str, separator: u8) -> Vec<Vec<String>> {
-    let (mut parser, mut rows) = (Parser::new(separator), Vec::new());
+    let (mut parser, mut rows) = (Parser::new(separator, sample), Vec::new());
     for line in sample.split_inclusive(['\n', '\r']).filter(|line| !is_debris(line)) {
         if parser.feed(line) {
             // A line that is only a byte order mark has no cells.
@@ -177,21 +196,14 @@ impl Delimited {
         let tabs =
             format == Format::Tsv && options.separator.is_none() && (options.format.is_some() || sample.contains('\t'));
         let separator = if tabs { b'\t' } else { find_separator(sample, options, true).unwrap_or(NO_SEPARATOR) };
+        let parser = Parser::new(separator, sample);
         if declared_separator(sample).is_some() {
             text.next_line()?;
         }
         let suits_csv = separator != NO_SEPARATOR && (separator != b'\t' || text.extension == "csv");
         let dialect = Dialect { separator: if suits_csv { separator } else { b',' }, bom: text.has_bom };
         let may_lack_quoting = separator == b'\t' || format == Format::Tsv && separator == NO_SEPARATOR;
-        Ok(Self {
-            dialect,
-            separator,
-            may_lack_quoting,
-            keep_types: options.keep_types,
-            text,
-            parser: Parser::new(separator),
-            folded: 0,
-        })
+        Ok(Self { dialect, separator, may_lack_quoting, keep_types: options.keep_types, text, parser, folded: 0 })
     }
 
     /// Reads the record whose first line has this length. Returns its length and cells, unless its quotes are broken.

@@ -28,6 +28,11 @@ pub(super) fn is_known_header(row: &Row) -> bool {
     TEXTS.iter().chain(&FIRST_COLUMNS).any(|name| has(row, name)) || ["PT", "TI", "AB"].iter().all(|tag| has(row, tag))
 }
 
+/// Whether these are the cells of a survey's header, whatever stands below them.
+pub(super) fn starts_export(cells: &[String]) -> bool {
+    cells.len() > 1 && FIRST_COLUMNS.iter().any(|name| same_name(&cells[0], name))
+}
+
 /// Qualtrics' third row.
 fn is_import_row(row: &Row) -> bool {
     row.cells.iter().any(|cell| cell.text().trim_start().starts_with("{\"ImportId\""))
@@ -73,7 +78,7 @@ impl Table {
                 if !upper.is_blank() {
                     question = upper.clone();
                 } else if !lower.trim().is_empty() {
-                    *upper = format!("{question} - {lower}").into();
+                    *upper = format!("{question} - {}", lower.trim_start()).into();
                 }
             }
         }

@@ -58,6 +58,17 @@ fn the_text_of_a_tool_is_found_under_its_header_rows() {
 }
 
 #[test]
+fn a_space_may_follow_each_comma() {
+    let header = "Respondent ID, Collector ID, Which?, , Why?\n, , Post, Van, Open-Ended Response\n";
+    for name in ["a.csv", "a.txt"] {
+        let rows =
+            records(name, format!("{header}1, 7, , Van, it came late\n2, 7, Post, , \"wet, \"\"torn\"\",\nlate\"\n"));
+        assert_eq!(texts(&rows), [" it came late", "wet, \"torn\",\nlate"]);
+        assert_eq!(column(&rows, " Which? - Van"), [" Van", " "]);
+    }
+}
+
+#[test]
 fn a_survey_column_goes_by_its_question_too() {
     let qualtrics =
         "StartDate,Q1,Q2\nStart Date,What was good?,What was bad?\n2026-01-01,the van was red,it came late\n";

@@ -236,6 +236,14 @@ fn a_field_that_comes_late_is_kept() {
     let folder = Folder::with(&[("in.jsonl", &rows), ("m.csv", "id,year\n5001,1999\n")]);
     let out = folder.run("corpus tokens in.jsonl --metadata m.csv --format csv");
     assert!(out.starts_with("text,year,late,late,tokens\nred,,,,red\n") && out.ends_with("\nblue,1999,1,2,blue\n"));
+
+    for inputs in ["-", "first.csv -"] {
+        folder.write("first.csv", "text\nred\n");
+        folder.run_with(&format!("corpus tokens {inputs} -o out.csv"), &rows, 0);
+        let out = folder.read("out.csv");
+        assert!(out.starts_with("text,late,late,tokens\n") && out.ends_with("\nblue,1,2,blue\n"));
+        assert_eq!(out.lines().count(), 5_001 + inputs.split(' ').count());
+    }
 }
 
 #[test]

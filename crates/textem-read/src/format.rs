@@ -85,8 +85,7 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = NAMES.iter().find(|(_, names)| names.contains(&name.to_lowercase().as_str()));
-        found.map(|&(format, _)| format).ok_or_else(|| {
+        Self::named(name).ok_or_else(|| {
             let choices = NAMES.map(|(_, names)| names[0]).join(", ");
             SettingError::Unknown { setting: "format", given: name.into(), choices }.into()
         })
@@ -94,8 +93,15 @@ impl FromStr for Format {
 }
 
 impl Format {
+    fn named(name: &str) -> Option<Self> {
+        NAMES
+            .iter()
+            .find(|(_, names)| names.iter().any(|own| own.eq_ignore_ascii_case(name)))
+            .map(|&(format, _)| format)
+    }
+
     pub(super) fn of_extension(extension: &str) -> Option<Self> {
-        extension.parse().ok().filter(|&format| format != Self::Text)
+        Self::named(extension).filter(|&format| format != Self::Text)
     }
 
     /// Whether it holds prose among markup, and not rows, lines or counts.

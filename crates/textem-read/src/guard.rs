@@ -1,6 +1,8 @@
 //! The one check that no output of a command replaces a file that it reads, or another of its outputs.
 
 use std::ffi::OsString;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -19,7 +21,12 @@ impl Identity {
     /// `None` for a pipe, a terminal and the like, where nothing can be lost.
     fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
-            Ok(found) => get_file_id(path).ok().filter(|_| found.is_file()).map(|id| Self(id, None)),
+            Ok(found) if !found.is_file() => None,
+            // The library would ask the system again, for each file of a folder.
+            #[cfg(unix)]
+            Ok(found) => Some(Self(FileId::new_inode(found.dev(), found.ino()), None)),
+            #[cfg(not(unix))]
+            Ok(_) => Some(Self(get_file_id(path).ok()?, None)),
             Err(_) => match Destination::of(path).ok()? {
                 Destination::File(path) => {
                     Some(Self(get_file_id(folder_of(&path)).ok()?, Some(path.file_name()?.into())))

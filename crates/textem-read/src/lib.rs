@@ -19,6 +19,7 @@ mod lines;
 mod metadata;
 mod options;
 mod panics;
+mod pipes;
 mod reader;
 mod source;
 mod split;

@@ -64,6 +64,9 @@ pub struct ReadOptions {
     pub keep_columns: bool,
     /// Give those columns' cells as [`Cell::Typed`] where that says more, to write them to a workbook or to Parquet.
     pub keep_types: bool,
+    /// Copy a pipe to a scratch file where [`Reader::columns_ahead`](crate::Reader::columns_ahead) needs that. Its first
+    /// record then waits for its end.
+    pub copy_pipes: bool,
     /// Each record is to be answered: a blank line of plain text is one too, and on a pipe, each is handed over as soon
     /// as it arrives.
     pub live: bool,

@@ -10,7 +10,8 @@ use textem_corpus::{Body, Cell, Error, Fields, Message, Placeholders, Record, Re
 use crate::counts::{self, Targets};
 use crate::folder::{self, Folder, Problems};
 use crate::metadata::Metadata;
-use crate::source::{self, Source};
+use crate::pipes::Pipes;
+use crate::source;
 use crate::table::Table;
 use crate::text::Text;
 use crate::{Dialect, Format, LabelUse, ReadOptions, Records, document, lines};
@@ -21,7 +22,7 @@ pub struct Reader {
     /// The inputs not yet opened, each with how its labels are used.
     inputs: VecDeque<(PathBuf, LabelUse)>,
     current: Option<(Records, LabelUse)>,
-    /// The current input, if its later rows may have columns that its first does not.
+    /// The current input, if its later rows may have columns that its first does not, and it can be read again.
     growing: Option<PathBuf>,
     /// The labels of the current input, if it is SVMlight.
     targets: Option<Targets>,
@@ -36,6 +37,7 @@ pub struct Reader {
     notes: Vec<Message>,
     warnings: Vec<Message>,
     problems: Problems,
+    pipes: Pipes,
     /// As many read a folder as the pool has that the reader was opened in.
     threads: usize,
 }
@@ -66,6 +68,7 @@ impl Reader {
             notes: Vec::new(),
             warnings: Vec::new(),
             problems: Problems::default(),
+            pipes: Pipes::default(),
             threads: rayon::current_num_threads(),
         }
     }
@@ -96,14 +99,17 @@ impl Reader {
     }
 
     /// The columns that records yet to come may have, where they may differ from those of the last. For this, the
-    /// first row of each later file is read ahead, and all of a JSON file. A pipe cannot be, and is left out.
+    /// first row of each later file is read ahead, and all of a JSON file. A pipe is left out, unless
+    /// [`ReadOptions::copy_pipes`] is set.
     pub fn columns_ahead(&self) -> Vec<Arc<[String]>> {
         let paths = self.growing.iter().chain(self.inputs.iter().map(|(path, _)| path));
-        let files = paths.filter(|path| *path != source::STDIN && (path.is_file() || path.is_dir()));
+        let is_stored = |path: &Path| path != source::STDIN && (path.is_file() || path.is_dir());
+        let files = paths.filter(|path| self.options.copy_pipes || is_stored(path));
         let mut scout = Self::new(
             &ReadOptions { split: None, keep_types: false, file_count: Default::default(), ..self.options.clone() },
             None,
         );
+        scout.pipes = self.pipes.for_scout();
         scout.inputs = files.map(|path| (path.clone(), LabelUse::Ignored)).collect();
         let mut found = Vec::new();
         // An error is reported when the reading gets there.
@@ -158,7 +164,8 @@ impl Reader {
     }
 
     fn open_file(&mut self, path: &Path, options: ReadOptions) -> Result<Records> {
-        let source = Source::open(path, &options)?;
+        let source = self.pipes.open(path, &options)?;
+        let is_pipe = source.is_pipe;
         if source.is_container() {
             let mut file = CorpusFile::open(source.bytes, &source.name)?;
             return Ok(Box::new(move || file.next_record()));
@@ -172,7 +179,7 @@ impl Reader {
         if self.documents == 0 {
             self.dialect = table.dialect;
         }
-        self.growing = table.may_grow().then(|| path.to_owned());
+        self.growing = (table.may_grow() && !is_pipe).then(|| path.to_owned());
         table.records(options, &mut self.notes)
     }
 

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::gzip::Gzip;
 use crate::{Format, ReadOptions};
@@ -25,7 +26,9 @@ pub(super) struct Source {
     pub head: Vec<u8>,
     pub is_pipe: bool,
     /// The file itself, if it can be read in any order.
-    file: Option<File>,
+    file: Option<Arc<File>>,
+    /// The bytes on disk. A pipe has none.
+    pub size: u64,
 }
 
 impl Source {
@@ -39,12 +42,13 @@ impl Source {
     pub fn peek(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = if path == STDIN { Path::new("<stdin>") } else { path };
         let failed = Error::io(name);
+        let mut size = None;
         let (mut bytes, mut file): (Box<dyn BufRead + Send>, _) = if path == STDIN {
             (Box::new(BufReader::with_capacity(BUFFER, io::stdin())), None)
         } else {
-            let file = File::open(path).map_err(&failed)?;
-            let copy = file.try_clone().ok().filter(|_| path.is_file());
-            (Box::new(BufReader::with_capacity(BUFFER, file)), copy)
+            let file = Arc::new(File::open(path).map_err(&failed)?);
+            size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+            (Box::new(BufReader::with_capacity(BUFFER, file.clone())), size.and(Some(file)))
         };
         let is_pipe = file.is_none();
         match bytes.fill_buf().map_err(&failed)? {
@@ -65,14 +69,34 @@ impl Source {
         }
         let head = bytes.fill_buf().map_err(read_error(name))?;
         let head = head[..head.len().min(HEAD)].to_vec();
-        Ok(Self { name: name.to_owned(), extension: extension(path), bytes, head, is_pipe, file })
+        Ok(Self {
+            name: name.to_owned(),
+            extension: extension(path),
+            bytes,
+            head,
+            is_pipe,
+            file,
+            size: size.unwrap_or(0),
+        })
+    }
+
+    /// Bytes that are unpacked already, and start with `head`.
+    pub fn of_bytes(name: &Path, head: Vec<u8>, bytes: impl BufRead + Send + 'static) -> Self {
+        Self {
+            name: name.into(),
+            extension: extension(name),
+            bytes: Box::new(bytes),
+            head,
+            is_pipe: false,
+            file: None,
+            size: 0,
+        }
     }
 
     /// A file that can be read in any order. A stream has to be set down first.
-    #[cfg_attr(not(any(feature = "excel", feature = "parquet", feature = "word")), allow(dead_code))]
     pub fn into_file(mut self) -> Result<File> {
         let mut file = match self.file {
-            Some(file) => file,
+            Some(file) => file.try_clone().map_err(Error::io(&self.name))?,
             None => {
                 let mut file = tempfile::tempfile().map_err(Error::Scratch)?;
                 io::copy(&mut self.bytes, &mut file).map_err(read_error(&self.name))?;

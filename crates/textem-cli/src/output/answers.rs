@@ -1,8 +1,9 @@
 //! One row of results for each input document, in input order, as the documents stream by.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use textem_corpus::{Chunk, Record, map_chunks};
+use textem_corpus::{Chunk, OutputFile, Record, map_chunks};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::kept::{Kept, Route};
@@ -30,10 +31,13 @@ impl Answers<'_> {
     ) -> anyhow::Result<Vec<W>> {
         let keep_columns = self.output.is_spreadsheet();
         let keep_types = matches!(self.output.format(), Format::Xlsx | Format::Parquet);
+        let is_file = |path: &PathBuf| path != "-" && !OutputFile::is_stream(path);
         let options = ReadOptions {
             keep_columns,
             keep_types,
             live: true,
+            // A file appears only at the end, so nobody waits for its first row.
+            copy_pipes: keep_columns && self.output.output.as_ref().is_some_and(is_file),
             ..self.input.read.options(LabelUse::Ignored, terminal)
         };
         let mut reader = Reader::open(&self.input.inputs, &options)?;
@@ -68,7 +72,7 @@ impl Answers<'_> {
         let (workers, routes): (Vec<_>, Vec<Route>) = finished.into_iter().unzip();
         for column in routes.into_iter().flat_map(|route| route.lost).collect::<BTreeSet<_>>() {
             terminal.warn(format!(
-                "column {column:?} is not in the output, since it came late on a pipe; read from a file to keep it"
+                "column {column:?} is not in the output, since it came late on a pipe; add -o FILE to keep it"
             ));
         }
         sink.finish(terminal).map(|()| workers)

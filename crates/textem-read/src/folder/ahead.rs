@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use crate::ReadOptions;
 use crate::document::Fault;
@@ -13,6 +14,8 @@ use textem_corpus::{Error, Result, message};
 
 /// The files that may be ahead of the one that is waited for. Some of them are open.
 const WINDOW: usize = 64;
+/// Being woken for each small file would cost more than reading it, so they are left to gather for this long.
+const NAP: Duration = Duration::from_micros(100);
 /// The parsers recurse as deep as a file's structure goes.
 const STACK: usize = 16 << 20;
 /// What a thread takes beside what its file sets aside, such as for a PDF's fonts.
@@ -145,7 +148,11 @@ impl<T: Send + 'static> Ahead<T> {
     /// The result of the next file, of which there must be one.
     pub fn next(&mut self) -> T {
         while !self.early.contains_key(&self.wanted) {
-            self.early.extend([self.results.recv().expect("every file gives a result")]);
+            let result = self.results.try_recv().or_else(|_| {
+                thread::sleep(NAP);
+                self.results.recv()
+            });
+            self.early.extend([result.expect("every file gives a result")]);
         }
         let result = self.early.remove(&self.wanted).expect("it has arrived");
         let (result, kept) = result.unwrap_or_else(|panic| panic::resume_unwind(panic));

@@ -29,7 +29,7 @@ impl Folder {
     /// Lists the files in sorted order, and names those that it leaves out.
     pub fn list(root: &Path, options: &ReadOptions, warnings: &mut Vec<Message>) -> Result<Self> {
         let mut files = Vec::new();
-        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().min_depth(1);
+        let walk = WalkDir::new(root).follow_links(true).sort_by(by_path).min_depth(1);
         for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry) || versioned_table(entry).is_some()) {
             if let Some(link) = entry.as_ref().err().and_then(|error| error.path()).filter(|path| is_dangling(path)) {
                 files.push((Kind::Other("a link that leads nowhere"), link.to_owned()));
@@ -76,6 +76,11 @@ impl Folder {
             .extend(described.map(|note| Message::Template("{}: {}", vec![root.display().to_string().into(), note])));
         Ok(if texts.is_empty() { Self::Tables(tables) } else { Self::Texts(texts) })
     }
+}
+
+/// Entries of one folder differ only in their names, which this need not look for.
+fn by_path(one: &DirEntry, other: &DirEntry) -> std::cmp::Ordering {
+    one.path().as_os_str().cmp(other.path().as_os_str())
 }
 
 fn is_dangling(path: &Path) -> bool {

@@ -147,8 +147,7 @@ fn read(path: &Path, options: &ReadOptions, room: &Room<'_>) -> Result<Content, 
     } else if let Some(advice) = source.conversion().filter(|_| options.format != Some(Format::Text)) {
         return Err(advice.into());
     }
-    let size = path.metadata().map_or(0, |about| about.len().min(limits::DOCUMENT_BYTES as u64) as usize);
-    room.wait_for(size);
+    room.wait_for(source.size.min(limits::DOCUMENT_BYTES as u64) as usize);
     let mut text = Text::new(source, options).map_err(Fault::Fatal)?;
     text.sample().map_err(Fault::Undecodable)?;
     Ok(Content::One(Document::of(text.read_all().map_err(Fault::Undecodable)?)))

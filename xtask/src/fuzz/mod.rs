@@ -1,6 +1,7 @@
 //! `cargo xtask fuzz`: a mutation fuzzer for the stable toolchain. Each target runs in a process of its own, which
 //! writes every input to a folder before it tries it, so whatever ends that process leaves its cause behind.
 
+mod encoders;
 mod mutate;
 mod seeds;
 mod targets;

@@ -62,6 +62,7 @@ pub(super) const DOCUMENTS: &[(&str, &str)] = &[
     ("a.enw", "%0 Journal Article\n%T Red\n%D 2020\n%X Blue\n"),
     ("a.csv", "StartDate,Q1\nStart Date,Why?\n\"{\"\"ImportId\"\":1}\",x\n2024-01-01,red blue green\n"),
     ("a.csv", "Respondent ID,Collector ID,Which?,,Why?\n,,Red,Blue,Open-Ended Response\n1,2,Red,,red sky\n"),
+    ("a.csv", "Respondent ID, Why?\n, Open-Ended Response\n1, \"red, \"\"sky\"\"\nblue\"\n"),
     (
         "a.json",
         r#"[{"data":{"text":"red","tags":["a","b"]},"annotations":[{"result":[{"value":{"choices":["a"]}}]}]},
@@ -69,7 +70,7 @@ pub(super) const DOCUMENTS: &[(&str, &str)] = &[
     ),
     ("a.jsonl", "{\"text\":\"red\",\"_task_hash\":1,\"accept\":[\"a\"],\"answer\":\"reject\"}\n"),
 ];
-/// Two columns, a form that draws itself, and each way to place text.
+/// Two columns, a form that draws itself, each way to place text, and a chain of filters.
 const PDF: &str = "%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
@@ -82,6 +83,9 @@ BT /F 10 Tf 12 TL 50 700 Td (the first line on the left ex-) Tj (ample of the se
 endstream endobj
 5 0 obj <</Subtype/Form/Matrix[1 0 0 1 9 9]>> stream
 BT /F 8 Tf (sky) Tj ET /X Do
+endstream endobj
+6 0 obj <</Filter[/AHx/RL/LZWDecode]>> stream
+08800B6050220C0C8501FE0080>
 endstream endobj
 trailer <</Root 1 0 R>>
 %%EOF
@@ -97,3 +101,32 @@ pub(super) const MALLET_COUNTS: &str = "0 red 0:3 1:1\n1 blue 1:2\n";
 pub(super) const MALLET_KEYS: &str = "0\t0.25\tred blue \n1\t0.5\tblue red \n";
 pub(super) const STATE: &str =
     "#doc source pos typeindex type topic\n#alpha : 0.25 0.25 \n#beta : 0.01\n0 NA 0 0 red 0\n0 NA 1 1 blue 1\n";
+/// A workbook, but for its sheet.
+pub(super) const WORKBOOK: [(&str, &str); 4] = [
+    (
+        "_rels/.rels",
+        r#"<Relationships><Relationship Id="w" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#,
+    ),
+    ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>"#),
+    (
+        "xl/_rels/workbook.xml.rels",
+        r#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/a.xml"/></Relationships>"#,
+    ),
+    (
+        "xl/styles.xml",
+        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="46"/></cellXfs></styleSheet>"#,
+    ),
+];
+pub(super) const SHEET: &str = r#"<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>text</v></c><c r="B1" t="str"><v>id</v></c></row>
+<row r="2"><c r="A2" t="inlineStr"><is><t>red_x000D_ sky</t></is></c><c r="B2"><v>12345678901234567891</v></c>
+<c r="C2" s="1"><v>45356.5</v></c><c r="D2" s="2"><v>1.25</v></c><c r="E2" t="b"><v>1</v></c></row></sheetData></worksheet>"#;
+/// Three rows with a list, a map, a struct, decimals, dates and times, not compressed.
+pub(super) const PARQUET: &[u8] = include_bytes!("seed.parquet");
+pub(super) const TICKS: &str = "text,x,y,vector\nred sky,1,no,\"[0.5, -1e-3]\"\nblue,x,,[1 2]\n";
+pub(super) const ANSWERS: &str =
+    "{\"id\":1,\"label\":[\"a\"],\"replaces\":2.5,\"text\":\"red\"}\n{\"label\":null,\"text\":\"\"}\n";
+/// A tokenizer of SentencePiece's kind.
+pub(super) const UNIGRAM: &str = r#"{"normalizer":{"type":"NFKC"},"pre_tokenizer":{"type":"Metaspace","replacement":"▁"},
+"added_tokens":[{"id":1,"content":"[PAD]","single_word":false,"lstrip":true,"rstrip":false,"normalized":false,"special":true}],
+"post_processor":{"type":"RobertaProcessing","sep":["e",2],"cls":["d",3],"trim_offsets":true,"add_prefix_space":false},
+"model":{"type":"Unigram","unk_id":0,"vocab":[["?",0],["[PAD]",0],["e",-2],["d",-2.5],["▁red",-3],["▁",-1],["é",-9]]}}"#;

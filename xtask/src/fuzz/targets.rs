@@ -10,12 +10,16 @@ use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 use textem_corpus::{Bytes, Corpus, Job, Progress, Record, TextSettings};
 use textem_lda::{Export, LdaModel, LdaParams, VemParams};
+use textem_nb::labeling::AnswerFile;
 use textem_nb::{Method, NaiveBayes, NbParams};
 use textem_read::{ReadOptions, Reader, Split, read_word_groups};
 use textem_report::ReportOptions;
 
+use super::encoders;
 use super::mutate::mutate;
-use super::seeds::{COLUMNS, DOCUMENTS, INPUTS, MALLET_COUNTS, MALLET_KEYS, STATE};
+use super::seeds::{
+    ANSWERS, COLUMNS, DOCUMENTS, INPUTS, MALLET_COUNTS, MALLET_KEYS, PARQUET, SHEET, STATE, TICKS, WORKBOOK,
+};
 use super::tensors::with_mutated_tensor;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -32,10 +36,16 @@ pub(super) enum Target {
     Imports,
     /// The dates, numbers and groups in the columns of both reports, and their excerpts
     Reports,
+    /// Workbooks and Parquet files, columns of labels, gzip, and files of answers
+    Tables,
+    /// An encoder's settings, tokenizer and weights, and then their use
+    Encoders,
+    /// The store of vectors
+    Vectors,
 }
 
 /// Tries one input, and says whether it was accepted.
-type Attempt<'a> = Box<dyn FnMut(&mut Pcg64) -> anyhow::Result<bool> + 'a>;
+pub(super) type Attempt<'a> = Box<dyn FnMut(&mut Pcg64) -> anyhow::Result<bool> + 'a>;
 
 impl Target {
     pub fn prepare(self, folder: &Path) -> anyhow::Result<Attempt<'_>> {
@@ -50,18 +60,21 @@ impl Target {
             Self::Checkpoints => checkpoints(corpus, folder),
             Self::Imports => imports(&corpus, folder),
             Self::Reports => reports(&corpus, folder),
+            Self::Tables => Ok(Box::new(|rng| tables(folder, rng))),
+            Self::Encoders => encoders::models(folder),
+            Self::Vectors => encoders::store(folder),
         }
     }
 }
 
-fn write_mutated(path: &Path, sound: &[u8], rng: &mut Pcg64) -> std::io::Result<()> {
+pub(super) fn write_mutated(path: &Path, sound: &[u8], rng: &mut Pcg64) -> std::io::Result<()> {
     let mut bytes = sound.to_vec();
     mutate(&mut bytes, true, rng);
     replace(path, &bytes)
 }
 
 /// Some file systems wait for the disk when a file is overwritten, but not when it is made anew.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let _ = fs::remove_file(path);
     fs::write(path, bytes)
 }
@@ -100,12 +113,9 @@ fn documents(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
     let path = folder.join(if rng.random_ratio(1, 4) { "unnamed" } else { name });
     write_mutated(&path, sound.as_bytes(), rng)?;
     if let Some(part) = part {
-        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for part in [part].into_iter().chain((part == "content.xml").then_some("META-INF/manifest.xml")) {
-            archive.start_file(part, zip::write::SimpleFileOptions::default())?;
-            archive.write_all(&fs::read(&path)?)?;
-        }
-        replace(&path, &archive.finish()?.into_inner())?;
+        let (parts, content) =
+            ([part].into_iter().chain((part == "content.xml").then_some("META-INF/manifest.xml")), fs::read(&path)?);
+        replace(&path, &zipped(parts.map(|part| (part, &content[..])))?)?;
     }
     let options = ReadOptions {
         keep_columns: rng.random(),
@@ -118,6 +128,46 @@ fn documents(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
         Err(error) if error.to_string().ends_with(": damaged; get a sound copy, or save it again") => Err(error.into()),
         result => Ok(result.is_ok()),
     }
+}
+
+fn zipped<'a>(parts: impl Iterator<Item = (&'a str, &'a [u8])>) -> anyhow::Result<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        archive.start_file(name, zip::write::SimpleFileOptions::default())?;
+        archive.write_all(content)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+fn tables(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
+    let (kind, path) = (rng.random_range(0..4), folder.join("table"));
+    let mut bytes = Vec::from([SHEET.as_bytes(), PARQUET, TICKS.as_bytes(), ANSWERS.as_bytes()][kind]);
+    mutate(&mut bytes, kind != 1, rng);
+    if kind == 0 {
+        let parts = WORKBOOK.iter().map(|(name, part)| (*name, part.as_bytes()));
+        bytes = zipped(parts.chain([("xl/worksheets/a.xml", &bytes[..])]))?;
+    }
+    if rng.random_ratio(1, 8) {
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packed.write_all(&bytes)?;
+        bytes = packed.finish()?;
+    }
+    if rng.random_ratio(1, 8) {
+        mutate(&mut bytes, true, rng);
+    }
+    let answers = AnswerFile::beside(&path);
+    replace(if kind == 3 { answers.path() } else { &path }, &bytes)?;
+    if kind == 3 {
+        return Ok(answers.read().is_ok());
+    }
+    let options = ReadOptions {
+        keep_columns: true,
+        keep_types: rng.random(),
+        tag_columns: ["x", "y"].into_iter().filter(|_| kind == 2 && rng.random()).map(String::from).collect(),
+        max_memory: Some(Bytes(1 << 30)),
+        ..ReadOptions::default()
+    };
+    Ok(Reader::open([&path], &options).and_then(Iterator::collect::<Result<Vec<_>, _>>).is_ok())
 }
 
 fn lda_settings() -> [LdaParams; 2] {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use textem_corpus::{Chunk, OutputFile, Record, map_chunks};
+use textem_corpus::{Chunk, Lexicon, OutputFile, Record, map_chunks};
 use textem_read::{LabelUse, ReadOptions, Reader};
 
 use super::kept::{Kept, Route};
@@ -19,6 +19,8 @@ pub struct Answers<'a> {
     pub columns: Vec<Column>,
     /// Goes before those columns' names in a spreadsheet, so that a guess never comes back as given.
     pub prefix: &'static str,
+    /// A classifier's, so that records come with any vectors that it needs.
+    pub lexicon: Option<&'a Lexicon>,
 }
 
 impl Answers<'_> {
@@ -40,7 +42,8 @@ impl Answers<'_> {
             copy_pipes: keep_columns && self.output.output.as_ref().is_some_and(is_file),
             ..self.input.read.options(LabelUse::Ignored, terminal)
         };
-        let mut reader = Reader::open(&self.input.inputs, &options)?;
+        let mut reader =
+            Reader::open(&self.input.inputs, &options.with_vectors(self.lexicon.and_then(Lexicon::vectors)))?;
         let first = reader.next().transpose()?;
 
         let headers = self.columns.iter_mut().flat_map(|column| &mut column.headers);
@@ -59,7 +62,8 @@ impl Answers<'_> {
         let (layout, mut sink) = self.output.open(columns, reader.dialect())?;
 
         let job = if sink.path.is_some() { terminal.job(None) } else { terminal.silent_job() };
-        let work = |(worker, route): &mut (W, Route), chunk: Chunk| {
+        let work = |(worker, route): &mut (W, Route), mut chunk: Chunk| {
+            self.lexicon.iter().try_for_each(|lexicon| lexicon.embed(&mut chunk.records, &job))?;
             let rows = chunk.records.into_iter().map(|record| {
                 let answer = answer(worker, &record)?;
                 Ok(kept.cells(record, route).into_iter().map(Value::Cell).chain(answer).collect())

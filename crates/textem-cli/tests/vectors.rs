@@ -21,6 +21,8 @@ fn every_command_finds_the_encoder_that_the_model_names() {
     let folder = with_encoders();
     folder.says("nb fit in.csv --encoder encoder -o m.textem", 0, "words alone give");
     assert_eq!(folder.rows("info m.textem")[0]["dimensions"], 16);
+    let info = folder.run("info m.textem --format csv");
+    assert!(csv::Reader::from_reader(info.as_bytes()).records().all(|row| row.is_ok()), "{info}");
     let (answers, explained) = (folder.rows("nb predict m.textem in.csv"), folder.rows("nb explain m.textem in.csv"));
     for (answer, row) in answers.iter().zip(&explained) {
         let words: f64 = row["weights"].as_array().unwrap().iter().map(|weight| weight.as_f64().unwrap()).sum();

@@ -1,5 +1,6 @@
 //! An encoder as a corpus or a model uses it: within a job's memory, and with its progress and errors.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use textem_corpus::{Bytes, DataError, Embed, Identity, Job, Progress, Result, message};
@@ -73,8 +74,12 @@ fn reopen(identity: &Identity, location: Option<&str>, job: &Job) -> Result<Enco
 
 fn options(job: &Job) -> Result<Options> {
     let (memory, job) = (Some(job.room_after(0)? as u64), job.clone());
+    let has_begun = AtomicBool::new(false);
     let events = move |event| {
-        if let Event::Download { file, bytes, destination } = event {
+        // Of the small files, only the first is named.
+        if let Event::Download { file, bytes, destination } = event
+            && (!has_begun.swap(true, Ordering::Relaxed) || bytes.is_none_or(|bytes| bytes >= 1 << 20))
+        {
             // The job is asked again as soon as there is a text to encode.
             let _ = job.report(Progress::Downloading { file: &file, bytes, to: &destination });
         }

@@ -190,6 +190,12 @@ fn very_many_classes_are_learned_and_estimated_alike_on_any_threads() {
         "{estimate:?} {}",
         scores.accuracy()
     );
-    assert!(model.to_bytes() == on(3).to_bytes());
+    assert!(
+        scores.calibration_error() < 0.05
+            && model.telling_words(1)[7][0].word.starts_with(&format!("{}w", model.classes()[7]))
+    );
+    assert!(model.to_bytes() == on(3).to_bytes() && NaiveBayes::from_bytes(&model.to_bytes()).unwrap() == model);
+    let explanation = model.explain(model.lexicon().encode_text("c7w1 w3").row(), None).unwrap();
+    assert_close(&[explanation.score], &[explanation.prediction.scores[explanation.class]], 1e-3);
     assert!(evaluate(&update(&model, &records[..20]), &test).accuracy() > 0.93);
 }

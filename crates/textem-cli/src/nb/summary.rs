@@ -198,7 +198,7 @@ pub fn info(model: &NaiveBayes) -> Vec<(&'static str, Value)> {
         fields.extend(vectors.column().map(|column| ("embedding_column", column.into())));
         fields.push(("dimensions", vectors.dimensions().into()));
     }
-    fields.push(("shares", Value::Numbers(model.corpus_shares().iter().map(|&share| share as f32).collect())));
+    fields.push(("shares", super::json(model.corpus_shares().into())));
     let vectors = if model.lexicon().vectors().is_some() { ", and sums of vectors" } else { "" };
     fields.push(("keeps", format!("the word counts of each class{vectors}, for updates").into()));
     fields

@@ -66,7 +66,7 @@ fn calibrated(examples: &Examples, runs: Checks<'_>, classes: usize, is_first_fi
     let total = judged.len() as f64 + worth;
     let mut accuracy = (right as f64 + worth * guess) / total;
     if is_first_fit {
-        accuracy = with_one_more_label(accuracy, runs.held_out.len(), classes);
+        accuracy = with_one_more_label(accuracy, examples.rows_where(Kind::can_hide).len(), classes);
     }
     let probes: Vec<_> = runs.probes.iter().flatten().collect();
     let probes_share = if agreement.is_some() { worth / total } else { 0.0 };

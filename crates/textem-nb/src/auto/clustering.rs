@@ -79,6 +79,7 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
         (Blend { weights, bias: vec![0.0; count] }, placed.as_ref().map(|placed| (placed, &on_vectors[..])));
     let scorers = Scorers { tables: [&table, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
     let linear = scorers.blended(&blend, Vec::new());
+    let svm = svm.into();
     let (shares, typical) =
         (shares::of_answers(&linear, &pool, placed.as_ref()), familiarity::typical(&svm, (&pool, &gate), None));
     let tuning = Tuning { blend, typical, ..memory.tuning };

@@ -1,34 +1,36 @@
 //! How well a document fits any class: by its best score, and by the components that belong to none.
 
 use textem_corpus::Row;
-use textem_math::{Table, kernels, logistic, numbers};
+use textem_math::{logistic, numbers};
 
 use super::components::Gate;
-use super::features::{Placed, Weighting, place};
+use super::features::{Placed, Weighting};
+use super::linear::add_vector;
 use super::memory::Memory;
 use super::pool::Pool;
 use super::tuning::{FEWEST_UNLABELED, FIT_ODDS, FIT_SLOPE, INSIDE_ODDS, INSIDE_SLOPE, VECTOR_ODDS};
+use super::weights::Weights;
 
 /// How far the best of an SVM's scores lies above their mean.
-fn lead(svm: &Table<f32>, ids: &[u32], values: &[f32]) -> f64 {
-    let mut scores = svm.row(svm.rows() - 1).to_vec();
-    kernels::add_rows(svm, ids, values, &mut scores);
-    let scores = &scores[..svm.columns()];
+fn lead(scores: &[f32]) -> f64 {
     (scores.iter().copied().fold(f32::MIN, f32::max) - scores.iter().sum::<f32>() / scores.len() as f32).into()
+}
+
+fn lead_by(svm: &Weights, ids: &[u32], values: &[f32]) -> f64 {
+    let mut scores = svm.blank_row();
+    svm.add_rows(&[svm.rows() as u32 - 1], &[1.0], &mut scores);
+    svm.add_rows(ids, values, &mut scores);
+    lead(&scores[..svm.columns()])
 }
 
 /// The mean and the standard deviation of that lead over the unlabeled rows that belong to a class, if there are enough.
 /// The SVM is one on the `vectors`, if they are given.
-pub(super) fn typical(
-    svm: &Table<f32>,
-    (pool, gate): (&Pool<'_>, &Gate),
-    vectors: Option<&Placed>,
-) -> Option<[f64; 2]> {
+pub(super) fn typical(svm: &Weights, (pool, gate): (&Pool<'_>, &Gate), vectors: Option<&Placed>) -> Option<[f64; 2]> {
     let (mut voices, mut sum, mut squares) = (0.0, 0.0, 0.0);
     let dimensions = numbers(vectors.map_or(0, Placed::dimensions));
     for row in pool.unlabeled().step_by(1 + pool.unlabeled().len() / 2000) {
         let (ids, values) = vectors.map_or(pool.rows.get(row), |vectors| (&dimensions, vectors.rows.values(row)));
-        let (lead, voice) = (lead(svm, ids, values), f64::from(gate.voices[row]));
+        let (lead, voice) = (lead_by(svm, ids, values), f64::from(gate.voices[row]));
         (voices, sum, squares) = (voices + voice, sum + voice * lead, squares + voice * lead * lead);
     }
     let mean = sum / voices;
@@ -43,10 +45,10 @@ impl Memory {
         let Some((memory, [mean, deviation])) = self.vectors.as_ref().and_then(|own| Some((own, own.typical?))) else {
             return 0.0;
         };
-        let mut placed = row.vector().to_vec();
-        place(&mut placed, &memory.mean);
-        let odds = VECTOR_ODDS + FIT_SLOPE * (lead(&memory.svm, &numbers(placed.len()), &placed) - mean) / deviation;
-        if placed.iter().any(|&value| value != 0.0) { logistic(odds) } else { 0.0 }
+        let mut scores = memory.svm.row(memory.mean.len()).to_vec();
+        add_vector(row, &memory.mean, &memory.svm, &mut scores);
+        let odds = VECTOR_ODDS + FIT_SLOPE * (lead(&scores[..memory.svm.columns()]) - mean) / deviation;
+        if row.is_blank() { 0.0 } else { logistic(odds) }
     }
 
     /// The probability that a document belongs to one of the classes, given that it is like the corpus's.
@@ -57,7 +59,7 @@ impl Memory {
         let (mut values, mut odds) = (Vec::new(), FIT_ODDS);
         weighting.weigh(row, &mut values);
         if let Some([mean, deviation]) = self.tuning.typical {
-            odds += FIT_SLOPE * (lead(&self.svm, row.ids, &values) - mean) / deviation;
+            odds += FIT_SLOPE * (lead_by(&self.svm, row.ids, &values) - mean) / deviation;
         }
         if let Some(mixture) = &self.mixture {
             let [inside, outside] = mixture.sides()(row.ids, &values).map(|side| f64::from(side).max(1e-30));

@@ -8,6 +8,7 @@ use textem_math::{Table, add_scaled, center, kernels, log_sum_exp, numbers};
 use super::blend::Blend;
 use super::features::{Placed, Weighting, place};
 use super::tuning::{UNTAUGHT_BIAS, WORD_SCORERS};
+use super::weights::Weights;
 
 /// The factor on all of a document's centered scores. Words that say the same thing are not independent evidence, so
 /// certainty grows only with the root of the best score. This changes no ranking of classes.
@@ -19,7 +20,7 @@ pub(super) fn damping(best: f64) -> f64 {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Linear {
     pub weighting: Weighting,
-    pub weights: Table<f32>,
+    pub weights: Weights,
     pub bias: Vec<f32>,
     pub shares: Vec<f64>,
     /// If classes were merged, the class of each column. Their probabilities add up.
@@ -54,16 +55,27 @@ impl Scorers<'_> {
     pub fn blended(&self, blend: &Blend, shares: Vec<f64>) -> Linear {
         let (of_words, of_vectors) = blend.weights.split_at(WORD_SCORERS);
         let mut bias = Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32));
-        let weights = weighted_sum(&self.tables, of_words, &mut bias, true);
+        let weights = weighted_sum(&self.tables, of_words, &mut bias, true).into();
         let vectors = self.vectors.map(|(vectors, tables)| OnVectors {
             mean: vectors.mean.clone(),
             weights: weighted_sum(&Vec::from_iter(tables), of_vectors, &mut bias, true),
         });
-        let taught = || bias.iter().zip(self.taught).filter(|(_, taught)| **taught).map(|(bias, _)| bias);
-        let mean = taught().sum::<f32>() / taught().count() as f32;
-        let bias = bias.iter().zip(self.taught).map(|(bias, &taught)| if taught { bias - mean } else { UNTAUGHT_BIAS });
-        Linear { weighting: self.weighting.clone(), weights, bias: bias.collect(), shares, owners: None, vectors }
+        Linear {
+            weighting: self.weighting.clone(),
+            weights,
+            bias: centered_bias(&bias, self.taught),
+            shares,
+            owners: None,
+            vectors,
+        }
     }
+}
+
+/// The biases of the `taught` classes sum to 0, and the others are never given.
+pub(super) fn centered_bias(bias: &[f32], taught: &[bool]) -> Vec<f32> {
+    let of_taught = || bias.iter().zip(taught).filter(|(_, taught)| **taught).map(|(bias, _)| bias);
+    let mean = of_taught().sum::<f32>() / of_taught().count() as f32;
+    bias.iter().zip(taught).map(|(bias, &taught)| if taught { bias - mean } else { UNTAUGHT_BIAS }).collect()
 }
 
 /// The sum of `tables` times their `factors`, but for their last rows, which are added to the `bias`.
@@ -86,7 +98,7 @@ impl Linear {
     pub fn column_scores(&self, row: Row<'_>, several: bool) -> (Vec<f64>, f64) {
         let (mut values, mut sums) = (Vec::new(), self.weights.blank_row());
         self.weighting.weigh(row, &mut values);
-        kernels::add_rows(&self.weights, row.ids, &values, &mut sums);
+        self.weights.add_rows(row.ids, &values, &mut sums);
         self.vectors.as_ref().inspect(|on| add_vector(row, &on.mean, &on.weights, &mut sums));
         let mut scores: Vec<f64> = sums.iter().zip(&self.bias).map(|(sum, bias)| f64::from(sum + bias)).collect();
         let damping = if several { 1.0 } else { damping(scores.iter().copied().fold(0.0, f64::max)) };
@@ -122,14 +134,13 @@ impl Linear {
     }
 
     /// One weight for each word and class. A merged class has the highest of its columns'.
-    pub fn class_weights(&self) -> Cow<'_, Table<f32>> {
+    pub fn class_weights(&self) -> Cow<'_, Weights> {
         let Some(owners) = &self.owners else { return Cow::Borrowed(&self.weights) };
-        Cow::Owned(Table::from_fn(self.weights.rows(), self.shares.len(), |word, row| {
+        let weights = self.weights.dense();
+        Cow::Owned(Weights::Dense(Table::from_fn(weights.rows(), self.shares.len(), |word, row| {
             row.fill(f32::MIN);
-            owners
-                .iter()
-                .zip(self.weights.row(word))
-                .for_each(|(&owner, &weight)| row[owner as usize] = row[owner as usize].max(weight));
-        }))
+            let columns = owners.iter().zip(weights.row(word));
+            columns.for_each(|(&owner, &weight)| row[owner as usize] = row[owner as usize].max(weight));
+        })))
     }
 }

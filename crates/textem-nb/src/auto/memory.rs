@@ -14,6 +14,7 @@ use super::familiarity;
 use super::features::{Placed, Weighting};
 use super::pool::Pool;
 use super::tuning::{ANCHOR_WEIGHT, ANCHOR_WORDS, ANCHORS, ANCHORS_PER_CLASS, GROUP_LABELS, WORD_SCORERS};
+use super::weights::Weights;
 use crate::Result;
 use crate::rows::document;
 use crate::training::Task;
@@ -27,7 +28,7 @@ pub(crate) struct Memory {
     /// The expected number of documents in each class.
     pub sizes: Vec<f64>,
     /// The SVM on the words alone. The last row is its bias.
-    pub svm: Table<f32>,
+    pub svm: Weights,
     pub mixture: Option<Mixture>,
     pub vectors: Option<VectorMemory>,
     pub tuning: Tuning,
@@ -58,7 +59,7 @@ impl VectorMemory {
         svm: Table<f32>,
     ) -> Self {
         let earlier = pool.memory.vectors.as_ref().and_then(|earlier| earlier.typical);
-        let typical = familiarity::typical(&svm, (pool, gate), Some(placed)).or(earlier);
+        let typical = familiarity::typical(&svm.clone().into(), (pool, gate), Some(placed)).or(earlier);
         Self { mean: placed.mean.clone(), moment: placed.moment.clone(), sums, svm, names_worth, typical }
     }
 
@@ -92,7 +93,7 @@ impl Memory {
             frequencies,
             counts: Rows::default(),
             sizes,
-            svm: Table::zeros(1, 0),
+            svm: Table::zeros(1, 0).into(),
             mixture: None,
             vectors: None,
             tuning,

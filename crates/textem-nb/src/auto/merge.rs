@@ -49,7 +49,7 @@ impl Memory {
             frequencies: self.frequencies.clone(),
             counts: renumbered(&self.counts, numbers),
             sizes: summed(&self.sizes, numbers),
-            svm: merged(&self.svm),
+            svm: merged(&self.svm.dense()).into(),
             vectors,
             mixture: self.mixture.clone().map(renumber),
             tuning,

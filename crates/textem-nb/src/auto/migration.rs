@@ -33,7 +33,7 @@ impl OldExamples {
                 .for_each(|(&word, value)| by_class[word as usize].push((class as u32, weight * value)));
             memory.sizes[class] += f64::from(weight);
             add_scaled(&mut scores, &bias, 1.0);
-            kernels::add_rows(&linear.weights, row.ids, &values, &mut scores);
+            linear.weights.add_rows(row.ids, &values, &mut scores);
             (own, squares) = (own + f64::from(scores[class]), squares + f64::from(kernels::dot(&scores, &scores)));
         }
         let mut sums = Rows::default();
@@ -44,10 +44,12 @@ impl OldExamples {
         let count = self.labels.len().max(1) as f64;
         let factor = ((1.0 - 1.0 / classes as f64) * count / own).clamp(1e-3, 1e3);
         let factor = if factor.is_finite() { factor } else { 1.0 };
+        let weights = linear.weights.dense();
         memory.svm = Table::from_fn(words + 1, classes, |word, row| {
-            row.copy_from_slice(if word < words { linear.weights.values(word) } else { &bias });
+            row.copy_from_slice(if word < words { weights.values(word) } else { &bias });
             scale(row, factor as f32);
-        });
+        })
+        .into();
         // Half of what EM had of the old scores goes to the new EM, which takes in the new text.
         let [of_em, of_ridge] =
             self.blend.unwrap_or_else(|| std::array::from_fn(|scorer| priors(WORD_SCORERS)[scorer]));

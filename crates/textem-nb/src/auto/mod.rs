@@ -27,6 +27,7 @@ mod several;
 mod shares;
 mod start;
 mod tuning;
+mod weights;
 mod wide;
 
 use textem_corpus::Epoch;
@@ -43,6 +44,7 @@ pub(crate) use names::spoken;
 pub(crate) use scorers::soft_em::Refinement;
 pub(crate) use scorers::soft_em::SoftModel;
 pub(crate) use tuning::{ALL_SCORERS, WORD_SCORERS};
+pub(crate) use weights::Weights;
 
 use crate::Result;
 use crate::training::Task;
@@ -151,6 +153,7 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let finish = shares::Finish { task, pool: &pool, gate: &gate, trial: &trial, sizes: &sizes, earlier_share };
     let linear = finish.linear(&scorers, &mut tuning, earlier.map(|earlier| earlier.0));
     trial.record(task, &tuning.blend, &linear.shares, matches_shares || !pool.known_shares.is_empty());
+    let svm = Weights::from(svm);
     tuning.typical = familiarity::typical(&svm, (&pool, &gate), None).or(tuning.typical);
 
     let (sums, boost) = (pool.sums(&visible), soft_em::boost(&pool, &visible, task.unlabeled as f64));

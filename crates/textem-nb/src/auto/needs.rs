@@ -28,11 +28,7 @@ impl Needs {
         let labeled = labeled + earlier.map_or(0, |_| ANCHORS.min(ANCHORS_PER_CLASS * classes));
         let (table, rows) = (bytes(words, classes), labeled + sample);
         if wide::suits(task, sample) {
-            let shared = 3 * table
-                + (24 + 8 * SHORTLIST) * rows * length
-                + 24 * SHORTLIST * rows
-                + 12 * KEPT_SCORES
-                + 64 * words;
+            let shared = (48 + 24 * SHORTLIST) * rows * length + 24 * SHORTLIST * rows + 12 * KEPT_SCORES + 64 * words;
             return Self { shared, run: 4 * words, table };
         }
         let groups = (GROUPS_PER_CLASS * classes).clamp(FEWEST_GROUPS, MOST_GROUPS);

@@ -118,7 +118,7 @@ struct Means {
 impl<'a> Census<'a> {
     pub fn new(linear: &Linear, (pool, vectors): (&'a Pool<'_>, Option<&Placed>), voices: &'a [f32]) -> Self {
         let mut scores = Table::zeros(pool.rows.len(), pool.classes);
-        pool.rows.product_into(&linear.weights, &mut scores);
+        pool.rows.product_into(&linear.weights.dense(), &mut scores);
         scores.par_rows_mut().for_each(|row| add_scaled(row, &linear.bias, 1.0));
         if let Some((vectors, on)) = vectors.zip(linear.vectors.as_ref()) {
             add_scaled(scores.padded_mut(), vectors.rows.product(&on.weights).padded(), 1.0);

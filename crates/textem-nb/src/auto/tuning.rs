@@ -256,8 +256,8 @@ pub(crate) const LEAST_WEIGHT: f32 = 0.002;
 /// The log odds that a text with a typical best score fits a class, and what a standard deviation of that score adds.
 pub(crate) const FIT_ODDS: f64 = 6.0;
 pub(crate) const FIT_SLOPE: f64 = 1.7;
-/// The same odds for a text in unknown words, by its vector. Such a text must be nearly as clear a case as the usual one.
-pub(crate) const VECTOR_ODDS: f64 = 1.0;
+/// The same odds for a text in unknown words, by its vector. Such a text must be a clearer case.
+pub(crate) const VECTOR_ODDS: f64 = 3.0;
 /// Log odds for the classes' components below these take away so much each.
 pub(crate) const INSIDE_ODDS: f64 = 6.0;
 pub(crate) const INSIDE_SLOPE: f64 = 0.55;

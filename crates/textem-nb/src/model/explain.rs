@@ -80,7 +80,7 @@ impl NaiveBayes {
                 linear.weighting.weigh(row, &mut values);
                 vector = linear.vector_part(row, column).map(|part| scale * part);
                 let weight =
-                    |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.row(id as usize)[column]);
+                    |(&id, value)| scale * f64::from(value) * f64::from(linear.weights.at(id as usize, column));
                 let bias = scale * f64::from(linear.bias[column]) + (prediction.scores[class] - scores[column]);
                 (bias, row.ids.iter().zip(values).map(weight).collect())
             }
@@ -105,7 +105,7 @@ impl NaiveBayes {
         let weights = if let Parameters::Auto(linear, _) = &self.parameters {
             linear.class_weights()
         } else {
-            Cow::Owned(Table::zeros(0, 0))
+            Cow::Owned(Table::zeros(0, 0).into())
         };
         let groups = (0..classes).into_par_iter().step_by(CLASSES_AT_ONCE).flat_map_iter(|first| {
             let mut tops = vec![Top::new(count); CLASSES_AT_ONCE.min(classes - first)];
@@ -121,11 +121,12 @@ impl NaiveBayes {
                     }
                     Parameters::Auto(linear, memory) => {
                         let reach = f64::from(linear.weighting.0[id]) * f64::from(memory.frequencies[id]).sqrt().sqrt();
-                        for (top, &weight) in tops.iter_mut().zip(&weights.values(id)[first..]) {
+                        weights.for_each_in(id, first..first + tops.len(), |class, weight| {
                             if weight > 0.0 {
-                                top.offer(f64::from(weight) * reach, || WordWeight { word, weight: weight.into() });
+                                tops[class - first]
+                                    .offer(f64::from(weight) * reach, || WordWeight { word, weight: weight.into() });
                             }
-                        }
+                        });
                     }
                 }
             }

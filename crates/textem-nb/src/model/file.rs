@@ -12,7 +12,7 @@ use textem_math::{Rows, Table};
 use super::{LOG_OF_ZERO, NaiveBayes, Parameters};
 use crate::auto::{
     ALL_SCORERS, Linear, Memory, Mixture, OldExamples, OnVectors, SoftModel, Tuning, VectorMemory, WORD_SCORERS,
-    Weighting,
+    Weighting, Weights,
 };
 use crate::textbook::{Counts, Logs};
 use crate::training::Seen;
@@ -20,6 +20,11 @@ use crate::{BayesParams, EmParams, Method, NbParams, Result, Training, rows};
 
 const KIND: &str = "nb";
 const COUNTS: [&str; 3] = ["counts.ends", "counts.classes", "counts.values"];
+/// The name of a table, and those of sparse rows in its place.
+type Names = (&'static str, [&'static str; 3]);
+const WEIGHTS: Names = ("weights", ["weights.ends", "weights.classes", "weights.values"]);
+const SVM: Names = ("svm", ["svm.ends", "svm.classes", "svm.values"]);
+
 const EXAMPLES: [&str; 3] = ["examples.ends", "examples.words", "examples.counts"];
 /// No stored number is larger, so that no sum of them overflows.
 const LARGEST: f64 = 1e30;
@@ -124,7 +129,7 @@ impl NaiveBayes {
                 file.vector("bias", &logs.prior);
             }
             Parameters::Auto(linear, memory) => {
-                file.table("weights", &linear.weights);
+                store(&linear.weights, WEIGHTS, &mut file);
                 file.vector("bias", &linear.bias);
                 file.vector("shares", &linear.shares);
                 linear.owners.as_ref().inspect(|owners| file.vector("owners", owners));
@@ -132,7 +137,7 @@ impl NaiveBayes {
                 file.vector("document_frequencies", &memory.frequencies);
                 rows::store(&memory.counts, COUNTS, &mut file);
                 file.vector("class_counts", &memory.sizes);
-                file.table("svm", &memory.svm);
+                store(&memory.svm, SVM, &mut file);
                 file.json("tuning", &memory.tuning);
                 if let Some((on, memory)) = linear.vectors.as_ref().zip(memory.vectors.as_ref()) {
                     file.vector("vectors.mean", &on.mean);
@@ -214,6 +219,13 @@ impl NaiveBayes {
     }
 }
 
+fn store<'a>(weights: &'a Weights, (dense, sparse): Names, file: &mut ContainerWriter<'a>) {
+    match weights {
+        Weights::Dense(table) => file.table(dense, table),
+        Weights::Sparse { entries, .. } => rows::store(entries, sparse, file),
+    }
+}
+
 struct Reader<'a> {
     file: &'a Container,
     words: usize,
@@ -243,6 +255,15 @@ impl Reader<'_> {
         self.checked(table, sound, name)
     }
 
+    fn weights(&self, (dense, sparse): Names, rows: usize, columns: usize) -> Result<Weights> {
+        if !self.file.has(sparse[0]) {
+            return self.table(dense, rows, columns).map(Weights::Dense);
+        }
+        let entries: Rows = rows::load(sparse, columns, self.file)?;
+        let sound = entries.len() == rows && in_range(&entries.values, -LARGEST);
+        self.checked(Weights::sparse(entries, columns, dense == WEIGHTS.0), sound, dense)
+    }
+
     fn counts<T: Element + Default + Into<f64>>(&self) -> Result<Rows<T>> {
         let counts = rows::load(COUNTS, self.classes, self.file)?;
         let sound = counts.len() == self.words && in_range(&counts.values, 0.0);
@@ -263,7 +284,7 @@ impl Reader<'_> {
         Ok(Linear {
             vectors: vectors.transpose()?,
             weighting: Weighting(self.vector("word_scales", self.words, 0.0)?),
-            weights: self.table("weights", self.words, columns)?,
+            weights: self.weights(WEIGHTS, self.words, columns)?,
             bias: self.vector("bias", columns, -LARGEST)?,
             owners,
             shares: self.vector("shares", self.classes, f64::MIN_POSITIVE)?,
@@ -288,7 +309,7 @@ impl Reader<'_> {
             && in_range(&[tuning.evidence], 0.0)
             && tuning.typical.is_none_or(|typical| in_range(&typical[1..], f64::MIN_POSITIVE));
         Ok(Memory {
-            svm: self.table("svm", self.words + 1, self.classes)?,
+            svm: self.weights(SVM, self.words + 1, self.classes)?,
             mixture: self.file.has("components").then(|| self.mixture()).transpose()?,
             vectors: linear.vectors.as_ref().map(|on| self.vector_memory(&on.mean)).transpose()?,
             tuning: self.checked(tuning, sound, "tuning")?,

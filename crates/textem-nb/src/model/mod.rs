@@ -190,10 +190,10 @@ impl NaiveBayes {
             Parameters::Textbook(logs, _) => logs.words.iter().map(|row| row[class]).collect(),
             Parameters::Auto(linear, _) => {
                 let columns = linear.columns_of(class);
-                linear
-                    .weights
-                    .iter()
-                    .map(|row| columns.iter().map(|&column| row[column]).fold(f32::MIN, f32::max).into())
+                (0..linear.weights.rows())
+                    .map(|word| {
+                        columns.iter().map(|&column| linear.weights.at(word, column)).fold(f32::MIN, f32::max).into()
+                    })
                     .collect()
             }
         }

@@ -1,5 +1,7 @@
 //! A linear SVM with squared hinge loss for each class, by dual coordinate descent.
 
+use std::borrow::Cow;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
@@ -58,8 +60,8 @@ impl<'a> Svm<'a> {
     fn earlier(pool: &'a Pool<'a>, inputs: Inputs<'a>) -> Self {
         let mut svm = Self::zeros(pool, inputs);
         let earlier = match (inputs, &pool.memory.vectors) {
-            (Inputs::Words(_), _) => &pool.memory.svm,
-            (Inputs::Vector(_), Some(earlier)) => &earlier.svm,
+            (Inputs::Words(_), _) => pool.memory.svm.dense(),
+            (Inputs::Vector(_), Some(earlier)) => Cow::Borrowed(&earlier.svm),
             (Inputs::Vector(_), None) => return svm,
         };
         let (rows, constant) = (earlier.rows() - 1, svm.weights.rows() - 1);

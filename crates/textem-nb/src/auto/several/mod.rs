@@ -56,7 +56,7 @@ impl Setup<'_> {
         self.record(task, &held_out, &blend, several);
 
         let (svm, mut bias) = (svm.folded(), Vec::from_iter(blend.bias.iter().map(|&bias| bias as f32)));
-        let weights = weighted_sum(&[&svm], &blend.weights[SLOPES[0]..], &mut bias, false);
+        let weights = weighted_sum(&[&svm], &blend.weights[SLOPES[0]..], &mut bias, false).into();
         let (mut on_vectors, mut vectors) = (None, None);
         if let Some((placed, names)) = self.vectors {
             let svm = Svm::fit(pool, Inputs::Vector(placed), &usable, task.params.seed, task.job)?.folded();
@@ -72,7 +72,8 @@ impl Setup<'_> {
         let visible: Vec<usize> =
             usable.into_iter().filter(|&row| pool.examples.all[row].kind != Kind::Anchor).collect();
         let tuning = Tuning { blend, evidence: evidence + fresh, ..earlier.clone() };
-        let mut memory = Memory { sizes: fixed_sizes(pool, &visible), svm, vectors, tuning, ..pool.memory.clone() };
+        let mut memory =
+            Memory { sizes: fixed_sizes(pool, &visible), svm: svm.into(), vectors, tuning, ..pool.memory.clone() };
         memory.add_counts(&pool.sums(&visible), 1.0);
         Ok((
             Linear { weighting: self.weighting.clone(), weights, bias, shares, owners: None, vectors: on_vectors },

@@ -1,24 +1,26 @@
 //! The same stack for very many classes. A document is weighed only against a shortlist of them, so a fit costs what
-//! its documents' rivals cost, and no table has a cell for each document and class.
+//! its documents' rivals cost, and no table has a cell for each class and each document or word.
 
 mod em;
 mod svm;
 
 use rayon::prelude::*;
 use textem_corpus::Job;
-use textem_math::{Rows, Table, best, center, mix};
+use textem_math::{Rows, add_scaled, best, center, mix};
 
 use super::blend::{HeldOut, Scores};
 use super::components::Gate;
 use super::estimate::Trial;
 use super::examples::{Example, Kind};
 use super::features::Weighting;
-use super::linear::{Linear, Scorers};
+use super::linear::{Linear, centered_bias};
 use super::memory::{Memory, Tuning};
 use super::pool::Pool;
 use super::tuning::{FEWEST_SCORES, KEPT_SCORES, WIDE_HELD_OUT, WIDE_PAIRS, WORD_SCORERS};
+use super::weights::Weights;
 use super::{calibration, familiarity, folds, shares};
 use crate::Result;
+use crate::rows::push_summed;
 use crate::training::Task;
 use em::SparseEm;
 
@@ -51,12 +53,20 @@ impl Sparse {
         scores
     }
 
-    /// A row for each word, and then the bias.
-    fn dense(&self) -> Table<f32> {
-        Table::from_fn(self.weights.len() + 1, self.bias.len(), |word, row| match word < self.weights.len() {
-            true => self.weights.pairs(word).for_each(|(class, weight)| row[class as usize] = weight),
-            false => row.copy_from_slice(&self.bias),
-        })
+    /// This scorer and another, each times its factor.
+    fn blended(&self, other: &Self, factors: &[f64]) -> Self {
+        let (parts, mut entries) =
+            ([self, other].into_iter().zip(factors.iter().map(|&factor| factor as f32)), Vec::new());
+        let mut sum = Self { weights: Rows::default(), bias: vec![0.0; self.bias.len()] };
+        parts.clone().for_each(|(part, factor)| add_scaled(&mut sum.bias, &part.bias, factor));
+        for word in 0..self.weights.len() {
+            entries.clear();
+            for (part, factor) in parts.clone() {
+                entries.extend(part.weights.pairs(word).map(|(class, weight)| (class, factor * weight)));
+            }
+            push_summed(&mut sum.weights, &mut entries);
+        }
+        sum
     }
 }
 
@@ -91,9 +101,20 @@ pub(super) fn fit(
     let (SparseEm { scorer, counts, sizes }, svm) = run(pool, &usable, seed, job)?;
 
     let checks = calibration::Checks { held_out: &held_out, probes: &[], scorers: WORD_SCORERS };
-    let (tuning, svm) = (calibration::tune(examples, checks, &pool.memory.tuning, 0.0), svm.dense());
-    let scorers = Scorers { tables: [&scorer.dense(), &svm], vectors: None, weighting, taught: &pool.taught };
-    let linear = scorers.blended(&tuning.blend, shares::normalized(sizes.clone()));
+    let tuning = calibration::tune(examples, checks, &pool.memory.tuning, 0.0);
+    let Sparse { weights, mut bias } = scorer.blended(&svm, &tuning.blend.weights);
+    bias.iter_mut().zip(&tuning.blend.bias).for_each(|(bias, &own)| *bias += own as f32);
+    let linear = Linear {
+        weighting: weighting.clone(),
+        weights: Weights::sparse(weights, pool.classes, true),
+        bias: centered_bias(&bias, &pool.taught),
+        shares: shares::normalized(sizes.clone()),
+        owners: None,
+        vectors: None,
+    };
+    let Sparse { mut weights, bias } = svm;
+    weights.push((0..).zip(bias));
+    let svm = Weights::sparse(weights, pool.classes, false);
     Trial { examples, held_out: &held_out, originals }.record(task, &tuning.blend, &linear.shares, false);
     let tuning = Tuning { typical: familiarity::typical(&svm, (pool, &Gate::of(pool, None)), None), ..tuning };
     Ok((linear, Memory { counts, sizes, svm, tuning, ..pool.memory.clone() }))

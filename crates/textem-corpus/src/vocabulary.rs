@@ -11,13 +11,13 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The bytes of a word that its key holds. Longer words are rare in any script.
-const HEAD: usize = 16;
+pub(crate) const HEAD: usize = 16;
 
 /// A word with its first bytes as integers, so that most look-ups compare no strings.
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
     pub word: &'a str,
-    head: [u64; 2],
+    pub head: [u64; 2],
 }
 
 impl<'a> Key<'a> {
@@ -140,6 +140,13 @@ impl Vocabulary {
             },
         );
         found.map(|slot| slot.id)
+    }
+
+    /// The same for a word that is all in its `head`.
+    #[inline(always)]
+    pub(crate) fn find_short(&self, head: [u64; 2], length: u32) -> Option<u32> {
+        let hash = hash(&self.hasher, Key { word: "", head });
+        self.index.find(hash, |slot| (slot.head == head) & (slot.length == length)).map(|slot| slot.id)
     }
 
     /// Kept out of line, so that the usual look-up is small enough to be inlined.

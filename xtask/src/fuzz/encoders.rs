@@ -21,7 +21,10 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 fn open(model: &Path, cache: &Path) -> Result<Encoder, textem_embed::Error> {
-    Encoder::open(&model.to_string_lossy(), &Options { memory: Some(1 << 30), cache: Some(cache.into()), events: None })
+    Encoder::open(
+        &model.to_string_lossy(),
+        &Options { memory: Some(1 << 30), cache: Some(cache.into()), ..Options::default() },
+    )
 }
 
 /// Gives the files that it made.

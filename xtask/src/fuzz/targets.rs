@@ -36,7 +36,7 @@ pub(super) enum Target {
     Imports,
     /// The dates, numbers and groups in the columns of both reports, and their excerpts
     Reports,
-    /// Workbooks and Parquet files, columns of labels, gzip, and files of answers
+    /// Workbooks and Parquet files, columns of labels and vectors, gzip, and files of answers
     Tables,
     /// An encoder's settings, tokenizer and weights, and then their use
     Encoders,
@@ -164,6 +164,7 @@ fn tables(folder: &Path, rng: &mut Pcg64) -> anyhow::Result<bool> {
         keep_columns: true,
         keep_types: rng.random(),
         tag_columns: ["x", "y"].into_iter().filter(|_| kind == 2 && rng.random()).map(String::from).collect(),
+        embedding_column: (kind == 2 && rng.random()).then(|| "vector".into()),
         max_memory: Some(Bytes(1 << 30)),
         ..ReadOptions::default()
     };

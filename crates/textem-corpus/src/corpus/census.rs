@@ -6,6 +6,7 @@ use textem_math::ExactSum;
 
 use super::draft::Draft;
 use super::segment::Usages;
+use super::small_text::SmallText;
 use crate::text::{JOINER, detect_languages};
 use crate::vocabulary::Key;
 use crate::{Job, Reason, Result, Summary, TextSettings, Tokenizer, Vocabulary};
@@ -22,7 +23,7 @@ const FREQUENT: usize = 5_000;
 const PARALLEL_SORT: usize = 50_000;
 
 pub(super) struct Word {
-    pub text: Box<str>,
+    pub text: SmallText,
     pub documents: u32,
     pub total: f64,
     /// Decides most ties in `total` without a look at the text.
@@ -89,7 +90,7 @@ impl Census {
     fn sort(&mut self) {
         // Totals are not negative, so their bits sort as they do.
         let key = |word: &Word| u128::from(!word.total.to_bits()) << 64 | u128::from(word.rank);
-        let order = |a: &Word, b: &Word| key(a).cmp(&key(b)).then_with(|| a.text.cmp(&b.text));
+        let order = |a: &Word, b: &Word| key(a).cmp(&key(b)).then_with(|| a.text.cmp(&*b.text));
         if self.words.len() < PARALLEL_SORT {
             self.words.sort_unstable_by(order)
         } else {

@@ -64,7 +64,7 @@ impl Corpus {
         let mut settings = learn(settings, |trial| Ok(surveyor.census(trial, job)?.0))?;
         let (census, stamps, set_aside) = surveyor.census(&settings, job)?;
         let (words, mut summary) = choose(census, &mut settings, None)?;
-        let vocabulary: Vocabulary = words.iter().map(|word| &word.text).collect();
+        let vocabulary: Vocabulary = words.iter().map(|word| &*word.text).collect();
         let (word_totals, document_frequencies) = profile(&vocabulary, &words)?;
         summary.set_aside = SetAside { example, ..set_aside };
         summary.empty_documents = cluster.count(encode(&(&settings, &vocabulary, &stamps)))?;

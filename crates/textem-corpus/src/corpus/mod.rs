@@ -17,6 +17,7 @@ mod labels;
 mod matrix;
 mod placeholders;
 mod segment;
+mod small_text;
 mod spool;
 mod stats;
 mod subset;

@@ -4,6 +4,7 @@ mod filter;
 mod function_words;
 mod korean;
 mod lists;
+mod lookups;
 mod markup;
 mod phrases;
 mod scan;

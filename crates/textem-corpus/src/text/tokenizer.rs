@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::function_words::Language;
+use super::lookups::Lookups;
 use super::phrases::{Phrases, Run};
 use super::spans::is_link;
 use super::spelling::Spelling;
@@ -33,6 +34,7 @@ pub struct Tokenizer {
 pub(crate) struct Buffers {
     scratch: Scratch,
     stems: Stems,
+    lookups: Lookups,
     pub erasure: Erasure,
 }
 
@@ -111,7 +113,7 @@ impl Tokenizer {
     /// Emits every token, those that the filter drops included: they are dropped once, from the vocabulary.
     #[inline(always)]
     pub(crate) fn scan(&self, text: &str, buffers: &mut Buffers, mut emit: impl FnMut(Key<'_>)) {
-        let Buffers { scratch, stems, erasure } = buffers;
+        let Buffers { scratch, stems, erasure, .. } = buffers;
         if self.tokens_are_words() {
             return self.own_words(text, scratch, erasure, emit);
         }
@@ -144,34 +146,43 @@ impl Tokenizer {
         vocabulary: &mut Vocabulary,
         mut emit: impl FnMut(u32),
     ) {
-        let Some(eraser) = self.eraser.as_ref().filter(|_| self.tokens_are_words()) else {
-            return self.scan(
-                text,
-                buffers,
-                #[inline(always)]
-                |key| emit(vocabulary.intern(key)),
-            );
-        };
-        let Buffers { scratch, erasure, .. } = buffers;
-        erasure.held.follow(vocabulary, self.characters);
-        self.splitter.split(
-            text,
-            scratch,
-            #[inline(always)]
-            |key| {
-                match vocabulary.find(key) {
-                    Some(id) => erasure.held.push_id(id),
-                    None => erasure.held.push(key.word, self.characters),
+        let mut lookups = std::mem::take(&mut buffers.lookups);
+        if let Some(eraser) = self.eraser.as_ref().filter(|_| self.tokens_are_words()) {
+            let Buffers { scratch, erasure, .. } = buffers;
+            erasure.held.follow(vocabulary, self.characters);
+            let mut hold = |vocabulary: &mut Vocabulary, found: Result<u32, Key<'_>>| {
+                match found {
+                    Ok(id) => erasure.held.push_id(id),
+                    Err(key) => erasure.held.push(key.word, self.characters),
                 }
                 if erasure.held.is_full() {
                     eraser.erase(erasure);
                     erasure.held.release_ids(vocabulary, &mut emit);
                     erasure.held.follow(vocabulary, self.characters);
                 }
-            },
-        );
-        eraser.erase(erasure);
-        erasure.held.release_ids(vocabulary, &mut emit);
+            };
+            self.splitter.split(
+                text,
+                scratch,
+                #[inline(always)]
+                |key| lookups.add(key, vocabulary, &mut hold),
+            );
+            lookups.drain(vocabulary, &mut hold);
+            eraser.erase(erasure);
+            erasure.held.release_ids(vocabulary, &mut emit);
+        } else {
+            let mut take = |vocabulary: &mut Vocabulary, found: Result<u32, Key<'_>>| {
+                emit(found.unwrap_or_else(|key| vocabulary.intern(key)));
+            };
+            self.scan(
+                text,
+                buffers,
+                #[inline(always)]
+                |key| lookups.add(key, vocabulary, &mut take),
+            );
+            lookups.drain(vocabulary, &mut take);
+        }
+        buffers.lookups = lookups;
     }
 
     fn tokens_are_words(&self) -> bool {

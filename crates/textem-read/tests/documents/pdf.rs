@@ -146,7 +146,11 @@ fn no_filter_unpacks_past_the_limit() {
     refused("a.pdf", file("/Filter[/Fl/LZWDecode]", &[&packed(&bomb)], ""), "limit of 128M");
     let hex: String = lzw_spaces(34_000).iter().map(|byte| format!("{byte:02x}")).collect();
     refused("a.pdf", file("/Filter[/ASCIIHexDecode/LZW]", &[hex.as_bytes()], ""), "limit of 128M");
-    refused("a.pdf", file("/Filter/RunLengthDecode", &[&[vec![129; 8 << 20], vec![128]].concat()], ""), "limit of 128M");
+    refused(
+        "a.pdf",
+        file("/Filter/RunLengthDecode", &[&[vec![129; 8 << 20], vec![128]].concat()], ""),
+        "limit of 128M",
+    );
     refused("a.pdf", file("/Filter/LZWDecode", &[&lzw_spaces(10)], ""), "with no text");
 }
 

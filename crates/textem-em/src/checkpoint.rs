@@ -1,12 +1,15 @@
 //! A fit saved between two epochs. The file holds a tag, a fingerprint of the data and the settings, the documents'
 //! states, the method with its history, and a CRC-32 of all that. It is for one release and one fit, not for keeping.
 
+use std::convert::Infallible;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use flate2::{CrcReader, CrcWriter};
+use postcard::SerializerError;
+use serde::Serialize;
 
 use crate::{Fitted, Method};
 use textem_corpus::internal::CheckpointFile;
@@ -27,8 +30,9 @@ impl<'a> Checkpoint<'a> {
     /// `method` is at its start, where its bytes tell the settings, the seed and the labels.
     pub fn new<M: Method>(file: &'a CheckpointFile, corpus: &Corpus, method: &M) -> Result<Self> {
         let start = (env!("CARGO_PKG_VERSION"), M::NAME, method);
-        let settings = postcard::to_io(&start, CrcWriter::new(io::sink())).expect("a sink takes any bytes").crc().sum();
-        Ok(Self { path: &file.path, file, fingerprint: [corpus.fingerprint()?, settings], last_save: None })
+        let mut sink = CrcWriter::new(io::sink());
+        serialize(&start, &mut sink).expect("a sink takes any bytes");
+        Ok(Self { path: &file.path, file, fingerprint: [corpus.fingerprint()?, sink.crc().sum()], last_save: None })
     }
 
     /// What this fit's file starts with.
@@ -89,14 +93,12 @@ impl<'a> Checkpoint<'a> {
     /// The work of saving has `started` already.
     pub fn save<M: Method>(&mut self, fitted: &Fitted<M>, started: Instant) -> Result<()> {
         let failed = Error::io(self.path);
-        let mut out = Recorded { out: CrcWriter::new(OutputFile::create(self.path)?), failure: None };
-        out.out.write_all(&self.start()).map_err(&failed)?;
-        fitted.states.read_all(|values| out.out.write_all(bytemuck::cast_slice(values)).map_err(&failed))?;
-        if let Err(error) = postcard::to_io(&(&fitted.method, &fitted.history), &mut out).map(drop) {
-            return Err(failed(out.failure.unwrap_or_else(|| io::Error::other(error))));
-        }
-        let checksum = out.out.crc().sum();
-        let mut file = out.out.into_inner();
+        let mut out = CrcWriter::new(OutputFile::create(self.path)?);
+        out.write_all(&self.start()).map_err(&failed)?;
+        fitted.states.read_all(|values| out.write_all(bytemuck::cast_slice(values)).map_err(&failed))?;
+        serialize(&(&fitted.method, &fitted.history), &mut out).map_err(&failed)?;
+        let checksum = out.crc().sum();
+        let mut file = out.into_inner();
         file.write_all(&checksum.to_le_bytes()).map_err(&failed)?;
         file.commit()?;
         self.file.claim(self.start());
@@ -105,18 +107,30 @@ impl<'a> Checkpoint<'a> {
     }
 }
 
-/// Keeps the cause of a failed write, which postcard does not pass on.
-struct Recorded<W> {
-    out: W,
-    failure: Option<io::Error>,
+/// Writes a value as it is serialized, so that a model is never in memory twice.
+fn serialize(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    postcard::serialize_with_flavor(value, Written(out)).map_err(|error| match error {
+        SerializerError::PushError(cause) => cause,
+        other => io::Error::other(other.to_string()),
+    })
 }
 
-impl<W: Write> Write for Recorded<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).map_err(|error| self.failure.insert(error).kind().into())
+struct Written<W>(W);
+
+impl<W: Write> postcard::ser_flavors::Flavor for Written<W> {
+    type Output = ();
+    type PushError = io::Error;
+    type FinalizeError = Infallible;
+
+    fn try_push(&mut self, byte: u8) -> io::Result<()> {
+        self.0.write_all(&[byte])
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn try_extend(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes)
+    }
+
+    fn finalize(self) -> Result<(), Infallible> {
         Ok(())
     }
 }

@@ -155,7 +155,7 @@ pub fn select(counts: &[u8], documents: &[usize]) -> Result<Vec<u8>> {
 
 /// A value as it travels between machines.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data serializes")
+    postcard::to_vec(value).expect("plain data serializes")
 }
 
 /// The reverse of [`encode`].

@@ -53,7 +53,7 @@ impl Writer for Parquet {
     fn write(&mut self, block: Block) -> anyhow::Result<()> {
         for row in block.rows {
             let cells = self.columns.iter_mut().zip(row).map(|(column, cell)| column.meet(cell, &mut self.schemas));
-            let bytes = postcard::to_stdvec(&cells.collect::<anyhow::Result<Vec<_>>>()?)?;
+            let bytes = postcard::to_vec(&cells.collect::<anyhow::Result<Vec<_>>>()?)?;
             self.rows.write_all(&bytes)?;
             match self.groups.last_mut() {
                 Some(group) if *group < GROUP_BYTES => *group += bytes.len(),

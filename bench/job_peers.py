@@ -14,12 +14,14 @@ from few_labels import textbook_em
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
 from scipy.io import mmwrite
-from sklearn.cluster import MiniBatchKMeans
+from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.decomposition import LatentDirichletAllocation, TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics import classification_report
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
 
 import textem
 
@@ -73,7 +75,7 @@ def counting_jobs(texts: list[str], folder: Path) -> Iterator[Job]:
     yield Job("corpus export", None, lambda: mmwrite(folder / "counts.mtx", peer.fit_transform(some)), scale)
 
 
-def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Job]:
+def class_jobs(texts: list[str], labels: list[str], k: int, folder: Path) -> Iterator[Job]:
     some, known = texts[:PEER_DOCUMENTS], np.array(labels[:PEER_DOCUMENTS])
     labeled, scale = known != "", len(texts) / len(some)
     vectorizer, plain = counter(texts, min_df=2, stop_words="english"), MultinomialNB()
@@ -85,6 +87,13 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
 
     def peer_supervised() -> None:
         plain.fit(vectorizer.fit_transform(some)[labeled], known[labeled])
+
+    def peer_tags() -> None:
+        LinearSVC().fit(TfidfTransformer().fit_transform(vectorizer.fit_transform(some))[labeled], known[labeled])
+
+    def peer_groups() -> None:
+        weighted = TfidfTransformer().fit_transform(vectorizer.fit_transform(some))
+        KMeans(k, n_init=4, random_state=0).fit(normalize(TruncatedSVD(min(100, len(some) // 4)).fit_transform(weighted)))
 
     def peer_eval() -> None:
         classification_report(known[labeled], pipeline.predict(some)[labeled])
@@ -108,6 +117,8 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
     supervised = textem.NaiveBayes(method="supervised")
     yield Job("nb fit", lambda: model.fit(texts, labels), peer_em, scale)
     yield Job("nb fit, em", lambda: em.fit(texts, labels), peer_em, scale)
+    yield Job("nb fit, tags", lambda: textem.NaiveBayes(multi_label=True).fit(texts, labels), peer_tags, scale)
+    yield Job("nb cluster", lambda: textem.Clusters(k).fit(texts), peer_groups, scale)
     yield Job("nb fit, supervised", lambda: supervised.fit(texts, labels), peer_supervised, scale)
     model.save(path)
     pickled.write_bytes(pickle.dumps(pipeline))
@@ -117,6 +128,7 @@ def class_jobs(texts: list[str], labels: list[str], folder: Path) -> Iterator[Jo
     yield Job("nb eval", lambda: model.score(texts, labels), peer_eval, scale)
     yield Job("nb explain", lambda: model.explain(texts), peer_explain, scale)
     yield Job("nb suggest", lambda: model.suggest(texts, labels), peer_suggest)
+    yield Job("nb shares", lambda: model.shares(texts), lambda: pipeline.predict_proba(some).mean(axis=0), scale)
     yield Job("nb report", lambda: model.report(texts, labels), None)
     yield Job("nb update", lambda: textem.load(path).partial_fit(texts, labels), peer_em, scale)
 
@@ -137,6 +149,7 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
     model, path, saved = textem.LDA(k), folder / "lda.textem", str(folder / "lda.bin")
     gibbs, five, ten, to_all = sampler(k), sampler(5), sampler(10), scale * SWEEPS / sweeps
     yield Job("lda fit", lambda: model.fit(texts), lambda: gibbs.train(sweeps, workers=THREADS), to_all)
+    yield Job("lda fit, no k", lambda: textem.LDA(None).fit(texts), None)
     sweep = lambda: textem.LDA().sweep(texts, [5, 10], seeds=2)  # noqa: E731
     yield Job("lda sweep", sweep, lambda: [each.train(sweeps, workers=THREADS) for each in (five, ten)], to_all)
     model.save(path)
@@ -154,6 +167,8 @@ def topic_jobs(texts: list[str], k: int, folder: Path) -> Iterator[Job]:
     yield Job(
         "lda infer", lambda: model.transform(texts), lambda: batch.transform(vectorizer.transform(few)), few_scale
     )
+    mean_shares = lambda: batch.transform(vectorizer.transform(few)).mean(axis=0)  # noqa: E731
+    yield Job("lda shares", lambda: model.shares(texts), mean_shares, few_scale)
     one = lambda: gibbs.infer(gibbs.make_doc(analyze(ONE_TEXT[0])), workers=1)  # noqa: E731
     yield Job("lda infer, one text", lambda: model.transform(ONE_TEXT), one)
 
@@ -184,6 +199,6 @@ def jobs(groups: list[str], texts: list[str], labels: list[str], k: int) -> Iter
         if "corpus" in groups:
             yield from counting_jobs(texts, Path(folder))
         if "nb" in groups:
-            yield from class_jobs(texts, labels, Path(folder))
+            yield from class_jobs(texts, labels, min(k, 50), Path(folder))
         if "lda" in groups:
             yield from topic_jobs(texts, k, Path(folder))

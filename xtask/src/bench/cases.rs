@@ -30,7 +30,7 @@ impl Case {
         Ok(Self { name, path, topics, has_labels })
     }
 
-    /// Vem is timed at no more topics than its peer can fit in reasonable time.
+    /// Vem and groups are timed at no more topics than their peers can fit in reasonable time.
     pub fn few_topics(&self) -> usize {
         self.topics.min(50)
     }

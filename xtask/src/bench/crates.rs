@@ -5,9 +5,9 @@ use std::path::Path;
 
 use textem_corpus::{Corpus, CountFormat, Job, Record, TextSettings, Tokenizer, map_chunks};
 use textem_lda::{EvalParams, Export, LdaModel, LdaParams, VemParams};
-use textem_nb::{EmParams, Method, NaiveBayes, NbParams, Suggester};
+use textem_nb::{ClusterParams, EmParams, Method, NaiveBayes, NbParams, Suggester, Tagging, Targets};
 use textem_read::{ReadOptions, Reader};
-use textem_report::ReportOptions;
+use textem_report::{ReportOptions, SharesOptions, class_shares, topic_shares};
 
 use super::{Case, ONE_TEXT, Timings, fastest};
 
@@ -24,7 +24,7 @@ pub(super) fn time(case: &Case, folder: &Path, timings: &mut Timings<'_>) -> any
         bench.corpus(timings)?;
     }
     if timings.wants("nb") {
-        bench.classes(timings)?;
+        bench.classes(case, timings)?;
     }
     if timings.wants("lda") {
         bench.topics(case, timings)?;
@@ -71,7 +71,7 @@ impl Bench<'_> {
         timings.time("corpus export", || Ok(self.count(&settings)?.export(CountFormat::MatrixMarket, &path)?)).map(drop)
     }
 
-    fn classes(&self, timings: &mut Timings<'_>) -> anyhow::Result<()> {
+    fn classes(&self, case: &Case, timings: &mut Timings<'_>) -> anyhow::Result<()> {
         let (job, path) = (&self.job, self.folder.join("nb.textem"));
         let fit = |params: NbParams| Ok(params.check()?.fit(&self.count(&params.method.text_settings())?, job)?.model);
         let model: NaiveBayes = timings.time("nb fit", || fit(NbParams::default()))?;
@@ -79,6 +79,12 @@ impl Bench<'_> {
             fit(NbParams::new(Method::Em(EmParams { max_iterations: 30, ..EmParams::default() })))
         })?;
         timings.time("nb fit, supervised", || fit(NbParams::new(Method::Supervised(Default::default()))))?;
+        timings.time("nb fit, tags", || {
+            let corpus = self.count(&Method::Auto.text_settings())?;
+            Ok(NbParams::default().check()?.fit_with(&corpus, &Targets::tagged(&corpus, Tagging::Several, &[]), job)?)
+        })?;
+        let groups = ClusterParams { groups: Some(case.few_topics()), ..ClusterParams::default() };
+        timings.time("nb cluster", || Ok(groups.fit(self.records(), job)?))?;
         model.save(&path)?;
         timings.time("nb load", || Ok(NaiveBayes::load(&path)?))?;
         timings.time("nb predict", || Ok(model.predict_all(&self.records)?))?;
@@ -95,6 +101,7 @@ impl Bench<'_> {
             Ok(suggester.suggest(Some(&model), &HashSet::new(), &HashSet::new(), 20)?.len())
         })?;
         timings.time("nb update", || Ok(model.update(&Corpus::extend(self.records(), model.lexicon(), job)?, job)?))?;
+        timings.time("nb shares", || Ok(class_shares(&model, self.records(), &SharesOptions::default(), job)?))?;
         let options = ReportOptions::default();
         timings.time("nb report", || Ok(textem_report::classifier(&model, self.records(), &options, job)?)).map(drop)
     }
@@ -104,6 +111,7 @@ impl Bench<'_> {
         let count = || self.count(&TextSettings::for_topics());
         let fit = |params: LdaParams| Ok(params.check()?.fit(&count()?, job)?.model);
         let model: LdaModel = timings.time("lda fit", || fit(LdaParams::new(case.topics)))?;
+        timings.time("lda fit, no k", || Ok(LdaParams::new(1).check()?.pick_topics(&count()?, job)?))?;
         let method = textem_lda::Method::Vem(VemParams::default());
         let vem = timings
             .time("lda fit, vem", || fit(LdaParams { method: method.clone(), ..LdaParams::new(case.few_topics()) }))?;
@@ -116,6 +124,7 @@ impl Bench<'_> {
         timings.time("lda eval", || Ok(model.evaluate(self.records(), &EvalParams::default(), job)?))?;
         timings
             .time("lda update", || Ok(model.update(&Corpus::extend(self.records(), model.lexicon(), job)?, job)?))?;
+        timings.time("lda shares", || Ok(topic_shares(&model, self.records(), &SharesOptions::default(), job)?))?;
         timings.time("lda report", || {
             Ok(textem_report::topics(&model, self.records(), &ReportOptions::default(), job)?)
         })?;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 use encoding_rs::Encoding;
-use mail_parser::{MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::{DecodeProblems, MessageParser, MessagePart, PartKind};
 
 use super::{Content, Document, Fault, columns, html, whole};
 use crate::folder::Room;
@@ -113,23 +113,23 @@ fn parse(bytes: &[u8], encoding: Option<&'static Encoding>) -> Option<Document> 
     }
     let subject = mail.subject().unwrap_or_default().trim();
     // Some programs attach a text file without saying so, but for its name.
-    let parts = mail.text_bodies().filter(|part| !part.is_encoding_problem && part.attachment_name().is_none());
+    let parts = mail.text_body().filter(|part| part.attachment_name().is_none());
     let mut texts: Vec<String> = [subject.into()].into_iter().chain(parts.map(text_of)).collect();
     // A plain part may be left empty beside the HTML.
     if texts[1..].iter().all(String::is_empty) {
-        texts.extend(mail.html_bodies().filter(|part| part.is_text_html() && !part.is_encoding_problem).map(text_of));
+        texts.extend(mail.html_body().filter(|part| matches!(part.kind(), PartKind::Html)).map(text_of));
     }
     let has_body = texts[1..].iter().any(|text| !text.is_empty());
     texts.retain(|text| !text.is_empty());
     let text = texts.join("\n\n");
 
-    let is_locked = |part: &MessagePart<'_>| {
+    let is_locked = |part: MessagePart<'_>| {
         part.is_content_type("multipart", "encrypted")
             || ["pkcs7-mime", "x-pkcs7-mime"].iter().any(|kind| part.is_content_type("application", kind))
     };
-    let flaw = if mail.parts.iter().any(is_locked) {
+    let flaw = if mail.parts().any(is_locked) {
         Some("the body is encrypted or sealed, so only the subject is read")
-    } else if !has_body && mail.parts.iter().any(|part| part.is_encoding_problem) {
+    } else if !has_body && mail.parts().any(is_damaged) {
         Some("the body is damaged, so only the subject is read")
     } else {
         text.contains(char::REPLACEMENT_CHARACTER).then_some("some letters are not valid in the mail's encoding")
@@ -139,10 +139,16 @@ fn parse(bytes: &[u8], encoding: Option<&'static Encoding>) -> Option<Document> 
     Some(Document { text, cells: columns(Format::Mail).iter().copied().zip(cells).collect(), flaw })
 }
 
-fn text_of(part: &MessagePart<'_>) -> String {
-    match &part.body {
-        PartType::Text(text) => text.trim().replace("\r\n", "\n"),
-        PartType::Html(page) => html::text(page),
+/// Broken Base64 decodes to nonsense, while broken quoted-printable can still be read.
+fn is_damaged(part: MessagePart<'_>) -> bool {
+    part.encoding() == mail_parser::Encoding::Base64
+        && part.decoded_checked().1.contains(DecodeProblems::MALFORMED_TRANSFER_ENCODING)
+}
+
+fn text_of(part: MessagePart<'_>) -> String {
+    match (part.kind(), part.text().filter(|_| !is_damaged(part))) {
+        (PartKind::Text, Some(text)) => text.trim().replace("\r\n", "\n"),
+        (PartKind::Html, Some(page)) => html::text(&page),
         _ => String::new(),
     }
 }

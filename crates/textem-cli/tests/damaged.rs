@@ -127,3 +127,10 @@ fn a_library_that_panics_gives_only_an_error() {
     }
     assert!(panics > 0, "no file makes a library panic any more, so this test needs another");
 }
+
+#[test]
+fn a_parquet_dictionary_that_claims_millions_of_entries_gets_no_memory_for_them() {
+    let folder = Folder::with(&[]);
+    folder.write("in.parquet", include_bytes!("fixtures/huge-dictionary.parquet"));
+    folder.says("corpus stats in.parquet", 1, "more entries than bits");
+}

@@ -18,6 +18,7 @@ mod job;
 mod lexicon;
 pub mod limits;
 mod message;
+mod panics;
 mod record;
 mod setting;
 mod store;
@@ -58,6 +59,7 @@ pub mod internal {
     pub use crate::corpus::{BLOCK, Batch, Batches, CorpusFile, LABEL_SEPARATORS, Remote, Storage};
     pub use crate::job::CheckpointFile;
     pub use crate::message::{listed, quoted};
+    pub use crate::panics::guarded;
     pub use crate::record::{find_column, plain_name, same_name};
     pub use crate::setting::{More, require, within};
     pub use crate::store::{Container, ContainerWriter, Element, scratch_file};

@@ -82,7 +82,7 @@ fn a_text_is_encoded_once() {
     let encode = |model: &str, cache: &Path, texts: &[&str]| {
         let heard = last.clone();
         let events = Arc::new(move |event| *heard.lock().unwrap() = Some(event));
-        let options = Options { cache: Some(cache.into()), events: Some(events), memory: None };
+        let options = Options { cache: Some(cache.into()), events: Some(events), ..Options::default() };
         (Encoder::open(model, &options).unwrap().encode(texts).unwrap(), last.lock().unwrap().take())
     };
     let (cache, all) = (folder.path().join("store"), |total| Some(Event::Progress { done: total, total }));

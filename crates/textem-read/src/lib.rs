@@ -18,7 +18,6 @@ mod gzip;
 mod lines;
 mod metadata;
 mod options;
-mod panics;
 mod pipes;
 mod reader;
 mod source;

@@ -2,11 +2,11 @@
 
 mod unigram;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use textem_corpus::internal::guarded;
 use tokenizers::{
     DecoderWrapper, Model, ModelWrapper, NormalizerWrapper, PostProcessor, PostProcessorWrapper, PreTokenizerWrapper,
     TokenizerImpl, TruncationDirection,
@@ -90,8 +90,7 @@ impl TokenizerFile {
 
     /// The library panics on some flaws, such as a template that names a token which it does not define.
     fn guard<T>(&self, call: impl FnOnce() -> tokenizers::Result<T>) -> Result<T, Error> {
-        let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err("its parts do not fit".into()));
-        result.map_err(|error| Error::damaged(&self.path, error))
+        guarded(call, || "its parts do not fit".into()).map_err(|error| Error::damaged(&self.path, error))
     }
 }
 

@@ -14,7 +14,7 @@ use super::scorers::soft_em::{Centers, PoolEm, Settled, SoftModel};
 use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    ALL_SCORERS, CLASSES, FEWEST_SCORES, FIRST_SAY, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS,
+    ALL_SCORERS, CLASSES, FEWEST_SCORES, FIRST_SAY, FOLDS, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS,
 };
 
 /// What all runs start from.
@@ -137,7 +137,8 @@ impl<'a> Run<'a> {
         let (taught, known_shares) = (&pool.taught, &pool.known_shares);
         // The vectors start EM and follow it. With a say in every step, they would split a corpus by what they see first.
         let (visible, vectors) = (&visible, vectors.map(|(vectors, _)| (vectors, 0.0)));
-        let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule: CLASSES, vectors };
+        let schedule = if hidden.is_empty() { CLASSES } else { FOLDS };
+        let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule, vectors };
         let mut first = em.level(svm.score_pool());
         if let Some((_, [of_svm, of_names], _)) = &of_vectors {
             add_scaled(first.padded_mut(), em.level(of_svm.clone()).padded(), FIRST_SAY[0]);

@@ -37,7 +37,7 @@ pub(crate) const SAMPLE_ENTRIES: usize = 3_000_000;
 
 /// Seven whole vectors. With so many rounds of iteration the leading directions have settled.
 pub(crate) const DIMENSIONS: usize = 112;
-pub(crate) const LATENT_ROUNDS: usize = 7;
+pub(crate) const LATENT_ROUNDS: usize = 5;
 /// Only so many of the commonest words take part.
 pub(crate) const LATENT_WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.
@@ -123,6 +123,8 @@ pub(crate) const STEPS: [f32; 6] = [1.0, 1.0, 1.0, 0.8, 0.5, 0.3];
 
 /// The classes' EM. A spread is the standard deviation of the scores.
 pub(crate) const CLASSES: Schedule = Schedule { spreads: [1.5, LAST_SPREAD], iterations: 12 };
+/// The folds are five fits that give a quarter of the model, so they take larger steps.
+pub(crate) const FOLDS: Schedule = Schedule { iterations: 6, ..CLASSES };
 pub(crate) const LAST_SPREAD: f32 = 3.0;
 /// The corpus's own word distribution weighs this many times a class's in that class's smoothed one.
 pub(crate) const BACKGROUND: f32 = 1.5;

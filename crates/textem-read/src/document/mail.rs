@@ -7,9 +7,9 @@ use mail_parser::{DecodeProblems, MessageParser, MessagePart, PartKind};
 
 use super::{Content, Document, Fault, columns, html, whole};
 use crate::folder::Room;
-use crate::panics::guarded;
 use crate::source::{Source, read_error};
 use crate::{Format, ReadOptions};
+use textem_corpus::internal::guarded;
 use textem_corpus::{Bytes, Cell, Error, Result, limits, message};
 
 const NO_MAIL: &str = "not an e-mail, since it has no headers";

@@ -18,10 +18,10 @@ pub(super) use layout::Layout;
 pub(super) use sniff::format_of;
 
 use crate::folder::{Problems, Room};
-use crate::panics::guarded;
 use crate::source::{Source, read_error};
 use crate::text::Text;
 use crate::{Format, LabelUse, ReadOptions, Records};
+use textem_corpus::internal::guarded;
 use textem_corpus::{Bytes, Cell, Error, Message, Result, limits, message};
 
 /// One text out of a file.

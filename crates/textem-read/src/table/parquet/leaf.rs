@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::column::page::PageReader;
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::ColumnDescPtr;
 
+use super::pages::SoundPages;
 use textem_corpus::{Entry, Physical};
 
 /// The rows that are decoded at once. A value may be a long text, so they are few.
@@ -20,7 +22,8 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
-    pub fn new(reader: ColumnReader, column: ColumnDescPtr) -> Self {
+    pub fn new(pages: Box<dyn PageReader>, column: ColumnDescPtr) -> Self {
+        let reader = get_column_reader(column.clone(), Box::new(SoundPages(pages)));
         Self { reader, column, entries: VecDeque::new() }
     }
 

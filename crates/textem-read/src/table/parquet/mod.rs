@@ -1,6 +1,7 @@
 //! Apache Parquet, row by row.
 
 mod leaf;
+mod pages;
 mod values;
 
 use std::fs::File;
@@ -11,9 +12,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use super::{Row, Rows};
 use crate::ReadOptions;
-use crate::panics::guarded;
 use crate::source::Source;
 use leaf::Leaf;
+use textem_corpus::internal::guarded;
 use textem_corpus::{Cell, Entry, Error, Result, Stored, StoredColumn, Typed};
 use values::{Decoder, leaf_count};
 
@@ -75,7 +76,7 @@ impl Parquet {
             }
             let group = self.file.get_row_group(self.groups)?;
             let columns = group.metadata().schema_descr().columns().iter().cloned().enumerate();
-            let leaves = columns.map(|(place, column)| Ok(Leaf::new(group.get_column_reader(place)?, column)));
+            let leaves = columns.map(|(place, column)| Ok(Leaf::new(group.get_column_page_reader(place)?, column)));
             self.leaves = leaves.collect::<parquet::errors::Result<_>>()?;
             (self.groups, self.rows_left) = (self.groups + 1, group.metadata().num_rows());
         }

@@ -17,9 +17,9 @@ use super::header::TOP_ROWS;
 use super::{Row, Rows};
 use crate::ReadOptions;
 use crate::options::Allowance;
-use crate::panics::guarded;
 use crate::source::Source;
 use archive::Archive;
+use textem_corpus::internal::guarded;
 use textem_corpus::internal::{listed, quoted};
 use textem_corpus::{Cell, Error, Message, Result, Typed, message};
 

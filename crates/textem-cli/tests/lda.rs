@@ -92,7 +92,11 @@ fn eval_and_sweep_give_their_fields() {
 fn a_fit_killed_at_any_moment_resumes_to_the_same_bytes_and_leaves_nothing_else() {
     let body = TICKETS.split_once('\n').unwrap().1;
     let folder = Folder::with(&[("in.csv", &(TICKETS.to_owned() + &body.repeat(30)))]);
-    for fit in ["lda fit in.csv -k 6 -q", "lda fit in.csv -k 6 -q --method vem --max-memory 26M", "nb fit in.csv -q"] {
+    for fit in [
+        "lda fit in.csv -k 6 -q",
+        "lda fit in.csv -k 6 -q --method vem --max-memory 26M",
+        "nb fit in.csv --method em --tolerance 0 -q",
+    ] {
         folder.run(&format!("{fit} -o m.textem"));
         let whole = folder.bytes("m.textem");
         folder.write("m.textem", "old");

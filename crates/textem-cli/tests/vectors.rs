@@ -68,7 +68,7 @@ fn table(cell: impl Fn(&[f32]) -> String) -> String {
         let vector =
             [(number % 2) as f32, 1.5 - (number % 2) as f32, (number % 7) as f32 / 8.0, (number % 5) as f32 / -8.0];
         format!(
-            "note {} here,{},\"{}\"\n",
+            "note {} here u{number},{},\"{}\"\n",
             number % 11,
             if number < 20 { ["a", "b"][number % 2] } else { "" },
             cell(&vector)
@@ -98,7 +98,7 @@ fn a_column_of_vectors_is_read_however_it_was_written() {
         folder.write("other.csv", table(form).replace("vector", "made"));
         assert_eq!(folder.rows("nb predict m.textem other.csv --embedding-column made"), answers);
     }
-    folder.write("texts.txt", "note 0 here\n");
+    folder.write("texts.txt", "note 0 here u0\n");
     folder.write("meta.jsonl", r#"{"id": 1, "vector": [0, 1.5, 0, 0]}"#);
     assert_eq!(folder.rows("nb predict m.textem texts.txt --metadata meta.jsonl"), answers[..1]);
     folder.says("nb predict m.textem texts.txt", 1, "document 1 has no vector");

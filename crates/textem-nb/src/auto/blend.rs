@@ -6,7 +6,10 @@ use textem_math::{Sample, best, softmax, top};
 
 use super::linear::damping;
 use crate::Verdict;
-use crate::auto::tuning::{BIAS_DEVIATION, MOST_SCORES, TOO_FEW, UNCHECKED_SCALE, WEIGHT_DEVIATIONS, priors};
+use crate::auto::tuning::{
+    ALL_SCORERS, BIAS_DEVIATION, MOST_SCORES, TOO_FEW, UNCHECKED_SCALE, UNCHECKED_WITH_VECTORS, WEIGHT_DEVIATIONS,
+    priors,
+};
 
 /// A labeled document, judged by a fit that had it hidden.
 pub(super) struct HeldOut {
@@ -97,7 +100,8 @@ fn newton_step(curvature: &DMatrix<f64>, slope: &[f64], at_bound: impl Fn(usize)
 impl Blend {
     /// The blend of so many scorers when no label can be held out.
     pub fn unchecked(scorers: usize, classes: usize) -> Self {
-        Self { weights: priors(scorers).to_vec(), bias: vec![0.0; classes] }.scaled(UNCHECKED_SCALE)
+        let weights = if scorers == ALL_SCORERS { &UNCHECKED_WITH_VECTORS } else { priors(scorers) };
+        Self { weights: weights.to_vec(), bias: vec![0.0; classes] }.scaled(UNCHECKED_SCALE)
     }
 
     /// A `share` of the way to another.

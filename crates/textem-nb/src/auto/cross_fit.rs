@@ -10,11 +10,11 @@ use super::components::Gate;
 use super::examples::{Example, Kind};
 use super::features::{Latent, Placed};
 use super::pool::Pool;
-use super::scorers::soft_em::{Centers, PoolEm, Settled, SoftModel};
+use super::scorers::soft_em::{Centers, PoolEm, Say, Settled, SoftModel};
 use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    ALL_SCORERS, CLASSES, FEWEST_SCORES, FIRST_SAY, FOLDS, FOLDS_SHARE, KEPT_SCORES, PROBES, PROBES_APART, WORD_SCORERS,
+    ALL_SCORERS, CLASSES, FEWEST_SCORES, FOLDS, FOLDS_SHARE, KEPT_SCORES, NAMES_SAY, PROBES, PROBES_APART, WORD_SCORERS,
 };
 
 /// What all runs start from.
@@ -135,17 +135,18 @@ impl<'a> Run<'a> {
         let of_vectors = of_vectors.transpose()?;
         visible.retain(|&row| pool.examples.all[row].kind != Kind::Anchor);
         let (taught, known_shares) = (&pool.taught, &pool.known_shares);
-        // The vectors start EM and follow it. With a say in every step, they would split a corpus by what they see first.
-        let (visible, vectors) = (&visible, vectors.map(|(vectors, _)| (vectors, 0.0)));
-        let schedule = if hidden.is_empty() { CLASSES } else { FOLDS };
-        let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule, vectors };
-        let mut first = em.level(svm.score_pool());
+        let (visible, schedule) = (&visible, if hidden.is_empty() { CLASSES } else { FOLDS });
+        let em = PoolEm { pool, gate, visible, probes: &probes, taught, known_shares, schedule, vectors: None };
+        let (mut first, mut by_vectors) = (em.level(svm.score_pool()), None);
         if let Some((_, [of_svm, of_names], _)) = &of_vectors {
-            add_scaled(first.padded_mut(), em.level(of_svm.clone()).padded(), FIRST_SAY[0]);
-            add_scaled(first.padded_mut(), of_names.padded(), FIRST_SAY[1]);
-            first = em.level(first);
+            let mut scores = em.level(of_svm.clone());
+            add_scaled(scores.padded_mut(), of_names.padded(), NAMES_SAY);
+            add_scaled(first.padded_mut(), scores.padded(), 1.0);
+            (first, by_vectors) = (em.level(first), Some(em.level(scores)));
         }
-        let Settled { model: em, scores: em_scores, centers } = em.run(first, job)?;
+        // The vectors start EM and end it. With a say in every step, they would split a corpus by what they see first.
+        let vectors = vectors.zip(by_vectors.as_ref()).map(|((vectors, _), scores)| (vectors, Say::AtTheEnd(scores)));
+        let Settled { model: em, scores: em_scores, centers } = PoolEm { vectors, ..em }.run(first, job)?;
         let (on_vectors, vector_scores, vector_sums) = match centers.zip(of_vectors) {
             Some((Centers { sums, weights, scores }, (svm, [of_svm, of_names], names))) => {
                 (vec![weights, svm, names], vec![scores, of_svm, of_names], Some(sums))

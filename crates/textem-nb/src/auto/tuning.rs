@@ -49,8 +49,8 @@ pub(crate) const STRETCH: f64 = 0.5;
 pub(crate) const ENCODED_LABELS: f64 = 40_000.0;
 pub(crate) const FEWEST_ENCODED: f64 = 20.0;
 
-/// The vectors' scores and the names' count so much in EM's first step, where the words' have 1.
-pub(crate) const FIRST_SAY: [f32; 2] = [1.0, 1.5];
+/// The factor on the names' scores in EM's first step, which then match each SVM's.
+pub(crate) const NAMES_SAY: f32 = 1.5;
 /// Before any label, the names' scores of unit spread are worth this much, give or take 1.
 pub(crate) const NAMES_WORTH: f64 = 1.0;
 /// Past so many labels a class, their scores shrink with the root of that number.
@@ -171,6 +171,8 @@ pub(crate) const ALL_SCORERS: usize = 5;
 pub(crate) fn priors(scorers: usize) -> &'static [f64] {
     if scorers == WORD_SCORERS { &[0.8, 3.0] } else { &[0.5, 2.0, 0.3, 2.0, 0.4] }
 }
+/// With no label to check them, the words' EM, which may have wandered off, counts for less beside the vectors.
+pub(crate) const UNCHECKED_WITH_VECTORS: [f64; ALL_SCORERS] = [0.25, 2.0, 0.6, 2.0, 0.4];
 /// Beside a catch-all, EM's scores are those of a few documents against all others, and far wider.
 pub(crate) const CATCH_ALL_WEIGHTS: [f64; ALL_SCORERS] = [0.8, 10.0, 0.3, 6.0, 0.0];
 /// Their deviations, and that of each class's bias.

@@ -10,7 +10,7 @@ use super::Gate;
 use crate::Result;
 use crate::auto::features::{Latent, Placed};
 use crate::auto::pool::Pool;
-use crate::auto::scorers::soft_em::{PoolEm, Schedule, Settled};
+use crate::auto::scorers::soft_em::{PoolEm, Say, Schedule, Settled};
 use crate::auto::tuning::{COSINE_SCALE, MEANS_ROUNDS};
 use crate::training::KnownShares;
 
@@ -97,7 +97,8 @@ pub(crate) fn fit(
     job: &Job,
 ) -> Result<(Settled, Vec<usize>)> {
     let (gate, taught, known_shares) = (&Gate::of(pool, None), &vec![true; scores.columns()], &KnownShares::default());
-    let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule, vectors };
+    let in_each_step = vectors.map(|(vectors, say)| (vectors, Say::Throughout(say)));
+    let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule, vectors: in_each_step };
     let settled = em.run(scores, job)?;
     let (Settled { model, centers, .. }, mut scores) = (&settled, settled.scores.clone());
     let offsets = model.log_shares();

@@ -11,7 +11,7 @@ use textem_math::{Real, Table, add_scaled, center, kernels};
 #[cfg(feature = "cluster")]
 pub(crate) use corpus::Refinement;
 pub(crate) use corpus::fit_corpus;
-pub(crate) use pool::{Centers, PoolEm, Schedule, Settled};
+pub(crate) use pool::{Centers, PoolEm, Say, Schedule, Settled};
 
 use crate::auto::components::Gate;
 use crate::auto::pool::Pool;

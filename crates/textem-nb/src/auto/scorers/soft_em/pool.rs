@@ -30,8 +30,16 @@ pub(crate) struct PoolEm<'a> {
     pub taught: &'a [bool],
     pub known_shares: &'a KnownShares,
     pub schedule: Schedule,
-    /// The vectors, and their say in an E-step where the words have 1.
-    pub vectors: Option<(&'a Placed, f32)>,
+    pub vectors: Option<(&'a Placed, Say<'a>)>,
+}
+
+/// How vectors take part in the E-steps.
+#[derive(Clone, Copy)]
+pub(crate) enum Say<'a> {
+    /// Their own centers count so much in each, where the words have 1.
+    Throughout(f32),
+    /// These fixed scores are added in the last, from which the centers then come.
+    AtTheEnd(&'a Table<f32>),
 }
 
 /// Where a run ends.
@@ -130,15 +138,24 @@ impl PoolEm<'_> {
             let progress = (iteration - 1) as f32 / (iterations - 1).max(1) as f32;
             let spread = first + (last - first) * progress;
             model.set_spread(spread, (pool, gate), &scores, visible);
-            let vectors = self.vectors.filter(|&(_, say)| say > 0.0 || iteration == iterations);
-            centers = vectors.map(|(vectors, _)| self.centers(vectors, &weights, spread));
-            let joint = centers.as_ref().zip(vectors).map(|(centers, (_, say))| {
+            let with = |more: &Table<f32>, say: f32| {
                 let mut joint = scores.clone();
-                add_scaled(joint.padded_mut(), centers.scores.padded(), say / model.scale);
+                add_scaled(joint.padded_mut(), more.padded(), say / model.scale);
                 let factor = self.scale_for(spread / model.scale, &joint);
                 scale(joint.padded_mut(), factor);
                 joint
-            });
+            };
+            let mut joint = None;
+            match self.vectors {
+                Some((vectors, Say::Throughout(say))) => {
+                    joint = Some(with(&centers.insert(self.centers(vectors, &weights, spread)).scores, say));
+                }
+                Some((vectors, Say::AtTheEnd(fixed))) if iteration == iterations => {
+                    assign(&model, &with(fixed, spread / first), &mut weights);
+                    centers = Some(self.centers(vectors, &weights, spread));
+                }
+                _ => {}
+            }
             let scores = joint.as_ref().unwrap_or(&scores);
             // The shares follow the weights, as in plain EM, and so come from the text rather than from the labels.
             for _ in 0..2 {

@@ -55,10 +55,16 @@ impl NaiveBayes {
     }
 }
 
-/// The default method spends its time on reading and on its sample, neither of which a checkpoint could save.
-pub(crate) fn refuse_checkpoint(job: &Job) -> Result<(), SettingError> {
-    let needs = || message!("<method=em>; the default method has no long run of passes to resume, so leave it out");
-    job.checkpoint_file().map_or(Ok(()), |_| Err(SettingError::Needs { setting: "checkpoint", needs: needs() }))
+impl NbParams {
+    /// Fails if a job has a checkpoint that this method cannot use. The default one spends its time on reading and on
+    /// its sample, neither of which could be saved.
+    pub fn check_job(&self, job: &Job) -> Result<()> {
+        if self.method == Method::Auto && job.checkpoint_file().is_some() {
+            let cause = "the default classifier has no long run of passes to resume; leave it out".into();
+            return Err(SettingError::Invalid { setting: "checkpoint", cause }.into());
+        }
+        Ok(())
+    }
 }
 
 fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets: &Targets, job: &Job) -> Result<Fit> {
@@ -77,9 +83,7 @@ fn fit(params: NbParams, earlier: Option<&NaiveBayes>, corpus: &Corpus, targets:
         }
         .into());
     }
-    if params.method == Method::Auto {
-        refuse_checkpoint(job)?;
-    }
+    params.check_job(job)?;
     let named = targets.named(corpus);
     let seeds = targets.seed_documents(corpus, &mut warnings)?;
 

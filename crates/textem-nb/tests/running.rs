@@ -30,7 +30,7 @@ fn a_fit_that_is_stopped_resumes_to_the_same_bytes() {
     let (corpus, folder) = (corpus(&planted(3, 2_000, 6, 1)), tempfile::tempdir().unwrap());
     let (method, job) = (em(), Job::default().checkpoint(folder.path().join("saved")));
     let refusal = fit_in(&job, Method::Auto, &corpus).unwrap_err();
-    assert!(refusal.to_string().contains("`checkpoint` needs"), "{refusal}");
+    assert!(refusal.to_string().contains("no long run of passes"), "{refusal}");
     let stop = |progress: Progress<'_>| match progress {
         Progress::Epoch(_) => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),

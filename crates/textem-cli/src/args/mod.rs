@@ -37,7 +37,7 @@ pub struct SaveArgs {
     /// The model file to write; without it, the fit is only shown
     #[arg(long, short, value_name = "MODEL")]
     pub output: Option<PathBuf>,
-    /// Save progress here; after a crash, the same command goes on from there
+    /// Save the progress of topics or of --method em here; after a crash, the same command goes on from there
     #[arg(long, value_name = "PATH")]
     pub checkpoint: Option<PathBuf>,
 }

@@ -177,6 +177,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> anyhow::Result<()> {
         args.text.settings(params.method.text_settings(), &source.input.read.options(LabelUse::Ignored, terminal))?,
         terminal.job(source.save.checkpoint.clone()),
     );
+    params.check_job(&job)?;
     let (params, settings) = (params.check()?, source.vectors.settings(settings, terminal)?);
     let (corpus, targets) = source
         .read((LabelUse::Required, None), &settings, terminal, |records| Corpus::build(records, &settings, &job))?;
@@ -189,6 +190,7 @@ pub fn update(args: &UpdateArgs, terminal: &Terminal) -> anyhow::Result<()> {
     let model =
         source.vectors.model_in(&terminal.open_to_change(&args.model, source.save.output.as_deref())?, terminal)?;
     let job = terminal.job(source.save.checkpoint.clone());
+    model.params().check_job(&job)?;
     let (corpus, targets) =
         source.read((LabelUse::Optional, Some(&model)), model.lexicon().settings(), terminal, |records| {
             Corpus::extend(records, model.lexicon(), &job)

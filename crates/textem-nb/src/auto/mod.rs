@@ -1,7 +1,8 @@
 //! The default method. An SVM on words and latent directions starts a soft EM; both are cross-fitted, and the held-out
 //! labels decide how they are blended and how sure the result is. `docs/methods-nb.md` has the equations.
 //!
-//! It is a stack: [`features`], [`components`], [`scorers`], their [`blend`], and the [`estimate`]. [`tuning`] has every
+//! It is a stack: [`features`], [`components`], [`scorers`], their [`blend`], and the [`estimate`]. [`single`],
+//! [`several`] and [`wide`] run it for one label a document, for several, and for very many classes. [`tuning`] has every
 //! constant.
 
 mod blend;
@@ -25,13 +26,14 @@ mod pool;
 mod scorers;
 mod several;
 mod shares;
+mod single;
 mod start;
 mod tuning;
 mod weights;
 mod wide;
 
 use textem_corpus::Epoch;
-use textem_math::Table;
+use textem_em::Footprint;
 
 pub(crate) use clustering::{cluster, starting_groups};
 pub(crate) use components::Mixture;
@@ -48,17 +50,26 @@ pub(crate) use weights::Weights;
 
 use crate::Result;
 use crate::training::Task;
-use components::Gate;
-use cross_fit::{CrossFit, Setup};
-use estimate::Trial;
-use examples::{Examples, Kind};
-use linear::Scorers;
+use examples::Examples;
 use names::Names;
 use needs::Needs;
 use pool::Pool;
-use scorers::soft_em;
-use start::Start;
-use tuning::{ENOUGH_HELD_OUT, LAST_SPREAD, LATENT_PAIRS, LATENT_UP_TO};
+use tuning::{LATENT_PAIRS, LATENT_UP_TO};
+
+/// The documents in memory, and their features.
+struct Setup<'a> {
+    pool: &'a Pool<'a>,
+    latent: Option<&'a Latent>,
+    vectors: Option<(&'a Placed, &'a Names)>,
+    weighting: &'a Weighting,
+    /// For each example, the row that it is a copy of.
+    originals: &'a [usize],
+    /// The share of the documents that came before this fit.
+    earlier_share: f64,
+    /// The runs that fit in memory side by side, and what a pass over the corpus needs.
+    at_once: usize,
+    footprint: Footprint,
+}
 
 pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> Result<(Linear, Memory, Vec<Epoch>)> {
     let (seed, job, sample) = (task.params.seed, task.job, pool::sample(task));
@@ -95,72 +106,11 @@ pub(crate) fn fit(task: &mut Task<'_>, earlier: Option<(&Linear, &Memory)>) -> R
     let placed = Placed::of(&pool, task)?;
     let names = placed.as_ref().map(|placed| Names::of(&pool, placed, task)).transpose()?;
     let vectors = placed.as_ref().zip(names.as_ref());
-    if task.targets.several {
-        let (pool, latent, weighting, originals) = (&pool, latent.as_ref(), &weighting, &originals);
-        let (linear, memory) =
-            several::Setup { pool, latent, vectors, weighting, originals, earlier_share, at_once }.fit(task)?;
-        return Ok((linear, memory, Vec::new()));
+    let (pool, latent, weighting, originals) = (&pool, latent.as_ref(), &weighting, &originals[..]);
+    let setup =
+        Setup { pool, latent, vectors, weighting, originals, earlier_share, at_once, footprint: needs.footprint() };
+    match task.targets.several {
+        true => setup.fit_several(task).map(|(linear, memory)| (linear, memory, Vec::new())),
+        false => single::fit(setup, task, earlier, sample.len() < task.unlabeled),
     }
-
-    let Start { usable, svm, mut mixture, matches_shares } = Start::of(&pool, latent.as_ref(), &originals, task)?;
-    if let Some((linear, Memory { mixture: Some(earlier), .. })) = earlier {
-        mixture = earlier.updated(&pool, linear.shares.len(), 1.0 - earlier_share);
-    }
-    let gate = Gate::of(&pool, mixture.as_ref());
-    let folds = folds::folds((&examples, placed.as_ref()), &originals, pool.classes, ENOUGH_HELD_OUT, seed);
-    let on_words =
-        Setup { pool: &pool, latent: latent.as_ref(), vectors: None, gate: &gate, usable: &usable, seed, job };
-    let setup = Setup { vectors: vectors.map(|(placed, names)| (placed, &names.weights)), ..on_words };
-    let (mut runs, mut em) = CrossFit::run(setup, &svm, &folds, at_once)?;
-    let matches_shares = matches_shares || memory.tuning.matches_shares;
-    let earlier_tuning = Tuning { matches_shares, ..memory.tuning.clone() };
-    if vectors.is_some() && earlier.is_none() {
-        let (alone, _) = CrossFit::run(on_words, &svm, &folds, at_once)?;
-        let blend = calibration::tune(&examples, alone.checks(), &earlier_tuning, earlier_share).blend;
-        for (document, alone) in runs.held_out.iter_mut().zip(&alone.held_out) {
-            document.right_alone = blend.verdict(&alone.scores).class == alone.class;
-        }
-    }
-
-    let visible: Vec<usize> = usable.iter().copied().filter(|&row| examples.all[row].kind != Kind::Anchor).collect();
-    let (mut history, mut sizes) = (Vec::new(), soft_em::fixed_sizes(&pool, &visible));
-    let mut counts = None;
-    if task.unlabeled > 0 {
-        let is_sample = sample.len() < task.unlabeled;
-        let fitted = soft_em::fit_corpus(
-            task,
-            (&pool, &visible),
-            (em, mixture.as_ref()),
-            &weighting,
-            is_sample,
-            needs.footprint(),
-        )?;
-        let (expected, more) = fitted.method.unlabeled;
-        sizes.iter_mut().zip(more).for_each(|(size, more)| *size += more);
-        (em, counts, history) = (fitted.method.model, Some(expected), fitted.history);
-        let mut scores = Table::zeros(pool.rows.len(), pool.classes);
-        em.score_pool(&pool, &mut scores);
-        em.set_spread(LAST_SPREAD, (&pool, &gate), &scores, &visible);
-    }
-    em.add_to(&mut runs.em, runs.main_share);
-
-    let (mut tuning, svm) =
-        (calibration::tune(&examples, runs.checks(), &earlier_tuning, earlier_share), runs.svm.folded());
-    let on_vectors = placed.as_ref().map(|placed| (placed, &runs.on_vectors[..]));
-    let scorers =
-        Scorers { tables: [&runs.em, &svm], vectors: on_vectors, weighting: &weighting, taught: &pool.taught };
-    let trial = Trial { examples: &examples, held_out: &runs.held_out, originals: &originals };
-    let finish = shares::Finish { task, pool: &pool, gate: &gate, trial: &trial, sizes: &sizes, earlier_share };
-    let linear = finish.linear(&scorers, &mut tuning, earlier.map(|earlier| earlier.0));
-    trial.record(task, &tuning.blend, &linear.shares, matches_shares || !pool.known_shares.is_empty());
-    let svm = Weights::from(svm);
-    tuning.typical = familiarity::typical(&svm, (&pool, &gate), None).or(tuning.typical);
-
-    let (sums, boost) = (pool.sums(&visible), soft_em::boost(&pool, &visible, task.unlabeled as f64));
-    let vectors = vectors.zip(runs.vector_sums).map(|((placed, names), sums)| {
-        VectorMemory::of((&pool, &gate), placed, names.worth, sums, runs.on_vectors[1].clone())
-    });
-    memory = Memory { counts: counts.unwrap_or(memory.counts), sizes, svm, mixture, vectors, tuning, ..memory };
-    memory.add_counts(&sums, boost);
-    Ok((linear, memory, history))
 }

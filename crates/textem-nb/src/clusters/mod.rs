@@ -71,7 +71,7 @@ impl ClusterParams {
         job: &Job,
     ) -> Result<Clusters> {
         self.groups.iter().try_for_each(|&groups| within("groups", groups, 2..=limits::CLASSES))?;
-        crate::fit::refuse_checkpoint(job)?;
+        NbParams::default().check_job(job)?;
         let mut sample = Reservoir::new(SAMPLE_SMALLER);
         let records = records.enumerate().map(|(number, record)| {
             let record = Record { label: None, ..record? };

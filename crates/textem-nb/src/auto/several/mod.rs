@@ -8,15 +8,13 @@ use textem_math::{Table, add_scaled, logistic};
 use super::blend::Blend;
 use super::components::Gate;
 use super::examples::Kind;
-use super::features::{Latent, Placed, Weighting};
+use super::features::Placed;
 use super::linear::{Linear, OnVectors, weighted_sum};
 use super::memory::{Memory, Tuning, VectorMemory};
-use super::names::Names;
-use super::pool::Pool;
 use super::scorers::soft_em::fixed_sizes;
 use super::scorers::svm::{Inputs, Svm};
 use super::tuning::{FEWEST_SCORES, KEPT_SCORES, LEAST_KEPT, NO_SHARE, STALE_GROWTH, UNTAUGHT_BIAS};
-use super::{folds, names};
+use super::{Setup, folds, names};
 use crate::model::chosen;
 use crate::rows::{document, fingerprint};
 use crate::training::{Several, TagCounts, Task};
@@ -28,19 +26,8 @@ type HeldOut = (usize, Vec<Vec<f32>>);
 /// The places of those three in a blend.
 const SLOPES: [usize; 3] = [1, 3, 4];
 
-pub(super) struct Setup<'a> {
-    pub pool: &'a Pool<'a>,
-    pub latent: Option<&'a Latent>,
-    pub vectors: Option<(&'a Placed, &'a Names)>,
-    pub weighting: &'a Weighting,
-    pub originals: &'a [usize],
-    /// The share of the documents that came before this fit.
-    pub earlier_share: f64,
-    pub at_once: usize,
-}
-
 impl Setup<'_> {
-    pub fn fit(&self, task: &mut Task<'_>) -> Result<(Linear, Memory)> {
+    pub(super) fn fit_several(&self, task: &mut Task<'_>) -> Result<(Linear, Memory)> {
         let (pool, (svm, usable, held_out)) = (self.pool, self.cross_fit(task)?);
         let (earlier, mut several) = (&pool.memory.tuning, task.training.several.unwrap_or_default());
         let (fresh, evidence) = (held_out.len() as f64, earlier.evidence * self.earlier_share);

@@ -1,5 +1,7 @@
 //! Picks the number of topics by trying several.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use textem_corpus::{Corpus, Job, Row};
 use textem_math::draw;
@@ -9,10 +11,14 @@ use crate::eval::{Coherence, Completion, Counts, TopWords};
 use crate::{CheckedLdaParams, LdaFit, LdaModel, LdaParams, Method, Result};
 use textem_corpus::internal::within;
 
-/// The numbers of topics that are tried when none are given, as far as each topic gets enough documents and tokens.
-const USUAL: [usize; 11] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50];
-/// These follow, one by one, for as long as the largest number so far is the best.
-const FURTHER: [usize; 6] = [70, 100, 150, 200, 300, 500];
+/// The numbers of topics to choose from when none are given, as far as each topic gets enough documents.
+const LADDER: [usize; 17] = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500];
+/// A sweep starts with all of them up to this one, and a quick search with only these.
+const MOST_USUAL: usize = 50;
+const COARSE: [usize; 4] = [4, 10, 20, 40];
+/// A quick search learns from this share of the documents, if that leaves it so many tokens.
+const QUICK_SHARE: f64 = 1.0 / 3.0;
+const QUICK_TOKENS: f64 = 3e5;
 const DOCUMENTS_PER_TOPIC: usize = 8;
 /// A tenth of the documents is held out, but no more than this. Coherence is counted on up to ten times as many.
 const HELD_OUT: usize = 2000;
@@ -55,74 +61,106 @@ impl Sweep {
 }
 
 impl CheckedLdaParams {
-    /// A quick [sweep](Self::sweep) over the numbers that suit the corpus, for a user who has given none.
+    /// A quick [sweep](Self::sweep) for a user who has given no number of topics. It tries a few that lie far apart,
+    /// then the neighbors of the best, on a part of a large corpus.
     pub fn pick_topics(&self, corpus: &Corpus, job: &Job) -> Result<Sweep> {
-        self.sweep(corpus, &[], Sweep::SEEDS - 1, job)
+        let share = QUICK_SHARE.max(QUICK_TOKENS / corpus.summary().tokens);
+        self.search(corpus, (&self.ladder(corpus), |topics| COARSE.contains(&topics)), Sweep::SEEDS - 1, share, job)
     }
 
     /// Fits each number of `topics` from so many `seeds`, and recommends one. With no numbers given, it tries those
     /// that suit the corpus's size, and larger ones while the largest is best. These settings' own number of topics is not used.
     pub fn sweep(&self, corpus: &Corpus, topics: &[usize], seeds: usize, job: &Job) -> Result<Sweep> {
         within("fits", seeds, 1..=100)?;
-        let (mut topics, further) = match topics {
-            [] => usual_topics(corpus, self.0.method.seeds().len()),
-            given => (given.to_vec(), Vec::new()),
+        let (ladder, most) = match topics {
+            [] => (self.ladder(corpus), MOST_USUAL),
+            given => (given.iter().copied().collect(), usize::MAX),
         };
-        topics.sort_unstable();
-        topics.dedup();
-        let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
-        let planned = topics.len();
-        let settings = topics.into_iter().chain(further).map(with).collect::<Result<Vec<_>>>()?;
+        self.search(corpus, (&ladder, |topics| topics <= most), seeds, 1.0, job)
+    }
 
-        // The trials learn from no more than the sample on which the largest planned fit would find its topics.
-        let held_out = (corpus.len() / 10).clamp(1, HELD_OUT).min(corpus.len() - 1);
+    /// The numbers that suit the corpus. Seeded topics come on top of the free ones.
+    fn ladder(&self, corpus: &Corpus) -> BTreeSet<usize> {
+        let most = ((corpus.len() - corpus.summary().empty_documents) / DOCUMENTS_PER_TOPIC).max(LADDER[1]);
+        let seeded = self.0.method.seeds().len();
+        let usual = LADDER.into_iter().filter(|&topics| topics <= most && topics > seeded);
+        usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect()
+    }
+
+    /// Tries the numbers of the `ladder` that it `starts` with, or else the first, and goes on until both neighbors of
+    /// the best have been tried. The trials learn from at most a `share` of the documents.
+    fn search(
+        &self,
+        corpus: &Corpus,
+        (ladder, starts): (&BTreeSet<usize>, impl Fn(usize) -> bool),
+        seeds: usize,
+        share: f64,
+        job: &Job,
+    ) -> Result<Sweep> {
+        let with = |topics| LdaParams { topics, ..self.0.clone() }.check();
+        ladder.iter().try_for_each(|&topics| with(topics).map(drop))?;
+        let mut untried: Vec<usize> = ladder.iter().copied().filter(|&topics| starts(topics)).collect();
+        if untried.is_empty() {
+            untried.extend(ladder.first());
+        }
+
+        // Nor do they learn from more than the sample on which the largest of the first would find its topics.
         let effort = if let Method::Collapsed(options) = &self.0.method { options.effort } else { 1.0 };
-        let share = first_sample(settings[planned - 1].0.topics, effort, corpus.len(), corpus.summary().tokens);
-        let mut drawn = draw(0..corpus.len(), held_out + (share * corpus.len() as f64) as usize, self.0.seed);
+        let enough = first_sample(untried[untried.len() - 1], effort, corpus.len(), corpus.summary().tokens);
+        let parts = Parts::draw(corpus, share.min(enough), self.0.seed, job)?;
+        let (mut trials, trial_job) = (Vec::<Trial>::new(), job.clone().checkpoint(None));
+        while !untried.is_empty() {
+            for topics in untried {
+                trials.push(parts.trial(&with(topics)?.0, seeds, &trial_job)?);
+            }
+            trials.sort_by_key(|trial| trial.topics);
+            let best = trials[recommend(&trials)].topics;
+            let neighbors = ladder.range(..best).next_back().into_iter().chain(ladder.range(best + 1..).next());
+            untried = neighbors.copied().filter(|&topics| trials.iter().all(|trial| trial.topics != topics)).collect();
+        }
+        let best = recommend(&trials);
+        trials[best].best = true;
+        Ok(Sweep { fit: with(trials[best].topics)?.fit(corpus, job)?, trials })
+    }
+}
+
+/// The documents that trials learn from, and those that they are scored on.
+struct Parts {
+    training: Corpus,
+    /// For perplexity.
+    held_out: Corpus,
+    /// For coherence.
+    judged: Corpus,
+}
+
+impl Parts {
+    fn draw(corpus: &Corpus, share: f64, seed: u64, job: &Job) -> Result<Self> {
+        let held_out = (corpus.len() / 10).clamp(1, HELD_OUT).min(corpus.len() - 1);
+        let mut drawn = draw(0..corpus.len(), held_out + (share * corpus.len() as f64) as usize, seed);
         let mut judged = drawn[..drawn.len().min(10 * HELD_OUT)].to_vec();
         let (held_out, training) = drawn.split_at_mut(held_out);
         [&mut *held_out, training, &mut judged].into_iter().for_each(<[_]>::sort_unstable);
         let [held_out, training, judged] = [&*held_out, training, &judged].map(|numbers| corpus.subset(numbers, job));
-        let (held_out, training, judged) = (held_out?, training?, judged?);
-        let trial_job = job.clone().checkpoint(None);
-        let mut trials = Vec::new();
-        for CheckedLdaParams(params) in &settings {
-            if trials.len() >= planned && recommend(&trials) + 1 < trials.len() {
-                break;
-            }
-            let mut trial = Trial {
-                topics: params.topics,
-                perplexity: 0.0,
-                document_npmi: 0.0,
-                diversity: 0.0,
-                stability: None,
-                best: false,
-            };
-            let mut last: Option<LdaModel> = None;
-            for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
-                let model = CheckedLdaParams(LdaParams { seed, ..params.clone() }).fit(&training, &trial_job)?.model;
-                trial.perplexity += perplexity(&model, &held_out)? / seeds as f64;
-                trial.document_npmi += npmi(&model, &judged)? / seeds as f64;
-                trial.diversity += model.diversity() / seeds as f64;
-                if let Some(last) = &last {
-                    *trial.stability.get_or_insert_default() += model.agreement(last) / (seeds - 1) as f64;
-                }
-                last = Some(model);
-            }
-            trials.push(trial);
-        }
-        let best = recommend(&trials);
-        trials[best].best = true;
-        Ok(Sweep { fit: settings[best].fit(corpus, job)?, trials })
+        Ok(Self { training: training?, held_out: held_out?, judged: judged? })
     }
-}
 
-/// The numbers to try, and those that may follow. Seeded topics come on top of the free ones.
-fn usual_topics(corpus: &Corpus, seeded: usize) -> (Vec<usize>, Vec<usize>) {
-    let most = ((corpus.len() - corpus.summary().empty_documents) / DOCUMENTS_PER_TOPIC).max(USUAL[1]);
-    let usual = USUAL.into_iter().filter(|&topics| topics <= most && topics > seeded);
-    let further = FURTHER.into_iter().filter(|&topics| topics <= most && topics > seeded + 1);
-    (usual.chain([seeded, seeded + 1].into_iter().filter(|_| seeded > 0)).collect(), further.collect())
+    fn trial(&self, params: &LdaParams, seeds: usize, job: &Job) -> Result<Trial> {
+        let topics = params.topics;
+        let mut trial =
+            Trial { topics, perplexity: 0.0, document_npmi: 0.0, diversity: 0.0, stability: None, best: false };
+        let mut last: Option<LdaModel> = None;
+        for seed in (0..seeds as u64).map(|offset| params.seed.wrapping_add(offset)) {
+            let model = CheckedLdaParams(LdaParams { seed, ..params.clone() }).fit(&self.training, job)?.model;
+            trial.perplexity += perplexity(&model, &self.held_out)? / seeds as f64;
+            trial.document_npmi += npmi(&model, &self.judged)? / seeds as f64;
+            trial.diversity += model.diversity() / seeds as f64;
+            if let Some(last) = &last {
+                *trial.stability.get_or_insert_default() += model.agreement(last) / (seeds - 1) as f64;
+            }
+            last = Some(model);
+        }
+        Ok(trial)
+    }
 }
 
 /// Runs `visit` on every document in parallel, and returns each thread's `worker()`.

@@ -18,6 +18,7 @@ mod dense;
 mod gamma;
 mod interval;
 pub mod kernels;
+mod pages;
 mod real;
 mod rows;
 mod sample;

@@ -1,10 +1,13 @@
 //! A dense row-major matrix laid out for the kernels.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::pages::HugePages;
 
 const LINE: usize = 64;
 /// A thread takes at least this many bytes of rows at a time.
@@ -17,7 +20,7 @@ struct Line([u8; LINE]);
 /// A matrix whose rows start on a cache line and are padded with zeros to whole vectors.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table<T> {
-    lines: Vec<Line>,
+    lines: Vec<Line, HugePages>,
     rows: usize,
     columns: usize,
     element: PhantomData<T>,
@@ -25,11 +28,13 @@ pub struct Table<T> {
 
 impl<T: Pod + Send + Sync> Table<T> {
     /// A table of zeros.
+    #[allow(unsafe_code)]
     pub fn zeros(rows: usize, columns: usize) -> Self {
         let length = Self::bytes_for(rows, columns) / LINE;
-        let mut lines = Vec::with_capacity(length);
-        ask_for_huge_pages(&mut lines);
-        lines.par_extend(rayon::iter::repeat_n(Line::zeroed(), length).with_min_len(1 << 15));
+        let mut lines = Vec::with_capacity_in(length, HugePages);
+        lines.spare_capacity_mut().par_chunks_mut(1 << 15).for_each(|part| part.fill(MaybeUninit::zeroed()));
+        // SAFETY: there is room for so many lines, and all are zeros.
+        unsafe { lines.set_len(length) };
         Self { lines, rows, columns, element: PhantomData }
     }
 
@@ -121,10 +126,11 @@ impl<T: Pod + Send + Sync> Table<T> {
         bytemuck::cast_slice_mut(&mut self.lines)
     }
 
-    /// Keeps only some columns, given in rising order, without taking more memory.
+    /// Keeps only some columns, in the given order, without taking more memory.
     pub fn keep_columns(&mut self, columns: &[usize]) {
-        self.par_rows_mut().for_each(|row| {
-            columns.iter().enumerate().for_each(|(new, &old)| row[new] = row[old]);
+        self.par_rows_mut().for_each_init(Vec::new, |old, row| {
+            row.clone_into(old);
+            row.iter_mut().zip(columns).for_each(|(value, &column)| *value = old[column]);
             row[columns.len()..].fill(T::zeroed());
         });
         let (old, new) = (self.stride() * size_of::<T>() / LINE, Self::bytes_for(1, columns.len()) / LINE);
@@ -167,23 +173,6 @@ impl<T: crate::Real> Table<T> {
         (0..self.columns).map(|column| blocks.iter().map(|sums| sums[column]).sum()).collect()
     }
 }
-
-/// Kernels jump between rows, so with small pages a large table spends much of its time on page-table walks.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn ask_for_huge_pages(lines: &mut Vec<Line>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let spare = lines.spare_capacity_mut();
-    let skipped = spare.as_ptr().cast::<u8>().align_offset(HUGE_PAGE);
-    let length = size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies inside the vector's allocation, and this advice does not change its contents.
-        unsafe { libc::madvise(spare.as_mut_ptr().byte_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_: &mut Vec<Line>) {}
 
 impl<T: Pod> Serialize for Table<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

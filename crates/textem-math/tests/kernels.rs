@@ -142,9 +142,8 @@ proptest! {
 
         let (document, words, log) = plain_visit(&case, true);
         let tallied = case.tallied(|tally, scales| {
-            let kernels::Visit { counts: new, log: found_log, .. } = topics.train(entries, &case.vector, (tally, scales), &mut scratch);
-            assert!(close(found_log, log));
-            assert!(new.iter().zip(document).all(|(&found, plain)| close(found, plain)));
+            assert!(close(topics.train(entries, &case.vector, (tally, scales), &mut scratch).log, log));
+            assert!(scratch.counts().iter().zip(document).all(|(&found, plain)| close(found, plain)));
         });
         prop_assert!(tallied.to_vec().into_iter().zip(words.concat()).all(|(found, plain)| close(found, plain)));
     }
@@ -210,4 +209,26 @@ proptest! {
         prop_assert_eq!(forward, backward);
         prop_assert!((forward.value() - terms.iter().sum::<f64>()).abs() < 1e-4);
     }
+}
+
+#[test]
+fn a_visit_takes_only_live_lines_and_a_probe_finds_what_the_others_would_get() {
+    // Word 0 belongs to topic 0, and word 1 to topic 40, which the document has next to nothing of.
+    let table = Table::from_fn(2, 48, |word, row: &mut [f32]| (row[0], row[40 * word]) = (1.0, 9.0));
+    let (alpha, inverse_totals, mut counts) = ([0.1; 48], [0.1; 48], [0.01; 48]);
+    counts[0] = 3.0;
+    let topics = Topics { counts: &table, inverse_totals: &inverse_totals, alpha: &alpha, eta: 1e-9, left_out: 0.0 };
+    let (mut scratch, mut tally, scales) = (Scratch::new(48), Tally::zeros(2, 48), Scales::for_bounds([2.0; 2]));
+    scratch.focus(&counts, 0.5);
+    topics.train((&[0, 1], &[2.0, 1.0]), &counts, (&mut tally, &scales), &mut scratch);
+    assert!(close(scratch.counts()[0], 3.0));
+    assert_eq!(scratch.counts()[16..], counts[16..]);
+
+    let mut tallied = Table::zeros(2, 48);
+    Tallies(vec![&mut tally]).drain_into(&scales, &mut tallied, |_, _| ());
+    assert!(close(tallied.row(1)[0], 1.0) && tallied.row(1)[40] == 0.0);
+
+    topics.probe(&mut scratch);
+    assert!(close(scratch.counts()[40], 9.0 * 0.11 / 3.1));
+    assert_eq!(scratch.counts()[20], 0.0);
 }

@@ -3,6 +3,7 @@
 
 mod document;
 mod influence;
+mod lines;
 mod priors;
 mod schedule;
 mod seeds;
@@ -65,7 +66,8 @@ pub(crate) fn fit(params: &LdaParams, options: &CollapsedParams, corpus: &Corpus
         let influence = Influence::of(corpus, params.topics, 0.0)?;
         let schedule = Schedule::for_fit(params, options.effort, corpus.len(), &influence);
         let counts = start::counts(corpus, wide, (&seeds, &influence), schedule.sample().share, params.seed)?;
-        let priors = Priors::for_fit(params, options.eta, influence.mean_length, wide);
+        let mean_count = schedule.sample().share * influence.tokens / (counts.rows() * wide) as f64;
+        let priors = Priors::for_fit(params, options.eta, influence.mean_length, mean_count, wide);
         let method = Collapsed::new(corpus, counts, schedule, priors, seeds, influence);
         Ok::<_, Error>(Collapsed { topics: params.topics, trace_words: params.trace_words, ..method })
     })?;
@@ -190,6 +192,7 @@ impl em::Method for Collapsed {
         let (alpha, inverse_totals) = (padded(&priors.alpha), inverse_totals(&self.totals, table.rows(), priors.eta));
         let (eta, left_out) = (priors.eta as f32, schedule.left_out());
         let topics = Topics { counts: table, inverse_totals: &inverse_totals, alpha: &alpha, eta, left_out };
+        let (opening, live_tokens) = (Topics { left_out: 0.0, ..topics }, schedule.live_tokens());
         let (width, alpha_sum, momentum) =
             (table.columns(), priors.alpha.iter().sum::<f64>(), schedule.document_momentum());
         let (mut scratch, mut counter) = (Scratch::new(width), TableCounter::new(&alpha));
@@ -206,22 +209,33 @@ impl em::Method for Collapsed {
                 None => counts[..width].copy_from_slice(&state[..width]),
             }
             if counts.iter().all(|&count| count == 0.0) {
-                settle([&topics; 2], document, (&mut counts, &mut spare), schedule.joining_rounds(), &mut scratch);
+                scratch.focus(&counts, 0.0);
+                settle(
+                    [&opening, &topics],
+                    document,
+                    (&mut counts, &mut spare),
+                    schedule.joining_rounds(),
+                    &mut scratch,
+                );
                 if schedule.is_first() && self.earlier.is_none() {
                     self.seeds.pull(document, &mut counts);
                 }
             }
             let entries = (document.ids, document.counts);
             statistics.words.start_document(number);
+            lines::focus(&mut scratch, &counts, live_tokens);
             let visit = topics.train(entries, &counts, (&mut statistics.words, &self.scales), &mut scratch);
+            if schedule.probes(number) {
+                topics.probe(&mut scratch);
+            }
             let (length, sums) = (f64::from(visit.length), &mut statistics.sums);
             // Each token's probability given all the others.
             sums[LOG_LIKELIHOOD].add(f64::from(visit.log) - length * ((length - 1.0).max(0.0) + alpha_sum).ln());
             sums[TOKENS].add(length);
             if priors.learns_alpha && schedule.informs_priors(number) {
-                counter.add_document(visit.counts, length, alpha_sum, &mut sums[PRIOR_SUMS..]);
+                counter.add_document(scratch.counts(), length, alpha_sum, &mut sums[PRIOR_SUMS..]);
             }
-            momentum.move_row(&mut counts, &mut spare, visit.counts, visit.length);
+            momentum.move_row(&mut counts, &mut spare, scratch.counts(), visit.length);
             state[..width].copy_from_slice(&counts[..width]);
         }
     }

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use textem_math::{ExactSum, Real, Table, digamma};
 
 use crate::LdaParams;
-use crate::collapsed::tuning::{ETA_MARGIN, ETA_WORDS, FIRST_ALPHA_SUM, FIRST_ETA, LEAST_PRIOR, MOST_ALPHA, MOST_ETA};
+use crate::collapsed::tuning::{
+    ALPHA_MARGIN, ETA_MARGIN, ETA_WORDS, FIRST_ALPHA_SUM, FIRST_ETA, FIRST_ETA_SHARE, LEAST_ALPHA_SHARE, LEAST_PRIOR,
+    MOST_ALPHA, MOST_ETA,
+};
 use crate::params::PRIORS;
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +24,8 @@ pub(super) struct Priors {
 }
 
 impl Priors {
-    pub fn for_fit(params: &LdaParams, eta: Option<f64>, mean_length: f64, topics: usize) -> Self {
+    /// The `mean_count` is that of a word in a topic.
+    pub fn for_fit(params: &LdaParams, eta: Option<f64>, mean_length: f64, mean_count: f64, topics: usize) -> Self {
         Self {
             alpha: vec![
                 params.alpha.unwrap_or(
@@ -29,7 +33,7 @@ impl Priors {
                 );
                 topics
             ],
-            eta: eta.unwrap_or(FIRST_ETA),
+            eta: eta.unwrap_or((FIRST_ETA_SHARE * mean_count).clamp(LEAST_PRIOR, FIRST_ETA)),
             learns_alpha: params.learn_alpha,
             learns_eta: eta.is_none(),
             mean_length,
@@ -59,9 +63,16 @@ impl Priors {
             if denominator > 0.0 { (prior * numerator / denominator).max(LEAST_PRIOR) } else { prior }
         };
         if self.learns_alpha {
-            self.alpha.iter_mut().zip(&sums[1..]).for_each(|(alpha, &sum)| *alpha = stepped(*alpha, sum, sums[0]));
-            let excess = (self.alpha.iter().sum::<f64>() / (MOST_ALPHA[usize::from(late)] * self.mean_length)).max(1.0);
-            self.alpha.iter_mut().for_each(|alpha| *alpha = (*alpha / excess).clamp(LEAST_PRIOR, *PRIORS.end()));
+            self.alpha
+                .iter_mut()
+                .zip(&sums[1..])
+                .for_each(|(alpha, &sum)| *alpha = stepped(*alpha, ALPHA_MARGIN * sum, sums[0]));
+            let sum: f64 = self.alpha.iter().sum();
+            let least = LEAST_ALPHA_SHARE * sum / self.alpha.len() as f64;
+            let excess = (sum / (MOST_ALPHA[usize::from(late)] * self.mean_length)).max(1.0);
+            self.alpha
+                .iter_mut()
+                .for_each(|alpha| *alpha = (alpha.max(least) / excess).clamp(LEAST_PRIOR, *PRIORS.end()));
         }
         if self.learns_eta {
             let (eta, words) = (self.eta / ETA_MARGIN, counts.rows());

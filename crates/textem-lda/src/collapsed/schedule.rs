@@ -7,8 +7,9 @@ use textem_math::kernels::Momentum;
 use crate::LdaParams;
 use crate::collapsed::influence::Influence;
 use crate::collapsed::tuning::{
-    DROPS, EXPLORING, EXPLORING_DOCUMENTS, EXPLORING_WORDS, FEW_TOPICS, GROWING, GROWTH, LARGEST_LOT, PRIOR_DOCUMENTS,
-    SAMPLE_DOCUMENTS, SAMPLE_TOKENS, SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE,
+    AMPLE_DOCUMENTS, DOCUMENT_MOMENTUM, DROPS, EXPLORING, EXPLORING_POWER, FEW_TOPICS, GROWING, GROWTH, LARGEST_LOT,
+    LIVE_TOKENS, MOST_EXPLORING, MOST_STEP, PRIOR_DOCUMENTS, PROBE_EVERY, SAMPLE_DOCUMENTS, SAMPLE_TOKENS,
+    SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE, UPDATING, WORD_MOMENTUM,
 };
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -27,7 +28,8 @@ enum Phase {
 pub(super) struct Schedule {
     effort: f64,
     documents: usize,
-    left_out: f32,
+    /// How much of a token is left out, while exploring and after.
+    left_out: [f32; 2],
     /// How documents move while exploring.
     shaking: Momentum,
     /// The epochs done.
@@ -45,28 +47,34 @@ impl Schedule {
     pub fn for_fit(params: &LdaParams, effort: f64, documents: usize, counted: &Influence) -> Self {
         let [short, few] = [SLOW_LENGTH / counted.mean_length, FEW_TOPICS / params.topics as f64]
             .map(|ratio| ratio.sqrt().clamp(1.0, 2.0));
-        let exploring = effort * EXPLORING * short;
+        let usual = EXPLORING * (FEW_TOPICS / params.topics as f64).powf(EXPLORING_POWER);
+        let exploring = effort * usual.min(MOST_EXPLORING) * short;
+        let share = first_sample(params.topics, effort, documents, counted.tokens);
+        let left_out = ((counted.tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32;
+        let is_ample = short == 1.0 && share * documents as f64 >= AMPLE_DOCUMENTS * params.topics as f64;
+        let step = (DOCUMENT_MOMENTUM[0].step * short.max(few) as f32).min(MOST_STEP);
         Self {
             effort,
             documents,
-            left_out: ((counted.tokens - TINY[0]) / (TINY[1] - TINY[0])).clamp(0.0, 1.0) as f32,
-            shaking: Momentum { step: EXPLORING_DOCUMENTS.step * short.max(few) as f32, ..EXPLORING_DOCUMENTS },
+            left_out: [if is_ample { 0.0 } else { left_out }, left_out],
+            shaking: Momentum { step, ..DOCUMENT_MOMENTUM[0] },
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
-            sample: Sample { share: first_sample(params.topics, effort, documents, counted.tokens), seed: params.seed },
-            calm_until: 2,
+            sample: Sample { share, seed: params.seed },
+            calm_until: 0,
             last_per_token: 0.0,
         }
     }
 
-    /// The topics are there already, so an update explores for half as long.
+    /// The topics are there already, and the first move, which brings the new documents in, is a jump.
     pub fn for_update(documents: usize, counted: &Influence) -> Self {
         let fit = Self::for_fit(&LdaParams::new(1), 1.0, documents, counted);
         Self {
-            phase: Phase::Exploring { until: EXPLORING as usize / 2 },
-            left_out: 1.0,
-            shaking: EXPLORING_DOCUMENTS,
+            phase: Phase::Exploring { until: UPDATING },
+            left_out: [1.0; 2],
+            shaking: DOCUMENT_MOMENTUM[0],
+            calm_until: 2,
             ..fit
         }
     }
@@ -76,7 +84,22 @@ impl Schedule {
     }
 
     pub fn left_out(&self) -> f32 {
-        self.left_out
+        self.left_out[self.stage()]
+    }
+
+    /// The tokens that make a topic live in a document. All are live at first.
+    pub fn live_tokens(&self) -> f32 {
+        if self.is_first() { 0.0 } else { LIVE_TOKENS[self.stage()] }
+    }
+
+    /// Documents take turns, so that no epoch differs from the others.
+    pub fn probes(&self, document: usize) -> bool {
+        (document + self.epoch).is_multiple_of(PROBE_EVERY)
+    }
+
+    /// 0 while exploring, and 1 after.
+    fn stage(&self) -> usize {
+        usize::from(!matches!(self.phase, Phase::Exploring { .. }))
     }
 
     pub fn is_first(&self) -> bool {
@@ -97,7 +120,7 @@ impl Schedule {
     }
 
     pub fn is_late(&self) -> bool {
-        self.epoch >= 3 * self.drops[1]
+        self.epoch > self.drops[DROPS.len() - 1]
     }
 
     pub fn informs_priors(&self, document: usize) -> bool {
@@ -106,12 +129,13 @@ impl Schedule {
     }
 
     pub fn word_momentum(&self) -> Momentum {
-        if self.epoch < self.calm_until || self.is_last() { Momentum::NONE } else { EXPLORING_WORDS }
+        if self.epoch < self.calm_until || self.is_last() { Momentum::NONE } else { WORD_MOMENTUM[self.stage()] }
     }
 
     pub fn document_momentum(&self) -> Momentum {
         match self.phase {
             Phase::Exploring { .. } if self.epoch >= self.calm_until => self.shaking,
+            Phase::Settling { since } if self.epoch > since => DOCUMENT_MOMENTUM[1],
             _ => Momentum::NONE,
         }
     }

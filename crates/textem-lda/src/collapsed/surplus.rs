@@ -4,10 +4,11 @@
 use rayon::prelude::*;
 use textem_math::{Real, Table, add_scaled};
 
-/// A fifth more, and at least eight. Rows are padded to whole vectors anyway, so the padding is used too.
-/// A surplus topic needs a document to start from.
+use super::tuning::SURPLUS;
+
+/// Rows are padded to whole vectors anyway, so the padding is used too. A surplus topic needs a document to start from.
 pub(super) fn starting_topics(topics: usize, documents: usize) -> usize {
-    let wide = Table::<f32>::stride_for(topics + topics.div_ceil(5).max(8));
+    let wide = Table::<f32>::stride_for(topics + topics.div_ceil(5).clamp(SURPLUS[0], SURPLUS[1]));
     if topics == 1 { 1 } else { wide.min(documents.max(topics)) }
 }
 
@@ -21,7 +22,7 @@ fn parts(topics: usize) -> usize {
     (2048 / topics).clamp(1, 8)
 }
 
-/// The topics that are left, in order, when `count` are dropped. The first `seeded` always are.
+/// The topics that are left when `count` are dropped, with like ones together. The first `seeded` keep their places.
 pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seeded: usize) -> Vec<usize> {
     let (topics, mut shared) = (totals.len(), shared_entropies(counts));
     let pair = |a: usize, b: usize| a.max(b) * topics + a.min(b);
@@ -31,7 +32,7 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
         let own = sizes[topic].unwrap_or_default();
         let heirs = sizes.iter().enumerate().filter_map(|(heir, size)| Some((heir, (*size)?)));
         let heirs = heirs.filter(|&(heir, size)| heir < seeded || (size, topic) > (own, heir));
-        let loss = |heir, size| x_ln_x(own + size) - x_ln_x(own) - x_ln_x(size) - f64::from(shared[pair(topic, heir)]);
+        let loss = |heir, size| most_shared(own, size) - f64::from(shared[pair(topic, heir)]);
         heirs
             .map(|(heir, size)| (loss(heir, size) / own.sqrt().max(f64::MIN_POSITIVE), heir))
             .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -54,7 +55,15 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
             left -= 1;
         }
     }
-    (0..topics).filter(|&topic| sizes[topic].is_some()).collect()
+    let free = (seeded..topics).filter(|&topic| sizes[topic].is_some());
+    let size = |topic: usize| sizes[topic].unwrap_or_default();
+    let likeness = |a, b| f64::from(shared[pair(a, b)]) / most_shared(size(a), size(b)).max(f64::MIN_POSITIVE);
+    super::lines::arrange(seeded, free, size, likeness)
+}
+
+/// What two topics of these sizes would share if their words were the same.
+fn most_shared(size: f64, other: f64) -> f64 {
+    x_ln_x(size + other) - x_ln_x(size) - x_ln_x(other)
 }
 
 /// For topics a > b, at `a · K + b`: Σ_w f(N_wa + N_wb) − f(N_wa) − f(N_wb), with f(x) = x ln x.

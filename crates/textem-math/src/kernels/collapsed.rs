@@ -7,11 +7,14 @@
 //! φ'_k ∝ ((N_dk − φ_k)₊ + α_k)((N_wk − φ_k)₊ + η) c_k    its new share, with the old one left out
 //! ```
 //!
-//! Each line ends in a sum over topics and a division, which are slow to finish. So words go through in runs of 16,
-//! one line at a time, and a run shares one vector division. Topics go in tiles of up to four vectors, so that the
-//! document's side of a tile stays in registers for a whole run.
+//! A visit that leaves nothing out has φ' = φ, and skips the second formula, which is over half of the work.
+//!
+//! Each formula ends in a sum over topics and a division, which are slow to finish. So words go through in runs of 16,
+//! one formula at a time, and a run shares one vector division. Topics lie in lines of 16, and a visit takes only the
+//! lines that are live in its document. They go in tiles of up to four, so that the document's side of a tile stays in
+//! registers for a whole run.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x4, f32x16, prelude::*};
 
 use super::elementwise::ln;
 use super::{each_tile, prefetch, prefetch_to_write, vectorized};
@@ -20,6 +23,9 @@ use crate::{Real, Scales, Table, Tally};
 const RUN: usize = 16;
 
 type Line = [f32; 16];
+type Entries<'a> = (&'a [u32], &'a [f32]);
+/// A tally's cells, its scales and its rounding.
+type Cells<'a> = (&'a mut [[i32; 16]], &'a [f32], f32);
 
 /// What a visit reads besides the document. Rows are padded.
 pub struct Topics<'a> {
@@ -37,148 +43,240 @@ pub struct Topics<'a> {
 
 /// Working rows, reused from one visit to the next.
 pub struct Scratch {
-    /// N_dk + α_k, that times c_k, and the new N_dk.
+    /// (N_dk + α_k) c_k, and the new N_dk.
     document: Table<f32>,
     /// φ' of each word in a run, before it is normalized, tile by tile.
     shares: Table<f32>,
+    /// The lines that visits take, and the others.
+    live: Vec<usize>,
+    idle: Vec<usize>,
+    /// Each word's first line in the table, and its count over its Σ_k φ'_k, as of the last visit.
+    rows: Vec<usize>,
+    factors: Vec<Line>,
 }
 
 impl Scratch {
-    /// Room for so many topics.
+    /// Room for so many topics, all of them live.
     pub fn new(topics: usize) -> Self {
-        Self { document: Table::zeros(3, topics), shares: Table::zeros(RUN, topics) }
+        let (document, shares) = (Table::zeros(2, topics), Table::zeros(RUN, topics));
+        let live = (0..document.stride() / f32::LANES).collect();
+        Self { document, shares, live, idle: Vec::new(), rows: Vec::new(), factors: Vec::new() }
+    }
+
+    /// Has the next visits take only the lines in which one of a document's padded `counts` is at least `least`, which
+    /// must not exceed them all. The counts in the other lines stay as they are.
+    pub fn focus(&mut self, counts: &[f32], least: f32) {
+        let lines = counts.as_chunks().0;
+        let (mut live, mut idle) = (0, 0);
+        self.live.resize(lines.len(), 0);
+        self.idle.resize(lines.len(), 0);
+        // Without a branch, which could not be predicted.
+        vectorized!(simd => for (number, line) in lines.iter().enumerate() {
+            let is_live = usize::from(load(simd, line).simd_ge(least).any_true());
+            (self.live[live], self.idle[idle]) = (number, number);
+            (live, idle) = (live + is_live, idle + 1 - is_live);
+        });
+        self.live.truncate(live);
+        self.idle.truncate(idle);
+    }
+
+    /// The new N_dk of the last visit.
+    pub fn counts(&self) -> &[f32] {
+        self.document.row(1)
     }
 }
 
 /// The outcome of a training visit.
-pub struct Visit<'a> {
-    /// The new N_dk.
-    pub counts: &'a [f32],
+pub struct Visit {
     /// The document's tokens.
     pub length: f32,
     /// Σ_w x_w ln Σ_k φ'_k, before φ' is normalized.
     pub log: f32,
 }
 
-type Entries<'a> = (&'a [u32], &'a [f32]);
-
 impl Topics<'_> {
     /// Visits a training document, whose tokens are part of the topics' counts. Reads N_dk from `counts`, and adds
     /// each word's new counts to `tally`.
-    pub fn train<'s>(
+    pub fn train(
         &self,
         entries: Entries<'_>,
         counts: &[f32],
         (tally, scales): (&mut Tally<f32>, &Scales<f32>),
-        scratch: &'s mut Scratch,
-    ) -> Visit<'s> {
-        let tally = (tally.cells.padded_mut().as_chunks_mut().0, &scales.0[..], tally.rounding);
-        let (length, log) = vectorized!(simd => self.visit::<_, true>(simd, entries, counts, tally, scratch));
-        Visit { counts: scratch.document.row(2), length, log }
+        scratch: &mut Scratch,
+    ) -> Visit {
+        let cells = (tally.cells.padded_mut().as_chunks_mut().0, &scales.0[..], tally.rounding);
+        self.dispatch::<true>(entries, counts, cells, scratch)
     }
 
     /// Visits a new document, whose tokens are not part of the topics' counts, and returns its new N_dk.
     pub fn infer<'s>(&self, entries: Entries<'_>, counts: &[f32], scratch: &'s mut Scratch) -> &'s [f32] {
-        vectorized!(simd => self.visit::<_, false>(simd, entries, counts, (&mut [], &[], 0.0), scratch));
-        scratch.document.row(2)
+        self.dispatch::<false>(entries, counts, (&mut [], &[], 0.0), scratch);
+        scratch.counts()
+    }
+
+    /// After a visit, gives the idle lines the new N_dk that its words would put there, so that a topic can come alive.
+    /// That takes one multiplication for a word and a line.
+    pub fn probe(&self, scratch: &mut Scratch) {
+        let (words, width) = (self.counts.padded().as_chunks().0, self.counts.stride() / f32::LANES);
+        let (weights, new) = scratch.document.padded_mut().as_chunks_mut().0.split_at_mut(width);
+        let (idle, factors) = (&scratch.idle, scratch.factors.as_flattened());
+        vectorized!(simd => each_tile!(idle.len(), |first, SIZE| {
+            let (lines, mut sums) = (*tile::<_, SIZE>(idle, first), [f32x16::splat(simd, 0.0); SIZE]);
+            for (&row, &factor) in scratch.rows.iter().zip(factors) {
+                for (sum, word) in sums.iter_mut().zip(pick(simd, &words[row..][..width], lines)) {
+                    *sum = word.mul_add(factor, *sum);
+                }
+            }
+            for (line, sum) in lines.into_iter().zip(sums) {
+                new[line] = *(load(simd, &weights[line]) * sum);
+            }
+        }));
+    }
+
+    fn dispatch<const TRAINING: bool>(
+        &self,
+        entries: Entries<'_>,
+        counts: &[f32],
+        cells: Cells<'_>,
+        scratch: &mut Scratch,
+    ) -> Visit {
+        if self.left_out > 0.0 {
+            vectorized!(simd => self.visit::<_, TRAINING, true>(simd, entries, counts, cells, scratch))
+        } else {
+            vectorized!(simd => self.visit::<_, TRAINING, false>(simd, entries, counts, cells, scratch))
+        }
     }
 
     #[inline(always)]
-    fn visit<S: Simd, const TRAINING: bool>(
+    fn visit<S: Simd, const TRAINING: bool, const LEAVES_OUT: bool>(
         &self,
         simd: S,
         (ids, counts): Entries<'_>,
         document: &[f32],
-        (cells, scales, rounding): (&mut [[i32; 16]], &[f32], f32),
+        (cells, scales, rounding): Cells<'_>,
         scratch: &mut Scratch,
-    ) -> (f32, f32) {
+    ) -> Visit {
         let width = self.counts.stride() / f32::LANES;
         let [words, alpha, inverse_totals, document] =
             [self.counts.padded(), self.alpha, self.inverse_totals, document].map(|row| row.as_chunks::<16>().0);
-        let (smoothed, rest) = scratch.document.padded_mut().as_chunks_mut::<16>().0.split_at_mut(width);
-        let ((weights, new), shares) = (rest.split_at_mut(width), scratch.shares.padded_mut().as_chunks_mut::<16>().0);
+        let (weights, new) = scratch.document.padded_mut().as_chunks_mut::<16>().0.split_at_mut(width);
+        let (shares, live) = (scratch.shares.padded_mut().as_chunks_mut::<16>().0, &scratch.live[..]);
         let (zero, eta) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, self.eta));
+        // As long as the table, so that one check of a row's bounds serves both.
+        let cells = &mut cells[..if TRAINING { words.len() } else { 0 }];
 
-        let mut prior_part = zero;
-        for index in 0..width {
-            let sum = load(simd, &document[index]) + load(simd, &alpha[index]);
-            let weight = sum * load(simd, &inverse_totals[index]);
-            (smoothed[index], weights[index], new[index]) = (*sum, *weight, *zero);
-            prior_part = weight.mul_add(eta, prior_part);
+        let ((whole_runs, rest), mut last_run) = (counts.as_chunks(), [0.0; RUN]);
+        last_run[..rest.len()].copy_from_slice(rest);
+
+        for line in 0..width {
+            let smoothed = load(simd, &document[line]) + load(simd, &alpha[line]);
+            (weights[line], new[line]) = (*(smoothed * load(simd, &inverse_totals[line])), document[line]);
         }
+        let mut prior_part = zero;
+        for &line in live {
+            (prior_part, new[line]) = (load(simd, &weights[line]).mul_add(eta, prior_part), *zero);
+        }
+        let prior_part = prior_part.reduce_sum();
 
-        let (mut length, mut log, mut partial) = (zero, zero, [prior_part; RUN]);
+        let (rows, all_factors) = (&mut scratch.rows, &mut scratch.factors);
+        rows.clear();
+        rows.extend(ids.iter().map(
+            #[inline(always)]
+            |&id| id as usize * width,
+        ));
+        rows.extend([0; RUN]);
+        all_factors.clear();
+        let (mut length, mut log) = (zero, zero);
         for (start, run) in (0..).step_by(RUN).zip(ids.chunks(RUN)) {
-            let mut padded = [0.0; RUN];
-            let tokens = load(
-                simd,
-                counts[start..].first_chunk().unwrap_or_else(|| {
-                    padded[..run.len()].copy_from_slice(&counts[start..]);
-                    &padded
-                }),
-            );
-            each_tile!(width, |first, SIZE| {
-                let weights = *tile::<_, SIZE>(weights, first);
-                for (&id, partial) in run.iter().zip(&mut partial) {
-                    let mut sum = if first == 0 { prior_part } else { *partial };
-                    for (word, weight) in tile::<_, SIZE>(words, id as usize * width + first).iter().zip(&weights) {
-                        sum = load(simd, word).mul_add(load(simd, weight), sum);
-                    }
-                    *partial = sum;
-                }
-            });
-            // A fractional count holds only that fraction of a token to leave out.
-            let own = (-tokens.min(self.left_out) / totals(&partial)).to_array();
+            let tokens = load(simd, whole_runs.get(start / RUN).unwrap_or(&last_run));
+            let (rows, next_rows) = (&rows[start..][..run.len()], &rows[start + run.len()..][..run.len()]);
+            // The next documents follow this one.
+            prefetch(ids, start + 16 * RUN);
+            prefetch(counts, start + 16 * RUN);
+            let mut units = [0.0; RUN];
+            if TRAINING {
+                units.iter_mut().zip(run).for_each(
+                    #[inline(always)]
+                    |(unit, &id)| *unit = scales[id as usize],
+                );
+            }
 
-            each_tile!(width, |first, SIZE| {
-                let [weights, smoothed] = [*tile::<_, SIZE>(weights, first), *tile(smoothed, first)];
-                let [alpha, inverse_totals] = [*tile::<_, SIZE>(alpha, first), *tile(inverse_totals, first)];
-                let shares = shares[RUN * first..].as_chunks_mut::<SIZE>().0;
-                for (place, ((&id, partial), shares)) in run.iter().zip(&mut partial).zip(shares).enumerate() {
-                    let (row, mut sum) = (id as usize * width + first, if first == 0 { zero } else { *partial });
-                    let next_row = *ids.get(start + RUN + place).unwrap_or(&id) as usize * width + first;
-                    for (index, word) in tile::<_, SIZE>(words, row).iter().enumerate() {
-                        let word = load(simd, word) + eta;
-                        let product = word * load(simd, &weights[index]);
-                        let in_document =
-                            product.mul_add(own[place], load(simd, &smoothed[index])).max(load(simd, &alpha[index]));
-                        let in_word = if TRAINING { product.mul_add(own[place], word).max(eta) } else { word };
-                        let share = in_document * load(simd, &inverse_totals[index]) * in_word;
-                        (shares[index], sum) = (*share, sum + share);
-                        if TRAINING {
-                            prefetch_to_write(cells, row + index);
-                            prefetch(words, next_row + index);
-                        }
+            let mut partial = [[0.0; 4]; RUN];
+            each_tile!(live.len(), |first, SIZE| {
+                let lines = *tile::<_, SIZE>(live, first);
+                let weights = pick(simd, weights, lines);
+                for (&row, partial) in rows.iter().zip(&mut partial) {
+                    let word = pick(simd, &words[row..][..width], lines);
+                    let mut sum = word[0] * weights[0];
+                    for index in 1..SIZE {
+                        sum = word[index].mul_add(weights[index], sum);
                     }
-                    *partial = sum;
-                }
-            });
-            let sums = totals(&partial);
-            let factors = (tokens / sums).to_array();
-
-            each_tile!(width, |first, SIZE| {
-                let mut sums = *tile::<_, SIZE>(new, first);
-                for ((&id, &factor), shares) in
-                    run.iter().zip(&factors).zip(shares[RUN * first..].as_chunks::<SIZE>().0)
-                {
-                    for (sum, share) in sums.iter_mut().zip(shares) {
-                        *sum = *load(simd, share).mul_add(factor, load(simd, sum));
-                    }
+                    fold(simd, sum, partial);
                     if TRAINING {
-                        let (cells, fixed) =
-                            (&mut cells[id as usize * width + first..][..SIZE], factor * scales[id as usize]);
-                        for (cells, share) in cells.iter_mut().zip(shares) {
-                            f32::add_fixed(simd, load(simd, share).mul_add(fixed, rounding), cells);
+                        lines.iter().for_each(
+                            #[inline(always)]
+                            |line| prefetch_to_write(cells, row + line),
+                        );
+                    }
+                }
+            });
+            let mut sums = totals(simd, &partial) + prior_part;
+
+            if LEAVES_OUT {
+                // A fractional count holds only that fraction of a token to leave out.
+                let own = (-tokens.min(self.left_out) / sums).to_array();
+                partial = [[0.0; 4]; RUN];
+                each_tile!(live.len(), |first, SIZE| {
+                    let lines = *tile::<_, SIZE>(live, first);
+                    let (weights, inverse_totals) = (pick(simd, weights, lines), pick(simd, inverse_totals, lines));
+                    let (alpha, shares) = (pick(simd, alpha, lines), shares[RUN * first..].as_chunks_mut::<SIZE>().0);
+                    for (((&row, &own), partial), shares) in rows.iter().zip(&own).zip(&mut partial).zip(shares) {
+                        let mut sum = zero;
+                        for (index, word) in pick(simd, &words[row..][..width], lines).into_iter().enumerate() {
+                            let (word, weight, inverse_total) = (word + eta, weights[index], inverse_totals[index]);
+                            let part = word * own;
+                            let in_document =
+                                part.mul_add(weight * inverse_total, weight).max(alpha[index] * inverse_total);
+                            let share = in_document * if TRAINING { part.mul_add(weight, word).max(eta) } else { word };
+                            (shares[index], sum) = (*share, if index == 0 { share } else { sum + share });
+                        }
+                        fold(simd, sum, partial);
+                    }
+                });
+                // A short run's spare lanes must not be 0.
+                sums = totals(simd, &partial).max(f32::MIN_POSITIVE);
+            }
+            let (factors, fixed) = (*(tokens / sums), *(tokens / sums * load(simd, &units)));
+            all_factors.push(factors);
+
+            each_tile!(live.len(), |first, SIZE| {
+                let lines = *tile::<_, SIZE>(live, first);
+                let (weights, mut sums) = (pick(simd, weights, lines), pick(simd, new, lines));
+                let shares = &shares[RUN * first..].as_chunks::<SIZE>().0[..rows.len()];
+                for (place, (&row, &next_row)) in rows.iter().zip(next_rows).enumerate() {
+                    let (word, cells) =
+                        (&words[row..][..width], if TRAINING { &mut cells[row..][..width] } else { &mut [] });
+                    for (index, line) in lines.into_iter().enumerate() {
+                        let share = match LEAVES_OUT {
+                            true => load(simd, &shares[place][index]),
+                            false => (load(simd, &word[line]) + eta) * weights[index],
+                        };
+                        sums[index] = share.mul_add(factors[place], sums[index]);
+                        if TRAINING {
+                            f32::add_fixed(simd, share.mul_add(fixed[place], rounding), &mut cells[line]);
+                            prefetch(words, next_row + line);
                         }
                     }
                 }
-                new[first..][..SIZE].copy_from_slice(&sums);
+                for (line, sum) in lines.into_iter().zip(sums) {
+                    new[line] = *sum;
+                }
             });
             if TRAINING {
                 (length, log) = (length + tokens, ln(sums).mul_add(tokens, log));
             }
         }
-        (length.reduce_sum(), log.reduce_sum())
+        Visit { length: length.reduce_sum(), log: log.reduce_sum() }
     }
 }
 
@@ -192,15 +290,33 @@ fn load<S: Simd>(simd: S, line: &Line) -> f32x16<S> {
     f32x16::load_array_ref(simd, line)
 }
 
-/// Lane i of the result is the sum of the lanes of vector i.
+/// Some `lines` of a row.
 #[inline(always)]
-fn totals<S: Simd>(vectors: &[f32x16<S>; RUN]) -> f32x16<S> {
-    let mut level = *vectors;
-    for pairs in [8, 4, 2, 1] {
-        for pair in 0..pairs {
-            let (even, odd) = level[2 * pair].deinterleave(level[2 * pair + 1]);
-            level[pair] = even + odd;
-        }
+fn pick<S: Simd, const SIZE: usize>(simd: S, row: &[Line], lines: [usize; SIZE]) -> [f32x16<S>; SIZE] {
+    let mut picked = [f32x16::splat(simd, 0.0); SIZE];
+    for (vector, line) in picked.iter_mut().zip(lines) {
+        *vector = load(simd, &row[line]);
     }
-    level[0]
+    picked
+}
+
+/// Adds the lanes of a `vector` to four `sums`.
+#[inline(always)]
+fn fold<S: Simd>(simd: S, vector: f32x16<S>, sums: &mut [f32; 4]) {
+    let (low, high) = vector.split();
+    let (low, high) = (low + high).split();
+    *sums = *(low + high + f32x4::load_array_ref(simd, sums));
+}
+
+/// Lane i of the result is the total of `sums[i]`.
+#[inline(always)]
+fn totals<S: Simd>(simd: S, sums: &[[f32; 4]; RUN]) -> f32x16<S> {
+    let [a, b, c, d] = pick(simd, sums.as_flattened().as_chunks().0, [0, 1, 2, 3]);
+    pair_sums(pair_sums(a, b), pair_sums(c, d))
+}
+
+#[inline(always)]
+fn pair_sums<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
+    let (even, odd) = first.deinterleave(second);
+    even + odd
 }

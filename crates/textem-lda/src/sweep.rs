@@ -27,8 +27,8 @@ const AT_ONCE: usize = 256;
 /// More topics must lower perplexity by this share to be worth having.
 const WORTHWHILE: f64 = 0.01;
 /// A number's merit is its NPMI, plus these times its stability and its fall in log perplexity.
-const STABILITY_WEIGHT: f64 = 0.3;
-const FIT_WEIGHT: f64 = 0.3;
+const STABILITY_WEIGHT: f64 = 0.6;
+const FIT_WEIGHT: f64 = 0.25;
 
 /// The mean scores of the fits with one number of topics.
 #[derive(Clone, Debug, PartialEq)]

@@ -23,18 +23,25 @@ fn update(model: &LdaModel, texts: &[&str]) -> LdaModel {
     model.update(&corpus, &Job::default()).unwrap().model
 }
 
+/// The drawn topics that a fit does not find.
+fn missed(topics: usize, seed: u64) -> usize {
+    let (corpus, truth) = drawn(topics, seed);
+    let found = fit(LdaParams { seed, ..LdaParams::new(topics) }, &corpus).topic_words();
+    let distance = |own: &[f64], topic| found.row(topic).iter().zip(own).map(|(a, b)| (a - b).abs()).sum::<f64>() / 2.0;
+    truth.iter().filter(|own| (0..topics).all(|topic| distance(own, topic) >= 0.2)).count()
+}
+
 #[test]
 fn every_drawn_topic_is_found_from_nine_seeds_in_ten() {
     for topics in [5, 10, 20] {
-        let finds_all = |&seed: &u64| {
-            let (corpus, truth) = drawn(topics, seed);
-            let found = fit(LdaParams { seed, ..LdaParams::new(topics) }, &corpus).topic_words();
-            let distance =
-                |own: &[f64], topic| found.row(topic).iter().zip(own).map(|(a, b)| (a - b).abs()).sum::<f64>() / 2.0;
-            truth.iter().all(|own| (0..topics).any(|topic| distance(own, topic) < 0.2))
-        };
-        assert!((0..10).filter(finds_all).count() >= 9, "with {topics} topics");
+        assert!((0..10).filter(|&seed| missed(topics, seed) == 0).count() >= 9, "with {topics} topics");
     }
+}
+
+#[test]
+fn drawn_topics_are_found_when_most_lines_are_idle() {
+    let missed = missed(64, 0);
+    assert!(missed <= 6, "{missed}");
 }
 
 #[test]
@@ -242,4 +249,18 @@ fn a_sweep_tries_the_method_that_it_is_given() {
     let [collapsed, vem] =
         both_methods(1).map(|params| params.check().unwrap().sweep(&corpus, &[4], 1, &Job::default()));
     assert_ne!(collapsed.unwrap().trials, vem.unwrap().trials);
+}
+
+#[test]
+fn a_search_from_coarse_to_fine_finds_the_drawn_number_of_topics() {
+    let sweep = LdaParams::new(1).check().unwrap().pick_topics(&drawn(7, 0).0, &Job::default()).unwrap();
+    assert_eq!(sweep.fit.model.topics(), 7);
+    assert!(sweep.trials.iter().map(|trial| trial.topics).eq([4, 5, 7, 10, 20, 40]), "{:?}", sweep.trials);
+}
+
+#[test]
+fn an_update_learns_eta_from_all_counts() {
+    let method = Method::Collapsed(CollapsedParams { eta: Some(0.001), ..CollapsedParams::default() });
+    let model = fit(LdaParams { method, ..LdaParams::new(2) }, &corpus(vec!["red blue", "dog cat"]));
+    assert!(update(&model, &["red blue dog", "dog cat red"].repeat(50)).eta() > 10.0 * model.eta());
 }

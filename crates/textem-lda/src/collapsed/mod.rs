@@ -1,6 +1,7 @@
 //! Collapsed variational EM on expected counts alone: N_wk in the model, and N_dk as each document's state.
 //! The visit to a document is [`textem_math::kernels::Topics::train`]; `docs/methods-lda.md` has the reasons.
 
+mod blend;
 mod document;
 mod influence;
 mod lines;
@@ -49,7 +50,7 @@ pub(crate) struct Collapsed {
     counts: Table<f32>,
     previous: Table<f32>,
     totals: Vec<f64>,
-    /// In an update, the counts of the earlier documents, which stay as they are.
+    /// In an update, the counts of the earlier documents.
     earlier: Option<Table<f32>>,
     scales: Scales<f32>,
     /// The topics that were kept, if some were dropped after the last pass.
@@ -250,7 +251,7 @@ impl em::Method for Collapsed {
                 self.seeds.hold(word as u32, new, topic_size);
             }
             if let Some(earlier) = &self.earlier {
-                kernels::add_rows(earlier, &[word as u32], &[1.0_f32], new);
+                blend::add_earlier(earlier.row(word), new);
             }
         });
         if self.schedule.learns_priors() {

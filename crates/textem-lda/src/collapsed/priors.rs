@@ -40,15 +40,14 @@ impl Priors {
         }
     }
 
-    /// A few new documents would be a poor guide to α, so it stays. A model without an η gets one.
+    /// A few new documents would be a poor guide to α, so it stays. η is learned from all counts, old and new.
     pub fn for_update(alpha: &[f64], eta: f64) -> Self {
-        let learns_eta = eta == 0.0;
         Self {
             alpha: alpha.to_vec(),
-            eta: if learns_eta { FIRST_ETA } else { eta },
+            eta: if eta == 0.0 { FIRST_ETA } else { eta },
             learns_alpha: false,
             mean_length: 0.0,
-            learns_eta,
+            learns_eta: true,
         }
     }
 

@@ -99,6 +99,11 @@ pub(crate) const MOST_ETA: [f64; 2] = [1.0, 0.2];
 /// η is learned on about so many words.
 pub(crate) const ETA_WORDS: usize = 500;
 
+// Updates
+
+/// A word's new token weighs at most so many of its earlier ones.
+pub(crate) const MOST_NEW_WEIGHT: f32 = 3.0;
+
 // Seed words
 
 /// A topic's seed words together get this share of an average topic's tokens on top of their own, so rare ones count.

@@ -255,7 +255,7 @@ fn a_sweep_tries_the_method_that_it_is_given() {
 fn a_search_from_coarse_to_fine_finds_the_drawn_number_of_topics() {
     let sweep = LdaParams::new(1).check().unwrap().pick_topics(&drawn(7, 0).0, &Job::default()).unwrap();
     assert_eq!(sweep.fit.model.topics(), 7);
-    assert!(sweep.trials.iter().map(|trial| trial.topics).eq([4, 5, 7, 10, 20, 40]), "{:?}", sweep.trials);
+    assert!(sweep.trials.iter().map(|trial| trial.topics).eq([4, 5, 7, 10, 15, 20, 40]), "{:?}", sweep.trials);
 }
 
 #[test]

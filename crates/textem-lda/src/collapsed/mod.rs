@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use textem_corpus::{Corpus, Epoch, Job};
 use textem_em::{self as em, Batch, Fitted, Footprint, Shape, Statistics, Totals};
 use textem_math::kernels::{self, Scratch, Topics};
-use textem_math::{Sample, Scales, Table, padded};
+use textem_math::{Real, Sample, Scales, Table, padded};
 
 use document::settle;
 pub(crate) use document::settle_new;
@@ -226,7 +226,7 @@ impl em::Method for Collapsed {
             statistics.words.start_document(number);
             lines::focus(&mut scratch, &counts, live_tokens);
             let visit = topics.train(entries, &counts, (&mut statistics.words, &self.scales), &mut scratch);
-            if schedule.probes(number) {
+            if schedule.probes(number, table.stride() / f32::LANES) {
                 topics.probe(&mut scratch);
             }
             let (length, sums) = (f64::from(visit.length), &mut statistics.sums);

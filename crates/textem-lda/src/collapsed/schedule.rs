@@ -62,7 +62,8 @@ impl Schedule {
             phase: Phase::Exploring { until: exploring.ceil() as usize },
             drops: DROPS.map(|share| (share * exploring).ceil() as usize),
             sample: Sample { share, seed: params.seed },
-            calm_until: 0,
+            // An overshoot would throw documents out of the topics that their seed words start them in.
+            calm_until: if params.method.seeds().is_empty() { 0 } else { 2 },
             last_per_token: 0.0,
         }
     }
@@ -93,8 +94,8 @@ impl Schedule {
     }
 
     /// Documents take turns, so that no epoch differs from the others.
-    pub fn probes(&self, document: usize) -> bool {
-        (document + self.epoch).is_multiple_of(PROBE_EVERY)
+    pub fn probes(&self, document: usize, lines: usize) -> bool {
+        (document + self.epoch).is_multiple_of(lines.clamp(PROBE_EVERY[0], PROBE_EVERY[1]))
     }
 
     /// 0 while exploring, and 1 after.

@@ -7,7 +7,7 @@ use textem_math::kernels::Momentum;
 /// The starting documents are drawn from at least so many.
 pub(crate) const START_POOL: usize = 2000;
 /// A document's weight, beside the rest of its topic.
-pub(crate) const TILT: f64 = 0.6;
+pub(crate) const TILT: f64 = 0.5;
 /// A document with fewer tokens than this has less weight.
 pub(crate) const SHORT_START: f64 = 20.0;
 /// The surplus topics are a fifth of those asked for, within these bounds.
@@ -63,7 +63,7 @@ pub(crate) const WORD_MOMENTUM: [Momentum; 2] =
 /// The first step overshoots on purpose: it keeps shaking documents out of the topics that they fell into first. The
 /// second takes the blur of that out.
 pub(crate) const DOCUMENT_MOMENTUM: [Momentum; 2] =
-    [Momentum { step: 5.0, inertia: 0.0 }, Momentum { step: 2.5, inertia: 0.0 }];
+    [Momentum { step: 5.0, inertia: 0.0 }, Momentum { step: 1.8, inertia: 0.0 }];
 /// Documents stick harder with fewer topics than this, or under [`SLOW_LENGTH`], and get a longer step, up to the second.
 pub(crate) const FEW_TOPICS: f64 = 50.0;
 pub(crate) const MOST_STEP: f32 = 8.0;
@@ -71,10 +71,10 @@ pub(crate) const MOST_STEP: f32 = 8.0;
 // Live topics
 
 /// A topic is live in a document with so many of its tokens, while exploring and after, or with this share of its top topic's.
-pub(crate) const LIVE_TOKENS: [f32; 2] = [1.0, 0.3];
-pub(crate) const LIVE_SHARE: f32 = 0.2;
-/// A document's idle topics are probed once in so many epochs.
-pub(crate) const PROBE_EVERY: usize = 8;
+pub(crate) const LIVE_TOKENS: [f32; 2] = [0.8, 0.5];
+pub(crate) const LIVE_SHARE: f32 = 0.12;
+/// A document's idle topics are probed once in as many epochs as there are lines, within these bounds.
+pub(crate) const PROBE_EVERY: [usize; 2] = [4, 8];
 
 // Priors
 
@@ -90,7 +90,7 @@ pub(crate) const ETA_MARGIN: f64 = 1.4;
 /// A learned prior's optimum can lie at 0.
 pub(crate) const LEAST_PRIOR: f64 = 1e-4;
 /// A topic with a tiny α gets into no document, and dies. So each keeps this share of the mean.
-pub(crate) const LEAST_ALPHA_SHARE: f64 = 0.5;
+pub(crate) const LEAST_ALPHA_SHARE: f64 = 0.4;
 /// On a small corpus, large priors flatten the counts, and flat counts raise the priors, until all topics are one. So
 /// Σα stays under these shares of a document's mean length, and Vη under these of a topic's mean size, early
 /// and late in the fit. The first finds the broad subjects, and the second parts topics that are still twins.

@@ -264,3 +264,10 @@ fn an_update_learns_eta_from_all_counts() {
     let model = fit(LdaParams { method, ..LdaParams::new(2) }, &corpus(vec!["red blue", "dog cat"]));
     assert!(update(&model, &["red blue dog", "dog cat red"].repeat(50)).eta() > 10.0 * model.eta());
 }
+
+#[test]
+fn topics_that_the_corpus_has_little_use_for_keep_some_alpha() {
+    let model = fit(LdaParams::new(60), &drawn(5, 0).0);
+    let mean = model.alpha().iter().sum::<f64>() / 60.0;
+    assert!(model.alpha().iter().all(|&alpha| alpha > 0.3 * mean), "{:?}", model.alpha());
+}

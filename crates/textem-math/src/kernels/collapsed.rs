@@ -180,10 +180,8 @@ impl Topics<'_> {
 
         let (rows, all_factors) = (&mut scratch.rows, &mut scratch.factors);
         rows.clear();
-        rows.extend(ids.iter().map(
-            #[inline(always)]
-            |&id| id as usize * width,
-        ));
+        rows.extend(ids.iter().map(|&id| id as usize * width));
+        // The last run fetches ahead too.
         rows.extend([0; RUN]);
         all_factors.clear();
         let (mut length, mut log) = (zero, zero);
@@ -195,10 +193,9 @@ impl Topics<'_> {
             prefetch(counts, start + 16 * RUN);
             let mut units = [0.0; RUN];
             if TRAINING {
-                units.iter_mut().zip(run).for_each(
-                    #[inline(always)]
-                    |(unit, &id)| *unit = scales[id as usize],
-                );
+                for (unit, &id) in units.iter_mut().zip(run) {
+                    *unit = scales[id as usize];
+                }
             }
 
             let mut partial = [[0.0; 4]; RUN];
@@ -213,10 +210,9 @@ impl Topics<'_> {
                     }
                     fold(simd, sum, partial);
                     if TRAINING {
-                        lines.iter().for_each(
-                            #[inline(always)]
-                            |line| prefetch_to_write(cells, row + line),
-                        );
+                        for line in lines {
+                            prefetch_to_write(cells, row + line);
+                        }
                     }
                 }
             });

@@ -203,10 +203,9 @@ impl Topics<'_> {
                 let lines = *tile::<_, SIZE>(live, first);
                 let weights = pick(simd, weights, lines);
                 for (&row, partial) in rows.iter().zip(&mut partial) {
-                    let word = pick(simd, &words[row..][..width], lines);
-                    let mut sum = word[0] * weights[0];
-                    for index in 1..SIZE {
-                        sum = word[index].mul_add(weights[index], sum);
+                    let mut sum = zero;
+                    for (index, word) in pick(simd, &words[row..][..width], lines).into_iter().enumerate() {
+                        sum = word.mul_add(weights[index], sum);
                     }
                     fold(simd, sum, partial);
                     if TRAINING {

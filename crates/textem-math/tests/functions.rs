@@ -7,7 +7,7 @@ use textem_math::{digamma, ln_gamma, log_sum_exp, softmax, trigamma};
 
 #[test]
 fn the_gamma_family_has_its_known_values() {
-    assert_relative_eq!(digamma(1.0), -0.577_215_664_901_532_9, max_relative = 1e-12);
+    assert_relative_eq!(digamma(1.0), -std::f64::consts::EULER_GAMMA, max_relative = 1e-12);
     assert_relative_eq!(trigamma(1.0), PI * PI / 6.0, max_relative = 1e-12);
     assert_relative_eq!(ln_gamma(0.5), PI.sqrt().ln(), max_relative = 1e-12);
 }

@@ -88,11 +88,12 @@ fn a_column_of_vectors_is_read_however_it_was_written() {
     let answers = folder.rows("nb predict m.textem in.csv");
     assert!(answers.iter().enumerate().all(|(number, answer)| answer["label"] == ["a", "b"][number % 2]));
 
-    let forms: [&dyn Fn(&[f32]) -> String; 4] = [
-        &|vector| format!("[ {}]", joined(vector, "\n ")),
-        &|vector| format!("array([{}], dtype=float32)", joined(vector, ", ")),
-        &|vector| format!("{{{}}}", joined(vector, ",")),
-        &|vector| joined(vector, "; ").replace('.', ","),
+    type Form = fn(&[f32]) -> String;
+    let forms: [Form; 4] = [
+        |vector| format!("[ {}]", joined(vector, "\n ")),
+        |vector| format!("array([{}], dtype=float32)", joined(vector, ", ")),
+        |vector| format!("{{{}}}", joined(vector, ",")),
+        |vector| joined(vector, "; ").replace('.', ","),
     ];
     for form in forms {
         folder.write("other.csv", table(form).replace("vector", "made"));

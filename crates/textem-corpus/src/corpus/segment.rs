@@ -75,7 +75,7 @@ impl Segment {
             let (count, rest) = bytes.split_at(size_of::<usize>());
             let (entries, text) = rest.split_at(bytemuck::pod_read_unaligned::<usize>(count) * size_of::<Entry>());
             let mut text = str::from_utf8(text).expect("the shelf holds what was put");
-            for entry in entries.chunks_exact(size_of::<Entry>()) {
+            for entry in entries.as_chunks::<{ size_of::<Entry>() }>().0 {
                 let Entry { total, documents, id, length } = bytemuck::pod_read_unaligned(entry);
                 let word;
                 (word, text) = text.split_at(length as usize);

@@ -65,7 +65,7 @@ impl Destination {
 
 /// The folder that a path is in.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.is_empty()).unwrap_or(Path::new("."))
 }
 
 impl OutputFile {

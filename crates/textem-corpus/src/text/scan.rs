@@ -36,7 +36,7 @@ pub(super) fn scan(text: &str, mut emit: impl FnMut(Range<usize>, bool)) {
         let word = plain | special;
         let mut edges = word ^ (word << 1 | u64::from(inside));
         while edges != 0 {
-            let (place, before) = (64 * number + edges.trailing_zeros() as usize, (edges & edges.wrapping_neg()) - 1);
+            let (place, before) = (64 * number + edges.trailing_zeros() as usize, edges.isolate_lowest_one() - 1);
             edges &= edges - 1;
             inside = !inside;
             if inside {

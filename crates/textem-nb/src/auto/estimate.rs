@@ -68,7 +68,7 @@ impl Trial<'_> {
         estimate.shares = is_weighted.then(|| shares.to_vec());
         effect.weighted = is_weighted.then(|| estimate.weighted(&alone).0);
         let (effect, has_vectors) =
-            (Some(effect).filter(|_| task.training.updates == 0), blend.weights.len() > WORD_SCORERS);
+            ((task.training.updates == 0).then_some(effect), blend.weights.len() > WORD_SCORERS);
         estimate.unlabeled = effect.filter(|_| task.training.unlabeled > 0 && !has_vectors);
         estimate.vectors = effect.filter(|_| has_vectors);
         task.seen.record(traces);

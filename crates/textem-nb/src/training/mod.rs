@@ -90,7 +90,7 @@ impl Task<'_> {
                 traces.push((
                     fingerprint(row),
                     *checksum,
-                    Trace { given: Some(class).filter(|_| !self.targets.several), support, ..earlier },
+                    Trace { given: (!self.targets.several).then_some(class), support, ..earlier },
                 ));
             }
         }

@@ -134,7 +134,9 @@ fn lzw_spaces(times: usize) -> Vec<u8> {
         .zip(codes)
         .flat_map(|(size, code)| (0..=size.ilog2().min(11)).rev().map(move |bit| code >> bit & 1));
     bits.collect::<Vec<u32>>()
-        .chunks_exact(8)
+        .as_chunks::<8>()
+        .0
+        .iter()
         .map(|bits| bits.iter().fold(0, |byte, &bit| 2 * byte + bit as u8))
         .collect()
 }

@@ -78,7 +78,9 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     sets = {"odd texts": [{"text": text} for text in ODD]}
     sets |= {f"{path.parent.name}/{path.name}": sample(path, args.texts) for path in args.files}
-    print("| Model | Texts | Mean cosine | Least | Seconds: textem, peer | CPU: textem, peer | Accuracy: textem, peer |")
+    print(
+        "| Model | Texts | Mean cosine | Least | Seconds: textem, peer | CPU: textem, peer | Accuracy: textem, peer |"
+    )
     print("| --- " * 7 + "|")
     for model in args.model or MODELS:
         peer = SentenceTransformer(model, device="cpu")

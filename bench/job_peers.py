@@ -93,7 +93,9 @@ def class_jobs(texts: list[str], labels: list[str], k: int, folder: Path) -> Ite
 
     def peer_groups() -> None:
         weighted = TfidfTransformer().fit_transform(vectorizer.fit_transform(some))
-        KMeans(k, n_init=4, random_state=0).fit(normalize(TruncatedSVD(min(100, len(some) // 4)).fit_transform(weighted)))
+        KMeans(k, n_init=4, random_state=0).fit(
+            normalize(TruncatedSVD(min(100, len(some) // 4)).fit_transform(weighted))
+        )
 
     def peer_eval() -> None:
         classification_report(known[labeled], pipeline.predict(some)[labeled])

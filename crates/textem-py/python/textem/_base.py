@@ -203,7 +203,11 @@ class Classes(Model):
         """Reads the input of a fitted model. Only an `encoder` that the user has named may be downloaded."""
         documents = self._documents(X)
         if (embeddings is not None) != self._model.takes_embeddings:
-            how = "without embeddings; leave them out" if embeddings is not None else "with embeddings; give them here too"
+            how = (
+                "without embeddings; leave them out"
+                if embeddings is not None
+                else "with embeddings; give them here too"
+            )
             raise ValueError(f"the model was fitted {how}")
         if self._model.lacks_encoder and self.encoder != vars(self).get("_named_by_file"):
             self._model: _textem.Classifier = self._model.with_encoder(self)

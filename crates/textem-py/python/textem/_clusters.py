@@ -32,7 +32,9 @@ class Clusters(ClusterMixin, Classes):
     _: KW_ONLY
     characters: bool = True
 
-    def fit(self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None, embeddings: Any = None) -> "Clusters":
+    def fit(
+        self, X: Any, y: Any = None, *, vocabulary: Iterable[str] | None = None, embeddings: Any = None
+    ) -> "Clusters":
         """Finds the groups, about the largest first. `vocabulary` names the columns of a matrix. `y` is not used."""
         if self.seed_words:
             raise ValueError("groups take no seed_words; give them to NaiveBayes")

@@ -48,7 +48,9 @@ def embedded(documents: Documents, embeddings: Any) -> Documents:
     except (TypeError, ValueError) as error:
         raise ValueError(f"embeddings must be rows of numbers, all of one length: {error}") from None
     if vectors.ndim != 2 or len(vectors) != length(documents) or not vectors.shape[1]:
-        raise ValueError(f"embeddings has the shape {vectors.shape}; give a row for each of the {length(documents)} documents")
+        raise ValueError(
+            f"embeddings has the shape {vectors.shape}; give a row for each of the {length(documents)} documents"
+        )
     return Embedded(documents, vectors)
 
 

@@ -57,12 +57,19 @@ class NaiveBayes(ClassifierMixin, Classes):
     characters: bool = True
 
     def fit(
-        self, X: Any, y: Any = None, sample_weight: Any = None, *, classes: Any = None, vocabulary: Iterable[str] | None = None, embeddings: Any = None
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        classes: Any = None,
+        vocabulary: Iterable[str] | None = None,
+        embeddings: Any = None,
     ) -> "NaiveBayes":
         """Fits on all rows. `vocabulary` names the columns of a matrix, so that the model has words.
 
-        `sample_weight` makes each row, labeled or not, count so many times. `classes` lists classes that have no labeled
-        row; with an `encoder`, their names alone will do.
+        `sample_weight` makes each row, labeled or not, count so many times. `classes` lists classes that have no
+        labeled row; with an `encoder`, their names alone will do.
         """
         documents = embedded(self._training_documents(X, vocabulary), embeddings)
         declared = [*self._declared(classes), *self._note_matrix(y)]
@@ -147,7 +154,9 @@ class NaiveBayes(ClassifierMixin, Classes):
             self._matrix_columns = [names.get(column, column) for column in columns]
         return self._take(model, [], self.n_iter_, given)
 
-    def explain(self, X: Any, label: Label | None = None, *, top: int | None = 10, embeddings: Any = None) -> list[Explanation]:
+    def explain(
+        self, X: Any, label: Label | None = None, *, top: int | None = 10, embeddings: Any = None
+    ) -> list[Explanation]:
         """For each document, the words behind its score in the class `label`, or by default in its likeliest.
 
         It lists the `top` words that weigh most either way; with `None`, all, from the most for the class down.
@@ -171,7 +180,9 @@ class NaiveBayes(ClassifierMixin, Classes):
         It works before any fit too, and then picks typical and varied rows.
         """
         fitted = self.__sklearn_is_fitted__()
-        documents = self._read(X, embeddings) if fitted else embedded(clone(self)._training_documents(X, None), embeddings)
+        documents = (
+            self._read(X, embeddings) if fitted else embedded(clone(self)._training_documents(X, None), embeddings)
+        )
         labels = self._labels(y, documents)
         labels = labels.without_marker(self._marker) if fitted else labels.unmarked(self.unlabeled)
         return np.array(

@@ -47,7 +47,7 @@ fn no_output_replaces_a_file_that_is_read_under_any_spelling() {
         ("lda topics topics in -o", "in"),
         ("lda export topics --to npy -o", "topics"),
         ("lda import c -o", "c/final.other"),
-        ("nb fit in --checkpoint", "in.labels.jsonl"),
+        ("nb fit in --method em --checkpoint", "in.labels.jsonl"),
         ("nb update classes in --words seeds -o", "seeds"),
         ("nb eval classes in -o", "classes"),
         ("nb explain classes in -o", "in"),

@@ -62,7 +62,7 @@ fn a_moved_or_other_encoder_is_named_and_nothing_is_downloaded() {
     folder.says("nb predict plain.textem in.csv --encoder moved", 1, "fitted without --encoder");
 }
 
-/// The texts say nothing, and the first two numbers of a vector tell the class.
+/// The texts say nothing, since each word has both labels, and the first two numbers of a vector tell the class.
 fn table(cell: impl Fn(&[f32]) -> String) -> String {
     let row = |number: usize| {
         let vector =
@@ -70,7 +70,7 @@ fn table(cell: impl Fn(&[f32]) -> String) -> String {
         format!(
             "note {} here u{number},{},\"{}\"\n",
             number % 11,
-            if number < 20 { ["a", "b"][number % 2] } else { "" },
+            if number < 22 { ["a", "b"][number % 2] } else { "" },
             cell(&vector)
         )
     };

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from os import PathLike
 from typing import Any
@@ -193,6 +193,8 @@ class Classes(Model):
     """A model that gives each document a class, and may use its vector."""
 
     encoder: str | PathLike[str] | None = None
+    # The encoder that a loaded file named. It is looked for, but a file alone never starts a download.
+    _named_by_file: object = field(default=None, init=False)
 
     @property
     def _native(self) -> _textem.Classifier:
@@ -209,6 +211,6 @@ class Classes(Model):
                 else "with embeddings; give them here too"
             )
             raise ValueError(f"the model was fitted {how}")
-        if self._model.lacks_encoder and self.encoder != vars(self).get("_named_by_file"):
+        if self._model.lacks_encoder and self.encoder != self._named_by_file:
             self._model: _textem.Classifier = self._model.with_encoder(self)
         return embedded(documents, embeddings)

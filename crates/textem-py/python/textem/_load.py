@@ -17,7 +17,7 @@ def load(path: str | PathLike[str], *, encoder: str | PathLike[str] | None = Non
         return LDA._around(model)
     classifier = NaiveBayes._around(model)
     if encoder is None:
-        vars(classifier)["_named_by_file"] = classifier.encoder
+        classifier._named_by_file = classifier.encoder
     else:
         classifier._model = model.with_encoder(classifier.set_params(encoder=encoder))
     return classifier

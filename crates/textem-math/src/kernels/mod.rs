@@ -6,6 +6,7 @@
 
 mod collapsed;
 pub(crate) mod elementwise;
+mod level;
 mod momentum;
 mod rows;
 
@@ -26,7 +27,7 @@ pub(crate) const AHEAD: usize = 1024;
 /// Runs `$body` with `$simd` bound to the best instruction set of this processor.
 macro_rules! vectorized {
     ($simd:ident => $body:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+        fearless_simd::dispatch!($crate::kernels::level::best(), $simd => $body)
     };
 }
 use vectorized;

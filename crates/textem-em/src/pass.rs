@@ -50,7 +50,8 @@ impl<T: Real> Pass<T> {
 
         // A thread with too few batches would cost more in merging than it saves.
         let (shape, threads) = (method.shape(), self.threads.min(batches.places.len().div_ceil(2)).max(1));
-        self.parts.retain(|part| part.words.shape() == (shape.words, shape.columns));
+        self.parts.retain(|part| part.words.shape().0 == shape.words && part.words.shape().1 >= shape.columns);
+        self.parts.iter_mut().for_each(|part| part.words.narrow(shape.columns));
         self.parts.resize_with(threads, || Statistics::zeros(shape));
         self.parts.iter_mut().for_each(|part| part.sums = vec![ExactSum::default(); shape.sums]);
 

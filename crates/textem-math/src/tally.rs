@@ -88,6 +88,11 @@ impl<T: Real> Tally<T> {
         (self.cells.rows(), self.cells.columns())
     }
 
+    /// Narrows an empty tally.
+    pub fn narrow(&mut self, columns: usize) {
+        self.cells.reset_columns(columns);
+    }
+
     /// `tally[ids[i]][column] += weights[i] · value`.
     pub fn add_to_column(&mut self, scales: &Scales<T>, ids: &[u32], weights: &[f32], column: usize, value: T)
     where

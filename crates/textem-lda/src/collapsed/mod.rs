@@ -239,6 +239,7 @@ impl em::Method for Collapsed {
             momentum.move_row(&mut counts, &mut spare, scratch.counts(), visit.length);
             state[..width].copy_from_slice(&counts[..width]);
         }
+        counter.finish(&mut statistics.sums[PRIOR_SUMS..]);
     }
 
     fn maximize(&mut self, Totals { words, sums }: Totals<'_, f32>) -> Epoch {

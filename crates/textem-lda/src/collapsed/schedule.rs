@@ -84,8 +84,9 @@ impl Schedule {
         self.sample
     }
 
+    /// At first the counts hold no token's share.
     pub fn left_out(&self) -> f32 {
-        self.left_out[self.stage()]
+        if self.is_first() { 0.0 } else { self.left_out[self.stage()] }
     }
 
     /// The tokens that make a topic live in a document. All are live at first.
@@ -155,7 +156,8 @@ impl Schedule {
             Phase::Exploring { until } if self.epoch >= until => self.phase = Phase::Settling { since: self.epoch },
             Phase::Settling { since } => {
                 let [least, most] = SETTLING.map(|count| since + epochs(count));
-                if self.epoch >= most || self.epoch >= least && gain.abs() < TOLERANCE / self.effort {
+                let tolerance = TOLERANCE[usize::from(self.left_out[0] > 0.0)] / self.effort;
+                if self.epoch >= most || self.epoch >= least && gain.abs() < tolerance {
                     self.phase = Phase::Last;
                 }
             }

@@ -28,17 +28,17 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
     let pair = |a: usize, b: usize| a.max(b) * topics + a.min(b);
     // A topic's heir is the larger or seeded one whose words would lose the least log likelihood by taking it in.
     // That loss is divided by the root of the size, or small topics would always go before large, vague ones.
-    let cheapest = |topic: usize, sizes: &[Option<f64>], shared: &[f32]| {
+    let cheapest = |topic: usize, sizes: &[Option<Size>], shared: &[f32]| {
         let own = sizes[topic].unwrap_or_default();
         let heirs = sizes.iter().enumerate().filter_map(|(heir, size)| Some((heir, (*size)?)));
-        let heirs = heirs.filter(|&(heir, size)| heir < seeded || (size, topic) > (own, heir));
-        let loss = |heir, size| most_shared(own, size) - f64::from(shared[pair(topic, heir)]);
+        let heirs = heirs.filter(|&(heir, size)| heir < seeded || (size.tokens, topic) > (own.tokens, heir));
+        let loss = |heir, size| own.most_shared(size) - f64::from(shared[pair(topic, heir)]);
         heirs
-            .map(|(heir, size)| (loss(heir, size) / own.sqrt().max(f64::MIN_POSITIVE), heir))
+            .map(|(heir, size)| (loss(heir, size) / own.tokens.sqrt().max(f64::MIN_POSITIVE), heir))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap_or((f64::INFINITY, topic))
     };
-    let mut sizes: Vec<Option<f64>> = totals.iter().copied().map(Some).collect();
+    let mut sizes: Vec<Option<Size>> = totals.iter().map(|&tokens| Some(Size::of(tokens))).collect();
     let mut losses = vec![f64::NEG_INFINITY; topics];
     // Each drop makes an heir larger, so a loss is checked again before its topic goes.
     let mut left = count;
@@ -48,7 +48,7 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
         let (loss, heir) = cheapest(topic, &sizes, &shared);
         if std::mem::replace(&mut losses[topic], loss) >= loss {
             let own = sizes[topic].take();
-            sizes[heir] = sizes[heir].zip(own).map(|(size, own)| size + own);
+            sizes[heir] = sizes[heir].zip(own).map(|(size, own)| Size::of(size.tokens + own.tokens));
             for other in (0..topics).filter(|&other| other != heir) {
                 shared[pair(heir, other)] = shared[pair(heir, other)].max(shared[pair(topic, other)]);
             }
@@ -57,13 +57,25 @@ pub(super) fn survivors(counts: &Table<f32>, totals: &[f64], count: usize, seede
     }
     let free = (seeded..topics).filter(|&topic| sizes[topic].is_some());
     let size = |topic: usize| sizes[topic].unwrap_or_default();
-    let likeness = |a, b| f64::from(shared[pair(a, b)]) / most_shared(size(a), size(b)).max(f64::MIN_POSITIVE);
-    super::lines::arrange(seeded, free, size, likeness)
+    let likeness = |a, b| f64::from(shared[pair(a, b)]) / size(a).most_shared(size(b)).max(f64::MIN_POSITIVE);
+    super::lines::arrange(seeded, free, |topic| size(topic).tokens, likeness)
 }
 
-/// What two topics of these sizes would share if their words were the same.
-fn most_shared(size: f64, other: f64) -> f64 {
-    x_ln_x(size + other) - x_ln_x(size) - x_ln_x(other)
+#[derive(Clone, Copy, Default)]
+struct Size {
+    tokens: f64,
+    x_ln_x: f64,
+}
+
+impl Size {
+    fn of(tokens: f64) -> Self {
+        Self { tokens, x_ln_x: if tokens > 0.0 { tokens * tokens.ln() } else { 0.0 } }
+    }
+
+    /// What two topics of these sizes would share if their words were the same.
+    fn most_shared(self, other: Self) -> f64 {
+        Self::of(self.tokens + other.tokens).x_ln_x - self.x_ln_x - other.x_ln_x
+    }
 }
 
 /// For topics a > b, at `a · K + b`: Σ_w f(N_wa + N_wb) − f(N_wa) − f(N_wb), with f(x) = x ln x.
@@ -84,7 +96,12 @@ fn shared_in(counts: &Table<f32>, words: impl Iterator<Item = usize>) -> Vec<f32
     for word in words {
         let least = (textem_math::kernels::sum(counts.row(word)) / 200.0).max(0.5);
         present.clear();
-        present.extend(counts.values(word).iter().copied().enumerate().filter(|&(_, count)| count > least));
+        for (first, line) in (0..).step_by(f32::LANES).zip(counts.row(word).as_chunks::<{ f32::LANES }>().0) {
+            // Most lines have none, which this finds out at once.
+            if line.iter().fold(false, |any, &count| any | (count > least)) {
+                present.extend((first..).zip(line.iter().copied()).filter(|&(_, count)| count > least));
+            }
+        }
         if present.len() < 2 {
             continue;
         }
@@ -102,8 +119,4 @@ fn shared_in(counts: &Table<f32>, words: impl Iterator<Item = usize>) -> Vec<f32
         }
     }
     shared
-}
-
-fn x_ln_x(x: f64) -> f64 {
-    if x > 0.0 { x * x.ln() } else { 0.0 }
 }

@@ -194,7 +194,7 @@ fn several_labels_groups_and_suggestions_use_them_too() {
     let params = ClusterParams { groups: Some(4), settings: settings.clone(), ..ClusterParams::default() };
     let groups = params.fit(records.iter().cloned().map(Ok), &job).unwrap().model.predict_all(&records).unwrap();
     let together = (0..400).filter(|&number| groups[number].class() == groups[number % 4].class()).count();
-    assert!(together > 320, "{together}");
+    assert!(together > 380, "{together}");
     assert!((1..4).all(|number| groups[number].class() != groups[0].class()));
 
     let model = fit(&synonyms(3, 600, 30, 2), &settings);

@@ -12,10 +12,11 @@ use super::linear::{Linear, Scorers};
 use super::memory::{Memory, Tuning, VectorMemory};
 use super::needs::Needs;
 use super::pool::{self, Pool};
-use super::scorers::soft_em::{self, Centers, Settled, SoftModel};
+use super::scorers::soft_em::{self, Centers, Schedule, Settled, SoftModel};
 use super::tuning::{
     CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, GROUP_VECTOR_SAY, GROUP_VECTOR_SIZE, JOINING_POWER,
-    MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING, SETTLING_WITH_VECTORS, SVM_PER_EM, USUAL_GROUPS, USUAL_PULLS,
+    MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING, SETTLING_WITH_VECTORS, SVM_PER_EM, TELLING_WORDS, USUAL_GROUPS,
+    USUAL_PULLS,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -39,13 +40,13 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let placed = Placed::of(&pool, task)?;
     let directions = |most| Directions::of(&pool, &latent, most).with(placed.as_ref(), GROUP_VECTOR_SIZE);
     let count = wanted.unwrap_or_else(|| own_count(&directions(usize::MAX), task.params.seed));
-    let mut best = None::<(f64, SoftModel, Option<Centers>)>;
+    let mut best = None::<Start>;
     for (seed, each) in (0..).map(|start| mix(task.params.seed) ^ start).zip(DIRECTIONS_PER_GROUP) {
         let start =
             settle((&pool, placed.as_ref()), &directions(FEWEST_DIRECTIONS.max(each * count)), count, seed, task.job)?;
-        best = best.filter(|best| best.0 >= start.0).or(Some(start));
+        best = best.filter(|best| best.merit >= start.merit).or(Some(start));
     }
-    let (_, em, centers) = best.expect("there is a start");
+    let Start { em, centers, say, .. } = best.expect("there is a start");
 
     let count = Some(em.shares.len()).filter(|&count| count > 1).ok_or(LabelError::NoGroups)?;
     (pool.classes, pool.taught) = (count, vec![true; count]);
@@ -69,7 +70,7 @@ pub(crate) fn cluster(task: &Task<'_>, wanted: Option<usize>) -> Result<(Linear,
     let (svm, gate, mut weights) = (as_svm(&table), Gate::of(&pool, None), CLUSTER_WEIGHTS.to_vec());
     let (mut on_vectors, mut vectors) = (Vec::new(), None);
     if let Some((placed, Centers { sums, weights: em, .. })) = placed.as_ref().zip(centers) {
-        let say = f64::from(GROUP_VECTOR_SAY);
+        let say = f64::from(say);
         weights.extend(CLUSTER_WEIGHTS.map(|weight| say * weight).into_iter().chain([0.0]));
         weights.iter_mut().for_each(|weight| *weight /= 1.0 + say);
         vectors = Some(VectorMemory::of((&pool, &gate), placed, 0.0, sums, as_svm(&em)));
@@ -111,23 +112,35 @@ fn own_count(directions: &Directions, seed: u64) -> usize {
     counts.map(|count| (merit(count), count)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(2, |best| best.1)
 }
 
-/// One start with its groups in order of size, less any that ends empty, and how well its groups explain their documents' words.
+/// Where one start ends. Its groups are in order of size, less any that is empty.
+struct Start {
+    /// How well the groups explain their documents' words.
+    merit: f64,
+    em: SoftModel,
+    centers: Option<Centers>,
+    /// How much the vectors count, where the words have 1.
+    say: f32,
+}
+
 fn settle(
     (pool, vectors): (&Pool<'_>, Option<&Placed>),
     directions: &Directions,
     count: usize,
     seed: u64,
     job: &Job,
-) -> Result<(f64, SoftModel, Option<Centers>)> {
+) -> Result<Start> {
     let many = starting_groups(Some(count)).min(pool.rows.len());
     let centers = directions.means(&Table::zeros(0, directions.all.columns()), many, seed);
     let group_of = groups::likeliest(&directions.cosines(&centers));
     let joined = Tree::of(directions, &group_of, many, JOINING_POWER).cut(count);
     let first = Table::from_fn(pool.rows.len(), count, |row, scores| scores[joined[group_of[row]]] = 10.0);
 
-    let schedule = if vectors.is_some() { SETTLING_WITH_VECTORS } else { SETTLING };
+    let (schedule, say) = match vectors {
+        Some(_) => (SETTLING_WITH_VECTORS, vector_say(pool, &first, job)?),
+        None => (SETTLING, 0.0),
+    };
     let (Settled { model: em, centers, .. }, group_of) =
-        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, GROUP_VECTOR_SAY))), job)?;
+        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, say))), job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let mut order = top(sizes.iter().copied(), count);
@@ -142,7 +155,22 @@ fn settle(
         weights: reordered(&weights, &order),
         scores: reordered(&scores, &order),
     });
-    Ok((merit, SoftModel { ratios: reordered(&em.ratios, &order), scale: em.scale, shares }, centers))
+    Ok(Start { merit, em: SoftModel { ratios: reordered(&em.ratios, &order), scale: em.scale, shares }, centers, say })
+}
+
+/// Scores are scaled to one spread, so words that say nothing would shout noise. They count only as far as they can tell
+/// the `first` groups apart, which come mostly from the vectors.
+fn vector_say(pool: &Pool<'_>, first: &Table<f32>, job: &Job) -> Result<f32> {
+    let (_, by_words) = groups::fit(pool, first.clone(), (Schedule { iterations: 1, ..SETTLING }, None), job)?;
+    let (mut shares, mut agreed, each) = (vec![[0.0; 2]; first.columns()], 0.0, (first.rows() as f32).recip());
+    for (given, found) in groups::likeliest(first).into_iter().zip(by_words) {
+        shares[given][0] += each;
+        shares[found][1] += each;
+        agreed += if given == found { each } else { 0.0 };
+    }
+    let chance: f32 = shares.iter().map(|[given, found]| given * found).sum();
+    let kappa = (agreed - chance) / (1.0 - chance).max(f32::EPSILON);
+    Ok(GROUP_VECTOR_SAY * (TELLING_WORDS[1] / kappa.clamp(TELLING_WORDS[0], TELLING_WORDS[1])).powi(2))
 }
 
 /// The columns in this `order`.

@@ -37,7 +37,7 @@ pub(crate) const SAMPLE_ENTRIES: usize = 3_000_000;
 
 /// Seven whole vectors. With so many rounds of iteration the leading directions have settled.
 pub(crate) const DIMENSIONS: usize = 112;
-pub(crate) const LATENT_ROUNDS: usize = 5;
+pub(crate) const LATENT_ROUNDS: usize = 7;
 /// Only so many of the commonest words take part.
 pub(crate) const LATENT_WORDS: usize = 1 << 15;
 /// A direction is stretched by this power of its singular value, so the broad themes count for more.

@@ -14,7 +14,8 @@ use super::scorers::soft_em::{Centers, PoolEm, Say, Settled, SoftModel};
 use super::scorers::svm::{Inputs, Svm};
 use crate::Result;
 use crate::auto::tuning::{
-    ALL_SCORERS, CLASSES, FEWEST_SCORES, FOLDS, FOLDS_SHARE, KEPT_SCORES, NAMES_SAY, PROBES, PROBES_APART, WORD_SCORERS,
+    ALL_SCORERS, CLASSES, FEWEST_SCORES, FOLDS, FOLDS_SHARE, KEPT_SCORES, NAMES_SAY, PROBES, PROBES_APART, VECTORS_SAY,
+    WORD_SCORERS,
 };
 
 /// What all runs start from.
@@ -141,7 +142,7 @@ impl<'a> Run<'a> {
         if let Some((_, [of_svm, of_names], _)) = &of_vectors {
             let mut scores = em.level(of_svm.clone());
             add_scaled(scores.padded_mut(), of_names.padded(), NAMES_SAY);
-            add_scaled(first.padded_mut(), scores.padded(), 1.0);
+            add_scaled(first.padded_mut(), scores.padded(), VECTORS_SAY);
             (first, by_vectors) = (em.level(first), Some(em.level(scores)));
         }
         // The vectors start EM and end it. With a say in every step, they would split a corpus by what they see first.

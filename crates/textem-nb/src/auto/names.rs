@@ -7,7 +7,7 @@ use super::examples::Kind;
 use super::features::{Placed, place};
 use super::pool::Pool;
 use super::scorers::svm::Svm;
-use super::tuning::{NAMES_EVIDENCE, NAMES_FADE, NAMES_WORTH, SHORTEST_NAME};
+use super::tuning::{NAMES_EVIDENCE, NAMES_FADE, NAMES_PRECISION, NAMES_WORTH, SHORTEST_NAME};
 use crate::Result;
 use crate::training::Task;
 
@@ -67,7 +67,7 @@ impl Names {
 
         let labeled = pool.examples.rows_where(Kind::is_label);
         let earlier = pool.memory.vectors.as_ref().map_or(NAMES_WORTH, |earlier| earlier.names_worth);
-        let precision = 1.0 + pool.earlier_labels as f64;
+        let precision = NAMES_PRECISION + pool.earlier_labels as f64;
         let merit = |worth: f64| {
             let of_row = |&row: &usize| {
                 let logits: Vec<f64> =

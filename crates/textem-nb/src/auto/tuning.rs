@@ -49,10 +49,13 @@ pub(crate) const STRETCH: f64 = 0.5;
 pub(crate) const ENCODED_LABELS: f64 = 40_000.0;
 pub(crate) const FEWEST_ENCODED: f64 = 20.0;
 
-/// The factor on the names' scores in EM's first step, which then match each SVM's.
-pub(crate) const NAMES_SAY: f32 = 1.5;
-/// Before any label, the names' scores of unit spread are worth this much, give or take 1.
+/// In EM's first step, the factor on the names' scores beside the vectors' SVM, and on both beside the words' SVM. With
+/// less, two labels a class would do worse than the names alone.
+pub(crate) const NAMES_SAY: f32 = 5.0;
+pub(crate) const VECTORS_SAY: f32 = 2.0;
+/// Before any label, the names' scores of unit spread are worth this much, which holds as firmly as so many labels.
 pub(crate) const NAMES_WORTH: f64 = 1.0;
+pub(crate) const NAMES_PRECISION: f64 = 4.0;
 /// Past so many labels a class, their scores shrink with the root of that number.
 pub(crate) const NAMES_FADE: f64 = 6.0;
 

@@ -2,7 +2,7 @@
 
 use textem_corpus::Job;
 use textem_corpus::internal::require;
-use textem_math::{Table, mix, scale, top};
+use textem_math::{Table, best, mix, scale, top};
 
 use super::blend::Blend;
 use super::components::{Directions, Gate, Tree, groups};
@@ -14,9 +14,9 @@ use super::needs::Needs;
 use super::pool::{self, Pool};
 use super::scorers::soft_em::{self, Centers, Schedule, Settled, SoftModel};
 use super::tuning::{
-    CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, GROUP_VECTOR_SAY, GROUP_VECTOR_SIZE, JOINING_POWER,
-    MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING, SETTLING_WITH_VECTORS, SVM_PER_EM, TELLING_WORDS, USUAL_GROUPS,
-    USUAL_PULLS,
+    CLUSTER_WEIGHTS, DIRECTIONS_PER_GROUP, FEWEST_DIRECTIONS, GROUP_PROBES_APART, GROUP_VECTOR_SAY, GROUP_VECTOR_SIZE,
+    JOINING_POWER, MOST_OWN_GROUPS, OWN_GROUP_ROWS, SETTLING, SETTLING_WITH_VECTORS, SVM_PER_EM, TELLING_WORDS,
+    USUAL_GROUPS, USUAL_PULLS,
 };
 use super::{familiarity, shares};
 use crate::training::Task;
@@ -140,7 +140,7 @@ fn settle(
         None => (SETTLING, 0.0),
     };
     let (Settled { model: em, centers, .. }, group_of) =
-        groups::fit(pool, first, (schedule, vectors.map(|vectors| (vectors, say))), job)?;
+        groups::fit(pool, first, &[], (schedule, vectors.map(|vectors| (vectors, say))), job)?;
     let mut sizes = vec![0.0; count];
     group_of.iter().for_each(|&group| sizes[group] += 1.0);
     let mut order = top(sizes.iter().copied(), count);
@@ -158,12 +158,13 @@ fn settle(
     Ok(Start { merit, em: SoftModel { ratios: reordered(&em.ratios, &order), scale: em.scale, shares }, centers, say })
 }
 
-/// Scores are scaled to one spread, so words that say nothing would shout noise. They count only as far as they can tell
-/// the `first` groups apart, which come mostly from the vectors.
+/// Scores are scaled to one spread, so words that say nothing would shout noise. They count only as far as they find
+/// the `first` groups, which come mostly from the vectors, for rows that they did not learn from.
 fn vector_say(pool: &Pool<'_>, first: &Table<f32>, job: &Job) -> Result<f32> {
-    let (_, by_words) = groups::fit(pool, first.clone(), (Schedule { iterations: 1, ..SETTLING }, None), job)?;
-    let (mut shares, mut agreed, each) = (vec![[0.0; 2]; first.columns()], 0.0, (first.rows() as f32).recip());
-    for (given, found) in groups::likeliest(first).into_iter().zip(by_words) {
+    let probes = Vec::from_iter(pool.unlabeled().filter(|&row| mix(row as u64).is_multiple_of(GROUP_PROBES_APART)));
+    let (_, by_words) = groups::fit(pool, first.clone(), &probes, (Schedule { iterations: 1, ..SETTLING }, None), job)?;
+    let (mut shares, mut agreed, each) = (vec![[0.0; 2]; first.columns()], 0.0, (probes.len() as f32).recip());
+    for (given, found) in probes.into_iter().map(|row| (best(first.values(row).iter()), by_words[row])) {
         shares[given][0] += each;
         shares[found][1] += each;
         agreed += if given == found { each } else { 0.0 };

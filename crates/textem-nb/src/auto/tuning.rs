@@ -224,6 +224,8 @@ pub(crate) const GROUP_VECTOR_SIZE: f32 = 2.5;
 pub(crate) const GROUP_VECTOR_SAY: f32 = 1.2;
 /// Words that find the first groups with a Cohen's kappa under the second of these count less, down to the first.
 pub(crate) const TELLING_WORDS: [f32; 2] = [0.1, 0.5];
+/// That is judged on one row in so many.
+pub(crate) const GROUP_PROBES_APART: u64 = 4;
 pub(crate) const SETTLING_WITH_VECTORS: Schedule = Schedule { spreads: [1.6, 3.0], iterations: 8 };
 /// EM's scores are so much wider than an SVM's. The blend has both, so that the first labels can move it.
 pub(crate) const SVM_PER_EM: f32 = 0.07;

@@ -89,16 +89,17 @@ pub(crate) fn likeliest(scores: &Table<f32>) -> Vec<usize> {
     (0..scores.rows()).into_par_iter().with_min_len(512).map(|row| best(scores.values(row).iter())).collect()
 }
 
-/// Soft EM on the unlabeled rows from first `scores`, and each row's group by it.
+/// Soft EM on the unlabeled rows from first `scores`, and each row's group by it. The `probes` take no part.
 pub(crate) fn fit(
     pool: &Pool<'_>,
     scores: Table<f32>,
+    probes: &[usize],
     (schedule, vectors): (Schedule, Option<(&Placed, f32)>),
     job: &Job,
 ) -> Result<(Settled, Vec<usize>)> {
     let (gate, taught, known_shares) = (&Gate::of(pool, None), &vec![true; scores.columns()], &KnownShares::default());
     let in_each_step = vectors.map(|(vectors, say)| (vectors, Say::Throughout(say)));
-    let em = PoolEm { pool, gate, visible: &[], probes: &[], taught, known_shares, schedule, vectors: in_each_step };
+    let em = PoolEm { pool, gate, visible: &[], probes, taught, known_shares, schedule, vectors: in_each_step };
     let settled = em.run(scores, job)?;
     let (Settled { model, centers, .. }, mut scores) = (&settled, settled.scores.clone());
     let offsets = model.log_shares();

@@ -24,7 +24,7 @@ impl Survey {
         let count = (GROUPS_PER_CLASS * pool.classes).clamp(FEWEST_GROUPS, MOST_GROUPS);
         let count = count.min(pool.unlabeled().len() / GROUP_ROWS);
         let centers = directions.means(&Table::zeros(0, directions.all.columns()), count, seed);
-        let (_, group_of) = groups::fit(pool, directions.scores(&centers), (GROUPING, None), job)?;
+        let (_, group_of) = groups::fit(pool, directions.scores(&centers), &[], (GROUPING, None), job)?;
         Ok(Self { tree: Tree::of(directions, &group_of, count, 0.0), group_of })
     }
 

@@ -8,7 +8,7 @@ use crate::LdaParams;
 use crate::collapsed::influence::Influence;
 use crate::collapsed::tuning::{
     AMPLE_DOCUMENTS, DOCUMENT_MOMENTUM, DROPS, EXPLORING, EXPLORING_POWER, FEW_TOPICS, GROWING, GROWTH, LARGEST_LOT,
-    LIVE_TOKENS, MOST_EXPLORING, MOST_STEP, PRIOR_DOCUMENTS, PROBE_EVERY, SAMPLE_DOCUMENTS, SAMPLE_TOKENS,
+    LIVE_TOKENS, MANY_TOPICS, MOST_EXPLORING, MOST_STEP, PRIOR_DOCUMENTS, PROBE_EVERY, SAMPLE_DOCUMENTS, SAMPLE_TOKENS,
     SAMPLE_TOKENS_PER_TOPIC, SETTLING, SLOW_LENGTH, TINY, TOLERANCE, UPDATING, WORD_MOMENTUM,
 };
 
@@ -30,6 +30,8 @@ pub(super) struct Schedule {
     documents: usize,
     /// How much of a token is left out, while exploring and after.
     left_out: [f32; 2],
+    /// The gain per token at which settling ends.
+    tolerance: f64,
     /// How documents move while exploring.
     shaking: Momentum,
     /// The epochs done.
@@ -57,6 +59,7 @@ impl Schedule {
             effort,
             documents,
             left_out: [if is_ample { 0.0 } else { left_out }, left_out],
+            tolerance: TOLERANCE[usize::from(!is_ample && params.topics >= MANY_TOPICS)] / effort,
             shaking: Momentum { step, ..DOCUMENT_MOMENTUM[0] },
             epoch: 0,
             phase: Phase::Exploring { until: exploring.ceil() as usize },
@@ -156,8 +159,7 @@ impl Schedule {
             Phase::Exploring { until } if self.epoch >= until => self.phase = Phase::Settling { since: self.epoch },
             Phase::Settling { since } => {
                 let [least, most] = SETTLING.map(|count| since + epochs(count));
-                let tolerance = TOLERANCE[usize::from(self.left_out[0] > 0.0)] / self.effort;
-                if self.epoch >= most || self.epoch >= least && gain.abs() < tolerance {
+                if self.epoch >= most || self.epoch >= least && gain.abs() < self.tolerance {
                     self.phase = Phase::Last;
                 }
             }

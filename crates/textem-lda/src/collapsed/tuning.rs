@@ -37,9 +37,10 @@ pub(crate) const SETTLING: [f64; 2] = [3.0, 20.0];
 pub(crate) const UPDATING: usize = 19;
 /// Documents shorter than this are slower to find their topics, and get up to twice the exploring.
 pub(crate) const SLOW_LENGTH: f64 = 80.0;
-/// Settling ends at a gain per token under this, at effort 1. The second holds if exploring left tokens out: smaller
-/// gains then do nothing for new documents.
+/// Settling ends at a gain per token under this, at effort 1. The second holds from so many topics on, if exploring
+/// left tokens out: smaller gains then do nothing for new documents.
 pub(crate) const TOLERANCE: [f64; 2] = [0.01, 0.05];
+pub(crate) const MANY_TOPICS: usize = 100;
 /// The surplus topics are dropped in lots, this far into the exploring. Priors are learned from the first on.
 pub(crate) const DROPS: [f64; 6] = [0.16, 0.24, 0.32, 0.4, 0.48, 0.56];
 /// Two lots will do, unless one would be over this share of the topics: those left must widen before more can go.

@@ -81,7 +81,7 @@ impl Linear {
                 gemm.gemm_uninit(sums, GemmInputA::Packed(&rows), GemmInputB::Packed(&self.weights), Default::default())
             });
             let sums = sums.expect("the shapes agree");
-            fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => self.rescale(sums, &steps, outputs));
+            fearless_simd::dispatch!(textem_math::kernels::best_level(), _simd => self.rescale(sums, &steps, outputs));
         }
     }
 

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
+/// The level to dispatch on, found once.
 #[inline]
-pub(super) fn best() -> Level {
+pub fn best_level() -> Level {
     static BEST: LazyLock<Level> = LazyLock::new(|| avx512().unwrap_or_else(Level::new));
     *BEST
 }

@@ -14,6 +14,7 @@ use fearless_simd::prelude::*;
 
 pub use collapsed::{Scratch, Topics, Visit};
 pub use elementwise::softmax_row;
+pub use level::best_level;
 pub use momentum::Momentum;
 pub use rows::{add_rows, distance, dot, dot_rows, largest, spread_rows, sum, tally_products, tally_rows};
 
@@ -27,7 +28,7 @@ pub(crate) const AHEAD: usize = 1024;
 /// Runs `$body` with `$simd` bound to the best instruction set of this processor.
 macro_rules! vectorized {
     ($simd:ident => $body:expr) => {
-        fearless_simd::dispatch!($crate::kernels::level::best(), $simd => $body)
+        fearless_simd::dispatch!($crate::kernels::best_level(), $simd => $body)
     };
 }
 use vectorized;

@@ -234,7 +234,7 @@ impl em::Method for Collapsed {
             sums[LOG_LIKELIHOOD].add(f64::from(visit.log) - length * ((length - 1.0).max(0.0) + alpha_sum).ln());
             sums[TOKENS].add(length);
             if priors.learns_alpha && schedule.informs_priors(number) {
-                counter.add_document(scratch.counts(), length, alpha_sum, &mut sums[PRIOR_SUMS..]);
+                counter.add_document(scratch.counts(), length, alpha_sum);
             }
             momentum.move_row(&mut counts, &mut spare, scratch.counts(), visit.length);
             state[..width].copy_from_slice(&counts[..width]);

@@ -96,8 +96,10 @@ pub(super) struct TableCounter {
     digammas: Vec<f32>,
     chances: Vec<f32>,
     terms: Vec<f32>,
-    /// The documents' terms so far. They are multiples of 2⁻²⁴, so the sums are exact however the batches are cut.
-    sums: Vec<f64>,
+    /// The documents' denominator so far.
+    denominator: ExactSum,
+    /// Their numerators. They are multiples of 2⁻²⁴, so the sums are exact however the batches are cut.
+    numerators: Vec<f64>,
 }
 
 impl TableCounter {
@@ -105,7 +107,8 @@ impl TableCounter {
         let priors: Vec<f32> = priors.iter().map(|&prior| if prior > 0.0 { prior } else { 1.0 }).collect();
         let mut digammas = priors.clone();
         f32::digamma_all(&mut digammas);
-        Self { chances: priors.clone(), terms: priors.clone(), sums: vec![0.0; priors.len()], priors, digammas }
+        let (denominator, numerators) = (ExactSum::default(), vec![0.0; priors.len()]);
+        Self { chances: priors.clone(), terms: priors.clone(), priors, digammas, denominator, numerators }
     }
 
     fn terms(&mut self, counts: &[f32]) -> &[f32] {
@@ -126,16 +129,20 @@ impl TableCounter {
         &self.terms
     }
 
-    /// Counts a document toward the [`Priors::sums`].
-    pub fn add_document(&mut self, counts: &[f32], length: f64, alpha_sum: f64, sums: &mut [ExactSum]) {
+    pub fn add_document(&mut self, counts: &[f32], length: f64, alpha_sum: f64) {
+        // Adding this and taking it away rounds to 2⁻²⁴.
         const ROUNDER: f64 = (3 << 27) as f64;
-        sums[0].add(digamma(length + alpha_sum) - digamma(alpha_sum));
+        self.denominator.add(digamma(length + alpha_sum) - digamma(alpha_sum));
         self.terms(counts);
-        self.sums.iter_mut().zip(&self.terms).for_each(|(sum, &term)| *sum += f64::from(term) + ROUNDER - ROUNDER);
+        self.numerators
+            .iter_mut()
+            .zip(&self.terms)
+            .for_each(|(sum, &term)| *sum += f64::from(term) + ROUNDER - ROUNDER);
     }
 
-    /// Adds what is left of the documents to those sums.
+    /// Adds the documents to the [`Priors::sums`].
     pub fn finish(self, sums: &mut [ExactSum]) {
-        sums[1..].iter_mut().zip(self.sums).for_each(|(sum, own)| sum.add(own));
+        sums[0].merge(self.denominator);
+        sums[1..].iter_mut().zip(self.numerators).for_each(|(sum, own)| sum.add(own));
     }
 }

@@ -50,7 +50,7 @@ pub(crate) const ENCODED_LABELS: f64 = 40_000.0;
 pub(crate) const FEWEST_ENCODED: f64 = 20.0;
 
 /// In EM's first step, the factor on the names' scores beside the vectors' SVM, and on both beside the words' SVM. With
-/// less, two labels a class would do worse than the names alone.
+/// less, two labels a class would do far worse than the names alone.
 pub(crate) const NAMES_SAY: f32 = 5.0;
 pub(crate) const VECTORS_SAY: f32 = 2.0;
 /// Before any label, the names' scores of unit spread are worth this much, which holds as firmly as so many labels.
